@@ -1,0 +1,112 @@
+//! Numbers every distinct condition and action in a game.
+//!
+//! `Copy` moves code but never creates it, so a line is two small ids, and comparing by text is
+//! comparing ids.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::LINES;
+use crate::edition::Edition;
+use crate::language::tree::{Action, Condition, Half, Part, Program, Whose};
+use crate::world::Code;
+
+/// So that every id fits in 16 bits.
+pub(crate) const MOST_ENTRIES: usize = 2000;
+
+/// Names a condition or an action. The two are numbered separately.
+pub(crate) type Id = u16;
+
+/// Names an entry, by its seat.
+pub(crate) type Seat = u16;
+
+pub(crate) struct Codebook {
+    pub(crate) conditions: Vec<Half<Condition>>,
+    pub(crate) actions: Vec<Half<Action>>,
+    /// For each action, the entry that owns it, if it is a flag.
+    pub(crate) flag_owners: Vec<Option<Seat>>,
+    /// Each entry's program as it was loaded, and its `Start` line.
+    pub(crate) programs: Vec<(Code, u8)>,
+    /// The bot's own marks that an `If` can see: all of them or, in `classic`, none.
+    pub(crate) marks_visible_to_if: u64,
+    /// By whose, part and id: a number that is the same for equal types.
+    types: [[Vec<u32>; 2]; 2],
+}
+
+impl Codebook {
+    pub(crate) fn new(programs: &[Program], edition: Edition) -> Self {
+        let mut book = Self {
+            conditions: Vec::new(),
+            actions: Vec::new(),
+            flag_owners: Vec::new(),
+            programs: Vec::new(),
+            marks_visible_to_if: if edition == Edition::Standard { u64::MAX } else { 0 },
+            types: Default::default(),
+        };
+        let (mut conditions, mut actions) = (FxHashMap::default(), FxHashMap::default());
+        for (seat, program) in (0..).zip(programs) {
+            let mut code = Code::default();
+            for (number, line) in (0..LINES as u8).zip(&program.lines) {
+                let id = intern(&mut conditions, &line.condition.text);
+                if id == book.conditions.len() {
+                    book.conditions.push(line.condition.clone());
+                }
+                code.set(Part::Condition, number, id as Id);
+
+                let owner = (line.action.tree == Action::Flag).then_some(seat);
+                let id = intern(&mut actions, (&line.action.text, owner, line.odd_flag));
+                if id == book.actions.len() {
+                    book.actions.push(line.action.clone());
+                    book.flag_owners.push(owner);
+                }
+                code.set(Part::Action, number, id as Id);
+            }
+            book.programs.push((code, program.start));
+        }
+        book.types = book.number_types(edition);
+        book
+    }
+
+    /// What `Type`, `CondType`, `OType` or `OCondType` gives for the code `id`.
+    pub(crate) fn type_of(&self, whose: Whose, part: Part, id: Id) -> u32 {
+        self.types[whose as usize][part as usize][usize::from(id)]
+    }
+
+    pub(crate) fn text(&self, part: Part, id: Id) -> &str {
+        match part {
+            Part::Action => &self.actions[usize::from(id)].text,
+            Part::Condition => &self.conditions[usize::from(id)].text,
+        }
+    }
+
+    fn number_types(&self, edition: Edition) -> [[Vec<u32>; 2]; 2] {
+        let mut types = FxHashMap::default();
+        [Whose::Own, Whose::Opponent].map(|whose| {
+            [(Part::Action, self.actions.len()), (Part::Condition, self.conditions.len())].map(
+                |(part, count)| {
+                    let keys = (0..count as Id).map(|id| self.type_key(edition, whose, part, id));
+                    keys.map(|key| intern(&mut types, key) as u32).collect()
+                },
+            )
+        })
+    }
+
+    /// A type as text, and with the flag's id where each flag is a type of its own.
+    fn type_key(&self, edition: Edition, whose: Whose, part: Part, id: Id) -> (&str, Option<Id>) {
+        let text = self.text(part, id);
+        let name = text.split_once('(').map_or(text, |(name, _)| name);
+        match (edition, whose, part) {
+            (Edition::Standard, ..) => (name, None),
+            (Edition::Classic, ..) if text == "flag" => (text, Some(id)),
+            (Edition::Classic, Whose::Own, Part::Action) => (name, None),
+            (Edition::Classic, ..) => (text, None),
+        }
+    }
+}
+
+/// The number of `key`: the next free one if it is new.
+fn intern<K: Eq + Hash>(numbers: &mut FxHashMap<K, usize>, key: K) -> usize {
+    let next = numbers.len();
+    *numbers.entry(key).or_insert(next)
+}

@@ -1,0 +1,167 @@
+//! Code Bots as a Hilltop game.
+
+use hilltop_engine::{
+    Diagnostic, Entry, Example, Game, GameInfo, Match, MatchSpec, OptionInfo, OptionValues,
+    Outcome, Progress, Rng, Rules, Seating, SetupError,
+};
+
+use crate::codebook::{Codebook, MOST_ENTRIES};
+use crate::edition::{EDITIONS, Edition};
+use crate::language::tree::Condition;
+use crate::language::{LARGEST_FILE, Loaded, load};
+use crate::tuned::{Engine, is_always_true};
+use crate::{LINES, layout};
+
+pub(crate) const MOST_BOTS: usize = 200_000;
+pub(crate) const MOST_TURNS: u32 = 1_000_000;
+
+const NO_MAJORITY: &str = "no_majority";
+
+macro_rules! bot {
+    ($name:literal) => {
+        Example {
+            name: $name,
+            extension: "bot",
+            source: include_str!(concat!("../bots/", $name, ".bot")),
+        }
+    };
+}
+
+static INFO: GameInfo = GameInfo {
+    name: "codebots",
+    title: "Code Bots 2",
+    summary: "24-line event-driven programs that overwrite each other's code on a grid",
+    editions: EDITIONS,
+    options: &[
+        OptionInfo {
+            name: "turns",
+            summary: "turns in a game",
+            values: OptionValues::Number { default: 5000, min: 1, max: MOST_TURNS },
+        },
+        OptionInfo {
+            name: "copies",
+            summary: "bots for each entry",
+            values: OptionValues::Number { default: 50, min: 1, max: 10_000 },
+        },
+    ],
+    default_games: 10,
+    extensions: &["bot", "txt"],
+    largest_entry: LARGEST_FILE as u64,
+    figures: &[(NO_MAJORITY, "Bots with no majority")],
+    examples: &[
+        bot!("Pebble"),
+        bot!("Wanderer"),
+        bot!("Turret"),
+        bot!("Medic"),
+        bot!("Hunter"),
+        bot!("Hypnotist"),
+        bot!("Spore"),
+    ],
+    starters: &[Example { name: "codebots", ..bot!("starter") }],
+};
+
+/// The game.
+#[derive(Clone, Copy, Debug)]
+pub struct CodeBots;
+
+impl Game for CodeBots {
+    fn info(&self) -> &'static GameInfo {
+        &INFO
+    }
+
+    fn check(&self, entry: &Entry, rules: &Rules) -> Vec<Diagnostic> {
+        match Edition::named(rules.edition()) {
+            Ok(edition) => check(entry.bytes(), edition),
+            Err(message) => vec![Diagnostic::error(message)],
+        }
+    }
+
+    fn seating(&self, rules: &Rules, seats: usize) -> Result<Seating, SetupError> {
+        let bots = seats.saturating_mul(rules.number("copies")? as usize);
+        if !(1..=MOST_ENTRIES).contains(&seats) {
+            return Err(SetupError::new(format!(
+                "a game takes 1 to {MOST_ENTRIES} entries, not {seats}"
+            )));
+        }
+        if bots > MOST_BOTS {
+            return Err(SetupError::new(format!(
+                "a game holds at most {MOST_BOTS} bots, not {bots}; lower `copies`"
+            )));
+        }
+        Ok(Seating::everyone(bots as f64))
+    }
+
+    fn start(&self, spec: &MatchSpec) -> Result<Box<dyn Match>, SetupError> {
+        self.seating(&spec.rules, spec.seats.len())?;
+        let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
+        let programs = spec.seats.iter().map(|entry| {
+            let program = load(entry.bytes(), edition).program;
+            program.ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
+        });
+        let book = Codebook::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
+        let mut rng = spec.seed.engine_stream();
+        let world = layout::populate(&book, spec.rules.number("copies")?, edition, &mut rng);
+        let draws = vec![0; world.bots.len()];
+        Ok(Box::new(Battle {
+            engine: Engine::new(book, world),
+            rng,
+            draws,
+            turns: spec.rules.number("turns")?,
+        }))
+    }
+}
+
+pub(crate) fn check(source: &[u8], edition: Edition) -> Vec<Diagnostic> {
+    let mut loaded = load(source, edition);
+    note_unreachable_conditions(&mut loaded);
+    loaded.diagnostics
+}
+
+fn note_unreachable_conditions(loaded: &mut Loaded) {
+    let Some(program) = loaded.program.take() else { return };
+    let scan = (0..LINES).map(|step| (usize::from(program.start) + step) % LINES);
+    let mut scan = scan.map(|line| (line, &program.lines[line].condition.tree));
+    let Some((blocker, _)) = scan.find(|&(line, condition)| is_always_true(condition, line as u8))
+    else {
+        return;
+    };
+    for (line, _) in scan.filter(|(_, condition)| **condition != Condition::Never) {
+        let lint = Diagnostic::lint("this condition is never reached").with_help(format!(
+            "the one on program line {blocker} (counting from 0) is tested earlier and is always true; \
+             that is fine if this one is only there to be copied"
+        ));
+        loaded.note_condition(line, lint);
+    }
+}
+
+struct Battle {
+    engine: Engine,
+    rng: Rng,
+    /// Each bot's E for the coming turn.
+    draws: Vec<u8>,
+    turns: u32,
+}
+
+impl Match for Battle {
+    fn step(&mut self) -> Progress {
+        self.rng.fill_below::<{ LINES as u8 }>(&mut self.draws);
+        self.engine.play_turn(&self.draws);
+
+        let (book, world) = (self.engine.book(), self.engine.world());
+        if world.turn < self.turns {
+            return Progress::Playing { turn: world.turn, turns: self.turns };
+        }
+        let (mut scores, mut undecided) = (vec![0.0; book.programs.len()], 0);
+        for bot in &world.bots {
+            match bot.majority(book) {
+                Some(seat) => scores[usize::from(seat)] += 1.0,
+                None => undecided += 1,
+            }
+        }
+        Progress::Over(Outcome::new(scores).with_figure(NO_MAJORITY, undecided))
+    }
+
+    fn digest(&self) -> u64 {
+        self.engine.world().digest()
+    }
+}

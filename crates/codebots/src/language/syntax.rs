@@ -1,0 +1,103 @@
+//! Parses half a line into nested calls, before any name has a meaning.
+
+use std::ops::Range;
+
+use winnow::combinator::{opt, separated};
+use winnow::error::{ErrMode, ParserError};
+use winnow::stream::{LocatingSlice, Location};
+use winnow::token::take_while;
+use winnow::{ModalResult, Parser};
+
+const DEEPEST_NESTING: usize = 64;
+
+type Input<'a> = LocatingSlice<&'a str>;
+
+/// A word or number, and the operands in brackets after it.
+#[derive(Debug)]
+pub(super) struct Term<'a> {
+    pub(super) word: &'a str,
+    pub(super) operands: Option<Vec<Term<'a>>>,
+    pub(super) span: Range<usize>,
+}
+
+impl Term<'_> {
+    pub(super) fn word_span(&self) -> Range<usize> {
+        self.span.start..self.span.start + self.word.len()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct SyntaxError {
+    pub(super) message: String,
+    pub(super) span: Range<usize>,
+}
+
+impl SyntaxError {
+    fn expected(what: &str, input: &Input) -> Self {
+        let at = input.current_token_start();
+        let (found, length) = match input.chars().next() {
+            Some(next) if next.is_ascii_graphic() => (format!("`{next}`"), 1),
+            Some(next) => (format!("`{next}` (U+{:04X})", next as u32), next.len_utf8()),
+            None => ("nothing".into(), 0),
+        };
+        Self { message: format!("expected {what}, found {found}"), span: at..at + length }
+    }
+}
+
+impl<'a> ParserError<Input<'a>> for SyntaxError {
+    type Inner = Self;
+
+    fn from_input(input: &Input<'a>) -> Self {
+        Self::expected("a name or a number", input)
+    }
+
+    fn into_inner(self) -> Result<Self, Self> {
+        Ok(self)
+    }
+}
+
+/// `text` holds no white space.
+pub(super) fn parse(text: &str) -> Result<Term<'_>, SyntaxError> {
+    let mut input = Input::new(text);
+    let term = term(&mut input, 0)
+        .map_err(|error| error.into_inner().unwrap_or_else(|_| SyntaxError::from_input(&input)))?;
+    match input.chars().next() {
+        None => Ok(term),
+        Some(')') => {
+            let message = "this `)` closes nothing".into();
+            Err(SyntaxError { message, span: term.span.end..term.span.end + 1 })
+        }
+        Some(_) => Err(SyntaxError::expected("`:` or the end of the line", &input)),
+    }
+}
+
+fn term<'a>(input: &mut Input<'a>, depth: usize) -> ModalResult<Term<'a>, SyntaxError> {
+    let start = input.current_token_start();
+    let letters = take_while(1.., |c: char| c.is_ascii_alphanumeric() || c == '_');
+    let word = (opt(winnow::token::one_of(['-', '+'])), letters).take().parse_next(input);
+    let word = word.map_err(ErrMode::cut)?;
+    let bracket = opt('('.span()).parse_next(input)?;
+    let operands = bracket.map(|bracket| operands(input, bracket, depth + 1)).transpose()?;
+    Ok(Term { word, operands, span: start..input.previous_token_end() })
+}
+
+fn operands<'a>(
+    input: &mut Input<'a>,
+    bracket: Range<usize>,
+    depth: usize,
+) -> ModalResult<Vec<Term<'a>>, SyntaxError> {
+    let refuse = |message| Err(ErrMode::Cut(SyntaxError { message, span: bracket }));
+    if depth > DEEPEST_NESTING {
+        return refuse(format!("brackets are nested more than {DEEPEST_NESTING} deep"));
+    }
+    let operands = if input.is_empty() || input.starts_with(')') {
+        Vec::new()
+    } else {
+        separated(1.., |input: &mut Input<'a>| term(input, depth), ',').parse_next(input)?
+    };
+    match opt(')').parse_next(input)? {
+        Some(_) => Ok(operands),
+        None if input.is_empty() => refuse("this `(` is never closed".into()),
+        None => Err(ErrMode::Cut(SyntaxError::expected("`,` or `)`", input))),
+    }
+}

@@ -1,0 +1,217 @@
+//! Scenarios: set positions with the states expected later. They are unit tests for bots.
+
+mod format;
+mod validate;
+
+use hilltop_engine::Diagnostic;
+use hilltop_engine::text::decode;
+use serde::Serialize;
+
+use self::format::{BotState, LineState, ProgramText, Setup, Snapshot};
+use crate::LINES;
+use crate::codebook::{Codebook, Seat};
+use crate::edition::Edition;
+use crate::language::load;
+use crate::language::tree::{Part, Program};
+use crate::tuned::Engine;
+use crate::world::{Bot, Code, World};
+
+/// A scenario that is ready to play.
+#[derive(Debug)]
+pub struct Scenario {
+    setup: Setup,
+    /// The programs, in the order of their names, as each edition loads them.
+    editions: Vec<(Edition, Vec<Program>)>,
+}
+
+/// How a scenario went in one edition. As JSON it holds the states that were reached.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    pub name: String,
+    pub edition: &'static str,
+    pub ok: bool,
+    checks: Vec<Snapshot>,
+    /// The first difference from what was expected.
+    #[serde(skip)]
+    pub difference: Option<String>,
+}
+
+/// An error in a scenario file, or in a program that it holds or names.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The program that the diagnostic points into; `None` for the scenario file.
+    pub program: Option<String>,
+    pub diagnostic: Diagnostic,
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { program: None, diagnostic }
+    }
+}
+
+/// Reads the scenarios in a file. `read_program` gives the bytes of a `{"file": PATH}` program.
+pub fn parse(
+    file: &[u8],
+    mut read_program: impl FnMut(&str) -> Result<Vec<u8>, String>,
+) -> Result<Vec<Scenario>, Vec<Problem>> {
+    let text = decode(file).map_err(|error| vec![error.into()])?.text;
+    let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
+    let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Setup>();
+    loop {
+        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
+        match stream.next() {
+            None => break,
+            Some(Err(error)) => problems.push(json_error(&error, &text).into()),
+            Some(Ok(setup)) => {
+                let name = setup.name.clone();
+                let error = |message: String| {
+                    Diagnostic::error(format!("scenario `{name}`: {message}"))
+                        .at(&text, start..start + 1)
+                };
+                match Scenario::prepare(setup, &mut read_program) {
+                    Ok(scenario) => scenarios.push(scenario),
+                    Err((message, inside)) => {
+                        problems.extend([error(message).into()].into_iter().chain(inside))
+                    }
+                }
+            }
+        }
+        if problems.len() >= MOST_PROBLEMS
+            || text[start..].len() == text[stream.byte_offset()..].len()
+        {
+            break;
+        }
+    }
+    if scenarios.is_empty() && problems.is_empty() {
+        problems.push(Diagnostic::error("the file holds no scenario").into());
+    }
+    if problems.is_empty() { Ok(scenarios) } else { Err(problems) }
+}
+
+const MOST_PROBLEMS: usize = 50;
+
+fn json_error(error: &serde_json::Error, text: &str) -> Diagnostic {
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    let before: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let at = (before + error.column()).saturating_sub(1);
+    Diagnostic::error(message).at(text, at..at + 1)
+}
+
+impl Scenario {
+    /// An error is a message about the scenario, and the problems inside its program, if any.
+    fn prepare(
+        setup: Setup,
+        read_program: &mut impl FnMut(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Self, (String, Vec<Problem>)> {
+        let editions = validate::validate(&setup).map_err(|message| (message, Vec::new()))?;
+        let mut editions: Vec<_> =
+            editions.into_iter().map(|edition| (edition, Vec::new())).collect();
+        for (name, text) in &setup.programs {
+            let (label, bytes) = match text {
+                ProgramText::Inline(text) => (format!("program {name}"), text.clone().into_bytes()),
+                ProgramText::File { file } => {
+                    (file.clone(), read_program(file).map_err(|message| (message, Vec::new()))?)
+                }
+            };
+            for (edition, programs) in &mut editions {
+                let loaded = load(&bytes, *edition);
+                programs.push(loaded.program.ok_or_else(|| {
+                    let errors = loaded.diagnostics.into_iter().filter(Diagnostic::is_error);
+                    let inside = errors
+                        .map(|diagnostic| Problem { program: Some(label.clone()), diagnostic });
+                    (
+                        format!("program `{name}` does not load in `{}`", edition.name()),
+                        inside.collect(),
+                    )
+                })?);
+            }
+        }
+        Ok(Self { setup, editions })
+    }
+
+    /// Plays the scenario in each of its editions, on the engine that contests use.
+    pub fn play(&self) -> impl Iterator<Item = Verdict> {
+        self.editions.iter().map(|(edition, programs)| {
+            let checks = self.snapshots(*edition, programs);
+            let difference = self.difference(&checks);
+            let name = self.setup.name.clone();
+            Verdict { name, edition: edition.name(), ok: difference.is_none(), checks, difference }
+        })
+    }
+
+    fn snapshots(&self, edition: Edition, programs: &[Program]) -> Vec<Snapshot> {
+        let setup = &self.setup;
+        let names: Vec<_> = setup.programs.keys().collect();
+        let book = Codebook::new(programs, edition);
+        let bots = setup.bots.iter().map(|bot| {
+            let entry = names.partition_point(|&name| *name < bot.program) as Seat;
+            Bot::new(&book, entry, bot.x + bot.y * setup.width, bot.offset as u8, [bot.d as u8, 0])
+        });
+        let world = World::new(setup.width, setup.height, bots.collect());
+        let mut engine = Engine::new(book, world);
+
+        let mut state = setup.e_seed;
+        let mut draws = vec![0; setup.bots.len()];
+        let mut snapshots = Vec::new();
+        for check in &setup.checks {
+            while engine.world().turn < check.turn {
+                draws.fill_with(|| {
+                    state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345) % (1 << 31);
+                    ((state >> 16) % LINES as u64) as u8
+                });
+                engine.play_turn(&draws);
+            }
+            let bots = engine
+                .world()
+                .bots
+                .iter()
+                .map(|bot| bot_state(bot, setup.width, engine.book(), &names));
+            snapshots.push(Snapshot { turn: check.turn, bots: bots.collect() });
+        }
+        snapshots
+    }
+
+    fn difference(&self, snapshots: &[Snapshot]) -> Option<String> {
+        self.setup.checks.iter().zip(snapshots).find_map(|(check, snapshot)| {
+            let (turn, listed, present) = (check.turn, check.bots.len(), snapshot.bots.len());
+            if listed != present {
+                return Some(format!(
+                    "after turn {turn}, the check lists {listed} of the {present} bots"
+                ));
+            }
+            check.bots.iter().zip(&snapshot.bots).enumerate().find_map(
+                |(index, (expected, state))| {
+                    let (program, difference) =
+                        (&self.setup.bots[index].program, expected.difference(state)?);
+                    Some(format!("after turn {turn}, bot {index} ({program}): {difference}"))
+                },
+            )
+        })
+    }
+}
+
+fn bot_state(bot: &Bot, width: u32, book: &Codebook, names: &[&String]) -> BotState {
+    let name = |seat: Seat| names[usize::from(seat)].clone();
+    let line_state = |code: &Code, line| {
+        let action = code.get(Part::Action, line);
+        LineState {
+            cond: book.text(Part::Condition, code.get(Part::Condition, line)).into(),
+            action: book.text(Part::Action, action).into(),
+            flag_owner: book.flag_owners[usize::from(action)].map(name),
+        }
+    };
+    let (original, _) = &book.programs[usize::from(bot.entry)];
+    let lines = (0..LINES as u8).map(|line| (line, line_state(&bot.code, line)));
+    BotState {
+        x: bot.cell % width,
+        y: bot.cell / width,
+        vars: bot.variables,
+        changed: lines.filter(|(line, state)| *state != line_state(original, *line)).collect(),
+        majority: bot.majority(book).map(name),
+    }
+}

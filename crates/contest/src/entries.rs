@@ -1,0 +1,197 @@
+//! Finds the entries that the arguments name, and gives each a name of its own.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hilltop_engine::text::unknown;
+use hilltop_engine::{Diagnostic, Entry, Example, Game, GameInfo, Rules};
+
+use crate::{Error, read_file};
+
+const EXAMPLE_PREFIX: &str = "example:";
+const ALL_EXAMPLES: &str = "all";
+const MOST_ENTRIES: usize = 2000;
+
+/// An entry as it was handed in, which may yet turn out unable to play.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Submission {
+    pub name: String,
+    /// The argument that names this entry alone: its path, or `example:NAME`.
+    pub origin: String,
+    /// What [`Field::check`] found.
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` if it could not be read.
+    entry: Option<Entry>,
+    /// The same for a file that is given twice, by whatever path.
+    identity: PathBuf,
+}
+
+impl Submission {
+    /// The entry, unless it has errors.
+    pub fn playable(&self) -> Option<Entry> {
+        let entry =
+            self.entry.as_ref().filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error));
+        entry.map(|entry| entry.renamed(&self.name))
+    }
+
+    fn example(example: &Example) -> Self {
+        let origin = format!("{EXAMPLE_PREFIX}{}", example.name);
+        let (name, identity) = (example.name.into(), origin.clone().into());
+        Self { name, origin, diagnostics: Vec::new(), entry: Some(example.entry()), identity }
+    }
+
+    fn file(path: &Path, game: &GameInfo) -> Self {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let (entry, diagnostics) = match read_file(path, game.largest_entry) {
+            Ok(bytes) => (Some(Entry::new(&name, &extension(path), bytes)), Vec::new()),
+            Err(cause) => {
+                (None, vec![Diagnostic::error(format!("cannot read this entry: {cause}"))])
+            }
+        };
+        // Links keep their own names, so only the folder is resolved.
+        let folder =
+            path.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
+        let identity = folder.unwrap_or_default().join(path.file_name().unwrap_or_default());
+        Self { name, origin: path.display().to_string(), diagnostics, entry, identity }
+    }
+}
+
+/// The entries for a contest, in the order given.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Field {
+    pub submissions: Vec<Submission>,
+    /// Files in the folders given that are not entries. Hidden ones are not listed.
+    pub passed_over: Vec<PathBuf>,
+}
+
+impl Field {
+    /// Each argument is a file, a folder of entries, `example:NAME` or `example:all`.
+    /// No arguments mean all the examples.
+    pub fn gather(game: &dyn Game, arguments: &[PathBuf]) -> Result<Self, Error> {
+        let game = game.info();
+        let mut field = Self::default();
+        if arguments.is_empty() {
+            field.add_examples(ALL_EXAMPLES, game)?;
+        }
+        for path in arguments {
+            let example = path.to_str().and_then(|text| text.strip_prefix(EXAMPLE_PREFIX));
+            match (fs::metadata(path), example) {
+                (Ok(metadata), _) if metadata.is_dir() => field.add_folder(path, game)?,
+                (Ok(_), _) if has_entry_extension(path, game) => {
+                    field.add(Submission::file(path, game))?
+                }
+                (Ok(_), _) => {
+                    let (path, kinds) = (path.display(), kinds(game));
+                    return Err(Error::Entries(format!("{path} is not an entry: {kinds}")));
+                }
+                (Err(_), Some(name)) => field.add_examples(name, game)?,
+                (Err(cause), None) => return Err(Error::Read { path: path.clone(), cause }),
+            }
+        }
+        field.number_copies();
+        Ok(field)
+    }
+
+    /// Checks every entry's source.
+    pub fn check(&mut self, game: &dyn Game, rules: &Rules) {
+        for submission in &mut self.submissions {
+            if let Some(entry) = &submission.entry {
+                submission.diagnostics = game.check(entry, rules);
+            }
+        }
+    }
+
+    /// The entries without errors. Two different ones with the same name are refused.
+    pub fn playable(&self) -> Result<Vec<Entry>, Error> {
+        let mut origins = HashMap::new();
+        for Submission { name, origin, .. } in &self.submissions {
+            if let Some(first) = origins.insert(name, origin) {
+                let message =
+                    format!("two entries are named `{name}`: {first} and {origin}; rename one");
+                return Err(Error::Entries(message));
+            }
+        }
+        Ok(self.submissions.iter().filter_map(Submission::playable).collect())
+    }
+
+    fn add(&mut self, submission: Submission) -> Result<(), Error> {
+        if self.submissions.len() == MOST_ENTRIES {
+            return Err(Error::Entries(format!(
+                "there are more than {MOST_ENTRIES} entries, which is the limit"
+            )));
+        }
+        self.submissions.push(submission);
+        Ok(())
+    }
+
+    fn add_examples(&mut self, name: &str, game: &GameInfo) -> Result<(), Error> {
+        let wanted =
+            |example: &&Example| name == ALL_EXAMPLES || example.name.eq_ignore_ascii_case(name);
+        if !game.examples.iter().any(|example| wanted(&example)) {
+            let names: Vec<_> =
+                game.examples.iter().map(|example| example.name).chain([ALL_EXAMPLES]).collect();
+            return Err(Error::Entries(unknown("example", name, &names)));
+        }
+        game.examples
+            .iter()
+            .filter(wanted)
+            .try_for_each(|example| self.add(Submission::example(example)))
+    }
+
+    fn add_folder(&mut self, folder: &Path, game: &GameInfo) -> Result<(), Error> {
+        let listing =
+            fs::read_dir(folder).and_then(|items| items.map(|item| Ok(item?.path())).collect());
+        let mut paths: Vec<PathBuf> =
+            listing.map_err(|cause| Error::Read { path: folder.into(), cause })?;
+        paths.sort();
+        let before = self.submissions.len();
+        for path in paths {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let is_document = ["readme", "license", "licence"].contains(&stem.as_str());
+            if stem.starts_with('.') {
+                continue;
+            } else if has_entry_extension(&path, game) && !is_document && !path.is_dir() {
+                self.add(Submission::file(&path, game))?;
+            } else {
+                self.passed_over.push(path);
+            }
+        }
+        if self.submissions.len() == before {
+            return Err(Error::Entries(format!(
+                "{} holds no entries: {}",
+                folder.display(),
+                kinds(game)
+            )));
+        }
+        Ok(())
+    }
+
+    /// A file given again plays as `name#2`, `name#3` and so on.
+    fn number_copies(&mut self) {
+        let mut seen = HashMap::new();
+        for submission in &mut self.submissions {
+            let copy = seen
+                .entry(submission.identity.clone())
+                .and_modify(|copies| *copies += 1)
+                .or_insert(1);
+            if *copy > 1 {
+                submission.name = format!("{}#{copy}", submission.name);
+            }
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn has_entry_extension(path: &Path, game: &GameInfo) -> bool {
+    game.extensions.contains(&extension(path).as_str())
+}
+
+fn kinds(game: &GameInfo) -> String {
+    format!("a {} entry is a file ending in .{}", game.name, game.extensions.join(" or ."))
+}

@@ -1,0 +1,100 @@
+//! The life cycle that all games share.
+
+use crate::{Diagnostic, Edition, Entry, MatchSpec, OptionInfo, Outcome, Rules};
+
+/// A game: its description, its checker and the way to begin a match.
+pub trait Game: Sync {
+    fn info(&self) -> &'static GameInfo;
+
+    /// Everything that is wrong with, or doubtful about, an entry's source.
+    fn check(&self, entry: &Entry, rules: &Rules) -> Vec<Diagnostic>;
+
+    /// How a contest of so many `entries` is seated, or why it cannot be.
+    fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError>;
+
+    fn start(&self, spec: &MatchSpec) -> Result<Box<dyn Match>, SetupError>;
+}
+
+/// The shape of a contest's matches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Seating {
+    /// The most that a seat can score. The least is 0.
+    pub best_score: f64,
+}
+
+impl Seating {
+    /// Every entry plays in every match, and no seat is better than another.
+    pub fn everyone(best_score: f64) -> Self {
+        Self { best_score }
+    }
+}
+
+/// A match in play.
+pub trait Match {
+    /// Plays one turn.
+    fn step(&mut self) -> Progress;
+
+    /// A hash of the whole position, for telling whether two playthroughs are the same.
+    fn digest(&self) -> u64;
+}
+
+/// Where a match stands after a turn.
+#[derive(Debug)]
+pub enum Progress {
+    /// `turn` of at most `turns` have been played.
+    Playing {
+        turn: u32,
+        turns: u32,
+    },
+    Over(Outcome),
+}
+
+/// The fixed facts about a game.
+#[derive(Debug)]
+pub struct GameInfo {
+    /// What the command line calls the game.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+    /// The first is the default.
+    pub editions: &'static [Edition],
+    pub options: &'static [OptionInfo],
+    /// Rounds in a contest, unless the host says otherwise.
+    pub default_games: u32,
+    /// The endings of entry files, in lower case and with no dot.
+    pub extensions: &'static [&'static str],
+    /// The most bytes that an entry may have.
+    pub largest_entry: u64,
+    /// The name and label of each figure that an [`Outcome`] holds.
+    pub figures: &'static [(&'static str, &'static str)],
+    /// The bots that play when no entries are given.
+    pub examples: &'static [Example],
+    /// A first bot in each language, named after the language. The first is the default.
+    pub starters: &'static [Example],
+}
+
+/// A bot that is built into the binary.
+#[derive(Debug)]
+pub struct Example {
+    pub name: &'static str,
+    pub extension: &'static str,
+    pub source: &'static str,
+}
+
+impl Example {
+    pub fn entry(&self) -> Entry {
+        Entry::new(self.name, self.extension, self.source)
+    }
+}
+
+/// Why a match cannot begin.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(String);
+
+impl SetupError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}

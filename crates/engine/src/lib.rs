@@ -1,0 +1,20 @@
+//! What every Hilltop game shares: entries, rules, seeds, matches and diagnostics.
+//!
+//! This crate does no I/O and knows no game.
+
+mod diagnostic;
+mod entry;
+mod game;
+mod outcome;
+mod random;
+mod rules;
+mod spec;
+pub mod text;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use entry::Entry;
+pub use game::{Example, Game, GameInfo, Match, Progress, Seating, SetupError};
+pub use outcome::{Outcome, Score};
+pub use random::{Rng, Seed};
+pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, Value};
+pub use spec::{MatchId, MatchSpec};

@@ -1,0 +1,42 @@
+//! How a match ended.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+/// The result of one match.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// One score for each seat; more is better.
+    pub scores: Vec<Score>,
+    /// Figures about the match as a whole, by the names in [`GameInfo::figures`](crate::GameInfo).
+    pub figures: BTreeMap<&'static str, u64>,
+}
+
+impl Outcome {
+    pub fn new(scores: impl IntoIterator<Item = f64>) -> Self {
+        Self { scores: scores.into_iter().map(Score).collect(), figures: BTreeMap::new() }
+    }
+
+    #[must_use]
+    pub fn with_figure(mut self, name: &'static str, value: u64) -> Self {
+        self.figures.insert(name, value);
+        self
+    }
+}
+
+/// A seat's score in one match. A whole score is written to JSON with no fraction.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Score(pub f64);
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let whole = self.0 as i64;
+        if whole as f64 == self.0 {
+            whole.serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
+    }
+}

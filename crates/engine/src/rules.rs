@@ -1,0 +1,150 @@
+//! Editions and options: what a game offers, and what was chosen.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::text::{shorten, unknown};
+use crate::{GameInfo, SetupError};
+
+/// A rule set that people choose.
+#[derive(Debug, Serialize)]
+pub struct Edition {
+    pub name: &'static str,
+    /// Rises whenever a change alters any result.
+    pub revision: u32,
+    pub summary: &'static str,
+}
+
+/// A setting that `--set` can change.
+#[derive(Debug, Serialize)]
+pub struct OptionInfo {
+    pub name: &'static str,
+    pub summary: &'static str,
+    #[serde(flatten)]
+    pub values: OptionValues,
+}
+
+/// What an option may be set to.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum OptionValues {
+    Number { default: u32, min: u32, max: u32 },
+    Choice { default: &'static str, choices: &'static [&'static str] },
+}
+
+/// The value of an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    Number(u32),
+    Choice(&'static str),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Choice(choice) => choice.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for OptionValues {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number { min, max, .. } => write!(f, "a whole number from {min} to {max}"),
+            Self::Choice { choices, .. } => write!(f, "{}", choices.join(" or ")),
+        }
+    }
+}
+
+impl OptionInfo {
+    pub fn default_value(&self) -> Value {
+        match self.values {
+            OptionValues::Number { default, .. } => Value::Number(default),
+            OptionValues::Choice { default, .. } => Value::Choice(default),
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Value, RulesError> {
+        let value = match self.values {
+            OptionValues::Number { min, max, .. } => {
+                text.parse().ok().filter(|number| (min..=max).contains(number)).map(Value::Number)
+            }
+            OptionValues::Choice { choices, .. } => {
+                choices.iter().find(|&&choice| choice == text).map(|choice| Value::Choice(choice))
+            }
+        };
+        value.ok_or_else(|| {
+            let (name, values, text) = (self.name, &self.values, shorten(text, 40));
+            RulesError(format!("option `{name}` must be {values}, not `{text}`"))
+        })
+    }
+}
+
+/// An edition or option that the game does not offer. The message lists the choices.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct RulesError(String);
+
+/// A game, one of its editions, and a valid value for each of its options.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Rules {
+    game: &'static str,
+    edition: &'static str,
+    revision: u32,
+    options: BTreeMap<&'static str, Value>,
+}
+
+impl Rules {
+    /// With no `edition`, the game's first. Options not in `settings` keep their defaults.
+    pub fn new(
+        game: &GameInfo,
+        edition: Option<&str>,
+        settings: &[(&str, &str)],
+    ) -> Result<Self, RulesError> {
+        let names: Vec<_> = game.editions.iter().map(|edition| edition.name).collect();
+        let chosen = game.editions.iter().find(|one| edition.is_none_or(|name| name == one.name));
+        let chosen = chosen
+            .ok_or_else(|| RulesError(unknown("edition", edition.unwrap_or_default(), &names)))?;
+
+        let names: Vec<_> = game.options.iter().map(|option| option.name).collect();
+        let mut options: BTreeMap<_, _> =
+            game.options.iter().map(|option| (option.name, option.default_value())).collect();
+        for &(name, text) in settings {
+            let option = game.options.iter().find(|option| option.name == name);
+            let option = option.ok_or_else(|| RulesError(unknown("option", name, &names)))?;
+            options.insert(option.name, option.parse(text)?);
+        }
+        Ok(Self { game: game.name, edition: chosen.name, revision: chosen.revision, options })
+    }
+
+    pub fn game(&self) -> &'static str {
+        self.game
+    }
+
+    pub fn edition(&self) -> &'static str {
+        self.edition
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Every option with its value, by name.
+    pub fn options(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        self.options.iter().map(|(&name, &value)| (name, value))
+    }
+
+    /// The value of a numeric option.
+    pub fn number(&self, name: &str) -> Result<u32, SetupError> {
+        match self.options.get(name) {
+            Some(&Value::Number(number)) => Ok(number),
+            _ => Err(SetupError::new(format!("{} has no numeric option `{name}`", self.game))),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Everything that decides a match, and the id that comes from it.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::{Entry, Rules, Seed};
+
+/// A match is a pure function of its spec.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchSpec {
+    pub rules: Rules,
+    pub seed: Seed,
+    pub seats: Vec<Entry>,
+}
+
+impl MatchSpec {
+    pub fn new(rules: Rules, seed: Seed, seats: Vec<Entry>) -> Self {
+        Self { rules, seed, seats }
+    }
+
+    /// The hash of the spec. Names count, since some games show them to bots.
+    pub fn id(&self) -> MatchId {
+        let rules = &self.rules;
+        let mut setting = format!("{} {} {}", rules.game(), rules.edition(), rules.revision());
+        setting.extend(rules.options().map(|(name, value)| format!(" {name}={value}")));
+        let seats =
+            self.seats.iter().flat_map(|seat| [seat.name().as_bytes(), seat.content_hash()]);
+        let parts = [setting.as_bytes(), self.seed.text().as_bytes()].into_iter().chain(seats);
+        let hash = hash_parts("hilltop match", parts);
+        MatchId(u128::from_be_bytes(std::array::from_fn(|index| hash[index])))
+    }
+}
+
+/// Names a match. It prints as 32 hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MatchId(u128);
+
+impl fmt::Display for MatchId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+impl Serialize for MatchId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// BLAKE3 over parts that each carry their length, so no two lists of parts hash alike.
+pub(crate) fn hash_parts<'a>(context: &str, parts: impl IntoIterator<Item = &'a [u8]>) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new_derive_key(context);
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().into()
+}

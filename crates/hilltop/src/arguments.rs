@@ -1,0 +1,108 @@
+//! The command line: the list of commands, and the flags that they share.
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use clap::builder::TypedValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use hilltop_engine::{Game, Rules, Seed};
+
+use crate::commands::{check, games, new, play, run, scenario};
+
+const LONGEST_SEED: usize = 256;
+
+/// An arena for programming games: check bots, play them against each other, and rank them.
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  hilltop games
+  hilltop new codebots Mine
+  hilltop run codebots Mine.bot example:all
+
+Exit status: 0 done, 1 a check failed, 2 bad usage or input."
+)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    Games(games::Arguments),
+    New(new::Arguments),
+    Check(check::Arguments),
+    Play(play::Arguments),
+    Run(run::Arguments),
+    Scenario(scenario::Arguments),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct RulesFlags {
+    /// The game, as `hilltop games` lists it
+    game: String,
+    /// The rule set [default: the game's first]
+    #[arg(long)]
+    edition: Option<String>,
+    /// Change one of the game's options; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
+    settings: Vec<(String, String)>,
+}
+
+fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in turns=100")?;
+    Ok((key.trim().into(), value.trim().into()))
+}
+
+impl RulesFlags {
+    pub(crate) fn resolve(&self) -> Result<(&'static dyn Game, Rules)> {
+        let game = hilltop_runner::find_game(&self.game)?;
+        let settings: Vec<_> =
+            self.settings.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+        Ok((game, Rules::new(game.info(), self.edition.as_deref(), &settings)?))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SeedFlag {
+    /// Any text; the same seed gives the same results [default: drawn, and printed]
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    seed: Option<String>,
+}
+
+impl SeedFlag {
+    pub(crate) fn resolve(&self) -> Result<Seed> {
+        let Some(text) = &self.seed else { return Ok(hilltop_contest::random_seed()?) };
+        anyhow::ensure!(text.len() <= LONGEST_SEED, "a seed has at most {LONGEST_SEED} bytes");
+        Ok(Seed::new(text))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct JobsFlag {
+    /// Matches to play at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024).map(usize::from))]
+    jobs: Option<usize>,
+}
+
+impl JobsFlag {
+    pub(crate) fn executor(&self) -> hilltop_runner::LocalExecutor {
+        hilltop_runner::LocalExecutor::new(self.jobs.and_then(NonZeroUsize::new))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Table,
+    Json,
+    Csv,
+    Markdown,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FormatFlag {
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: Format,
+}

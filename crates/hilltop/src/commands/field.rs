@@ -1,0 +1,59 @@
+//! Gathers and checks entries before a command plays them.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use hilltop_contest::Field;
+use hilltop_engine::{Entry, Game, Rules, Severity};
+
+use crate::output::{counted, listed, terminal};
+
+pub(super) const ENTRY_HELP: &str = "Files, folders of entries, example:NAME or example:all";
+
+pub(super) fn checked(game: &dyn Game, rules: &Rules, paths: &[PathBuf]) -> Result<Field> {
+    let mut field = Field::gather(game, paths)?;
+    if !field.passed_over.is_empty() {
+        let paths = listed(field.passed_over.iter().map(|path| path.display().to_string()), 5);
+        terminal::note(&format!("not entries, so left out: {paths}"));
+    }
+    field.check(game, rules);
+    Ok(field)
+}
+
+/// What to do about entries that have errors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Invalid {
+    Refuse,
+    RefuseAndOfferToSkip,
+    Skip,
+}
+
+/// Shows what is wrong with the field, and gives the entries that may play.
+pub(super) fn admit(field: &Field, invalid: Invalid) -> Result<Vec<Entry>> {
+    for submission in &field.submissions {
+        let shown = submission.diagnostics.iter().filter(|found| found.severity != Severity::Lint);
+        shown.for_each(|diagnostic| terminal::diagnostic(diagnostic, &submission.origin));
+    }
+    let entries = field.playable()?;
+    let rejected = rejected(field);
+    let (count, names) =
+        (counted(rejected.len(), "entry has", "entries have"), rejected.join(", "));
+    match invalid {
+        _ if rejected.is_empty() => {}
+        Invalid::Skip if entries.is_empty() => bail!("no entry can play: {count} errors: {names}"),
+        Invalid::Skip => terminal::warning(&format!("{count} errors and will be skipped: {names}")),
+        Invalid::Refuse => bail!("{count} errors: {names}"),
+        Invalid::RefuseAndOfferToSkip => {
+            bail!("{count} errors: {names}; --skip-invalid plays the rest")
+        }
+    }
+    Ok(entries)
+}
+
+/// The names of the entries that have errors, sorted.
+pub(super) fn rejected(field: &Field) -> Vec<String> {
+    let rejected = field.submissions.iter().filter(|submission| submission.playable().is_none());
+    let mut names: Vec<_> = rejected.map(|submission| submission.name.clone()).collect();
+    names.sort();
+    names
+}

@@ -1,0 +1,85 @@
+use std::io::Write;
+
+use anyhow::Result;
+use hilltop_engine::GameInfo;
+use hilltop_runner::GAMES;
+use serde_json::json;
+
+use crate::Status;
+use crate::arguments::{Format, FormatFlag};
+use crate::output::json;
+use crate::output::sheet::{Cell, Sheet};
+
+/// List the games, with their editions, options and example bots
+#[derive(Debug, clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let games = GAMES.iter().map(|game| game.info());
+    match arguments.output.format {
+        Format::Json => {
+            json::print_line(&json!({"games": games.map(as_json).collect::<Vec<_>>()}), out)?
+        }
+        Format::Table => {
+            for (index, game) in games.enumerate() {
+                let gap = if index == 0 { "" } else { "\n" };
+                writeln!(out, "{gap}{}: {}\n  {}", game.name, game.title, game.summary)?;
+                for [kind, name, detail] in facts(game) {
+                    writeln!(out, "  {kind:<8}  {}", format!("{name:<9}  {detail}").trim())?;
+                }
+            }
+        }
+        format => {
+            let mut sheet = Sheet::new(["Game", "Kind", "Name", "Detail"]);
+            for game in games {
+                for [kind, name, detail] in facts(game) {
+                    sheet.add([game.name.into(), kind, name, detail].map(Cell::text));
+                }
+            }
+            sheet.print(format, out)?;
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn names(bots: &[hilltop_engine::Example]) -> Vec<&'static str> {
+    bots.iter().map(|bot| bot.name).collect()
+}
+
+fn facts(game: &GameInfo) -> Vec<[String; 3]> {
+    let editions = game.editions.iter().enumerate().map(|(index, edition)| {
+        let default = if index == 0 { " (default)" } else { "" };
+        ("edition", edition.name, format!("{}{default}", edition.summary))
+    });
+    let options = game.options.iter().map(|option| {
+        let (summary, values, default) = (option.summary, &option.values, option.default_value());
+        ("option", option.name, format!("{summary}: {values} (default {default})"))
+    });
+    let others = [
+        ("contest", "", format!("{} games unless --games says otherwise", game.default_games)),
+        ("entries", "", format!(".{}", game.extensions.join(", ."))),
+        ("examples", "", names(game.examples).join(", ")),
+    ];
+    editions
+        .chain(options)
+        .chain(others)
+        .map(|(kind, name, detail)| [kind.into(), name.into(), detail])
+        .collect()
+}
+
+fn as_json(game: &GameInfo) -> serde_json::Value {
+    json!({
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "editions": game.editions,
+        "options": game.options,
+        "default_games": game.default_games,
+        "extensions": game.extensions,
+        "languages": names(game.starters),
+        "examples": names(game.examples),
+    })
+}

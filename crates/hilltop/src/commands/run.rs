@@ -1,0 +1,54 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hilltop_contest::Contest;
+
+use super::field::{self, ENTRY_HELP, Invalid};
+use crate::Status;
+use crate::arguments::{FormatFlag, JobsFlag, RulesFlags, SeedFlag};
+use crate::output::progress::Progress;
+use crate::output::standings;
+
+/// Play a contest and print the standings; with no entries, the built-in examples
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  hilltop run codebots
+  hilltop run codebots entries/ --games 100 --seed 7 --format markdown
+  hilltop run codebots Mine.bot example:all --edition classic --set turns=1000")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    rules: RulesFlags,
+    #[arg(value_name = "ENTRY", help = ENTRY_HELP)]
+    entries: Vec<PathBuf>,
+    /// Rounds to play [default: as `hilltop games` says]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: Option<u32>,
+    /// Play on without the entries that have errors
+    #[arg(long)]
+    skip_invalid: bool,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let (game, rules) = arguments.rules.resolve()?;
+    let field = field::checked(game, &rules, &arguments.entries)?;
+    let invalid =
+        if arguments.skip_invalid { Invalid::Skip } else { Invalid::RefuseAndOfferToSkip };
+    let seed = arguments.seed.resolve()?;
+    let progress = Progress::new(&seed);
+    let contest = Contest::new(rules, seed, field::admit(&field, invalid)?)?;
+
+    let games = arguments.games.unwrap_or(game.info().default_games);
+    let mut report =
+        contest.run(games, &arguments.jobs.executor(), |share| progress.show(share))?;
+    drop(progress);
+    report.skipped = field::rejected(&field);
+    standings::print(&report, game.info(), arguments.output.format, out)?;
+    Ok(Status::Done)
+}

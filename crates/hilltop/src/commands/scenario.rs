@@ -1,0 +1,84 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use hilltop_codebots::CodeBots;
+use hilltop_codebots::scenario::{self, Scenario};
+use hilltop_contest::read_file;
+use hilltop_engine::Game;
+use hilltop_engine::text::printable;
+
+use crate::Status;
+use crate::arguments::{Format, FormatFlag};
+use crate::output::sheet::{Cell, Sheet};
+use crate::output::{counted, json, terminal};
+
+const LARGEST_FILE: u64 = 32 << 20;
+
+/// Play Code Bots positions and compare them with the states expected
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  hilltop scenario tests.jsonl
+  hilltop scenario tests.jsonl --format json")]
+pub(crate) struct Arguments {
+    /// Files with one JSON scenario on each line
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let files: Vec<_> = arguments.files.iter().map(|path| read(path)).collect::<Result<_>>()?;
+    let broken = files.iter().filter(|scenarios| scenarios.is_none()).count();
+    ensure!(
+        broken == 0,
+        "{} errors, so nothing was played",
+        counted(broken, "file has", "files have")
+    );
+
+    let format = arguments.output.format;
+    let mut sheet = Sheet::new(["Name", "Edition", "Result"]);
+    let (mut passed, mut failed) = (0, 0);
+    for verdict in files.iter().flatten().flatten().flat_map(Scenario::play) {
+        *if verdict.ok { &mut passed } else { &mut failed } += 1;
+        let (name, edition) = (verdict.name.as_str(), verdict.edition);
+        match (format, verdict.difference.as_deref()) {
+            (Format::Json, _) => json::print_line(&verdict, out)?,
+            (Format::Table, None) => {}
+            (Format::Table, Some(difference)) => {
+                writeln!(
+                    out,
+                    "{}",
+                    printable(&format!("FAILED {name} ({edition}): {difference}"))
+                )?;
+            }
+            (_, difference) => {
+                sheet.add([name, edition, difference.unwrap_or("ok")].map(Cell::text))
+            }
+        }
+    }
+    match format {
+        Format::Json => {}
+        Format::Table => writeln!(out, "{passed} passed, {failed} failed")?,
+        Format::Csv | Format::Markdown => sheet.print(format, out)?,
+    }
+    Ok(Status::passed_if(failed == 0))
+}
+
+/// `None` if the file has errors, which have then been shown.
+fn read(path: &Path) -> Result<Option<Vec<Scenario>>> {
+    let shown = path.display().to_string();
+    let bytes = read_file(path, LARGEST_FILE).with_context(|| format!("cannot read {shown}"))?;
+    let read_program = |file: &str| {
+        let path = path.with_file_name("").join(file);
+        read_file(&path, CodeBots.info().largest_entry)
+            .map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+    };
+    let parsed = scenario::parse(&bytes, read_program).inspect_err(|problems| {
+        for problem in problems {
+            terminal::diagnostic(&problem.diagnostic, problem.program.as_ref().unwrap_or(&shown));
+        }
+    });
+    Ok(parsed.ok())
+}

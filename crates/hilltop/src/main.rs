@@ -1,0 +1,55 @@
+//! The `hilltop` command.
+
+mod arguments;
+mod commands;
+mod output;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::{Arguments, Command};
+use crate::output::terminal;
+
+/// How a command that ran to its end turned out.
+enum Status {
+    Done,
+    /// A check or a verification failed.
+    Failed,
+}
+
+impl Status {
+    fn passed_if(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::Failed }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let result = match command {
+        Command::Games(arguments) => commands::games::run(&arguments, out),
+        Command::New(arguments) => commands::new::run(&arguments, out),
+        Command::Check(arguments) => commands::check::run(&arguments, out),
+        Command::Play(arguments) => commands::play::run(&arguments, out),
+        Command::Run(arguments) => commands::run::run(&arguments, out),
+        Command::Scenario(arguments) => commands::scenario::run(&arguments, out),
+    };
+    match result.and_then(|status| Ok(out.flush().map(|()| status)?)) {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Failed) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::from(CLOSED_PIPE),
+        Err(error) => {
+            terminal::error(&format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// What a shell reports for a program whose reader went away, as in `hilltop games | head -1`.
+const CLOSED_PIPE: u8 = 141;
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,26 @@
+//! The progress bar. It is drawn on standard error, and only if that is a terminal.
+
+use hilltop_engine::Seed;
+use hilltop_engine::text::{printable, shorten};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+const STEPS: u64 = 10_000;
+
+/// Clears itself when dropped.
+pub(crate) struct Progress(ProgressBar);
+
+impl Progress {
+    /// The seed is shown so that an interrupted run can be repeated.
+    pub(crate) fn new(seed: &Seed) -> Self {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+        let bar = ProgressBar::new(STEPS)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_message(format!("seed {}", printable(&shorten(seed.text(), 30))))
+            .with_finish(ProgressFinish::AndClear);
+        Self(bar)
+    }
+
+    pub(crate) fn show(&self, share: f64) {
+        self.0.set_position((share * STEPS as f64) as u64);
+    }
+}

@@ -1,0 +1,19 @@
+//! The one place that names every game.
+
+use hilltop_engine::Game;
+use hilltop_engine::text::unknown;
+
+/// Every game that Hilltop can play.
+pub static GAMES: &[&dyn Game] = &[&hilltop_codebots::CodeBots];
+
+/// A name that is not in [`GAMES`]. The message lists those that are.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UnknownGame(String);
+
+pub fn find_game(name: &str) -> Result<&'static dyn Game, UnknownGame> {
+    GAMES.iter().copied().find(|game| game.info().name == name).ok_or_else(|| {
+        let names: Vec<_> = GAMES.iter().map(|game| game.info().name).collect();
+        UnknownGame(unknown("game", name, &names))
+    })
+}

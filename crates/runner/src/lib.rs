@@ -1,0 +1,9 @@
+//! The list of games, and the playing of their matches on this machine.
+
+mod executor;
+mod games;
+mod referee;
+
+pub use executor::{Event, LocalExecutor};
+pub use games::{GAMES, UnknownGame, find_game};
+pub use referee::{MatchError, play};
