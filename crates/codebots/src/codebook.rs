@@ -46,7 +46,7 @@ impl Codebook {
         };
         let (mut conditions, mut actions) = (FxHashMap::default(), FxHashMap::default());
         for (seat, program) in (0..).zip(programs) {
-            let mut code = Code::default();
+            let mut code = Code::BLANK;
             for (number, line) in (0..LINES as u8).zip(&program.lines) {
                 let id = intern(&mut conditions, &line.condition.text);
                 if id == book.conditions.len() {

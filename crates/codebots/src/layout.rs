@@ -54,7 +54,7 @@ mod tests {
     }
 
     fn with_a_neighbour(world: &World) -> usize {
-        let touches = |bot: &&Bot| (0..4).any(|way| world.neighbour(bot.cell, way).is_some());
+        let touches = |bot: &&Bot| (0..4).any(|way| world.grid.neighbour(bot, way, &world.bots).is_some());
         world.bots.iter().filter(touches).count()
     }
 
@@ -68,7 +68,7 @@ mod tests {
             (20, (63, 63, 16)),
         ] {
             let world = world(entries, 50, Edition::Classic);
-            let height = world.around.len() as u32 / world.width;
+            let (_, height, _) = lattice(50 * entries as u32, Edition::Classic);
             assert_eq!((world.width, height, with_a_neighbour(&world)), expected);
         }
     }

@@ -5,7 +5,7 @@
 
 use crate::codebook::{Codebook, Id};
 use crate::language::tree::{Action, Condition, Number, Part, Slot, Value, Variable, Whose};
-use crate::world::{Bot, Effect, World, code_mark, variable_mark};
+use crate::world::{Bot, Effect, Grid, World, code_mark, variable_mark};
 use crate::{LINES, reduce};
 
 /// How many `Cond` and `OCond` references one bot may follow in a turn. This ends cycles.
@@ -24,7 +24,7 @@ fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) {
     world.bots[actor].variables[Variable::E as usize] = draw;
 
     let marks = world.bots[actor].marks;
-    let mut scan = Walk { book, world, actor, marks, references_left: MOST_REFERENCES };
+    let mut scan = Walk::new(book, world, actor, marks, MOST_REFERENCES);
     let (fired, references_left) = (scan.first_true_line(), scan.references_left);
 
     let bot = &mut world.bots[actor];
@@ -35,8 +35,8 @@ fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) {
     let action = bot.code.get(Part::Action, line);
     let marks = marks & book.marks_visible_to_if;
     let effect =
-        Walk { book, world, actor, marks, references_left }.act(action, line, &mut Vec::new());
-    world.apply(actor, effect.unwrap_or(Effect::Nothing));
+        Walk::new(book, world, actor, marks, references_left).act(action, line, &mut Vec::new());
+    effect.unwrap_or(Effect::Nothing).apply(actor, &mut world.grid, &mut world.bots);
 
     let counter = &mut world.bots[actor].variables[C];
     *counter = reduce(*counter + 1);
@@ -45,7 +45,9 @@ fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) {
 /// One bot's view of the world, for evaluating code without changing anything.
 pub(crate) struct Walk<'a> {
     pub(crate) book: &'a Codebook,
-    pub(crate) world: &'a World,
+    pub(crate) grid: &'a Grid,
+    pub(crate) bots: &'a [Bot],
+    pub(crate) first_turn: bool,
     pub(crate) actor: usize,
     /// The bot's own marks, as its `Modified` sees them.
     pub(crate) marks: u64,
@@ -67,7 +69,13 @@ enum Compared {
     Type(u32),
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(book: &'a Codebook, world: &'a World, actor: usize, marks: u64, references_left: u8) -> Self {
+        let World { grid, bots, turn, .. } = world;
+        Self { book, grid, bots, first_turn: *turn == 0, actor, marks, references_left }
+    }
+
+
     fn first_true_line(&mut self) -> Option<u8> {
         let (start, code) = (self.me().start, self.me().code);
         (0..LINES as u8).map(|step| reduce(start + step)).find(|&line| {
@@ -105,9 +113,9 @@ impl Walk<'_> {
     pub(crate) fn test(&mut self, condition: &Condition, this: u8) -> Option<bool> {
         Some(match condition {
             Condition::Never => false,
-            Condition::Start => self.world.turn == 0,
+            Condition::Start => self.first_turn,
             Condition::BotAt(direction) => self.number(direction, this).is_some_and(|direction| {
-                self.world.neighbour(self.me().cell, reduce(direction)).is_some()
+                self.grid.neighbour(self.me(), reduce(direction), self.bots).is_some()
             }),
             Condition::Equals(left, right) => self.value(left, this)? == self.value(right, this)?,
             &Condition::VariableModified(whose, variable) => {
@@ -119,7 +127,7 @@ impl Walk<'_> {
             }
             Condition::Replaced(slot) => {
                 let Location { bot, line } = self.locate(slot, this)?;
-                let bot = &self.world.bots[bot];
+                let bot = &self.bots[bot];
                 let (original, _) = &self.book.programs[usize::from(bot.entry)];
                 bot.code.get(slot.part, line) != original.get(slot.part, line)
             }
@@ -159,7 +167,7 @@ impl Walk<'_> {
             &Number::Literal(literal) => Some(literal),
             Number::This => Some(this.into()),
             &Number::Variable(whose, variable) => {
-                let value = self.world.bots[self.bot(whose)?].get(variable);
+                let value = self.bots[self.bot(whose)?].get(variable);
                 Some(reduce(i32::from(value) - i32::from(self.shift(whose, variable)?)).into())
             }
             Number::Arithmetic(operator, operands) if operator.divides() => {
@@ -179,7 +187,7 @@ impl Walk<'_> {
 
     fn read(&self, slot: &Slot, this: u8) -> Option<Id> {
         let Location { bot, line } = self.locate(slot, this)?;
-        Some(self.world.bots[bot].code.get(slot.part, line))
+        Some(self.bots[bot].code.get(slot.part, line))
     }
 
     fn locate(&self, slot: &Slot, this: u8) -> Option<Location> {
@@ -195,22 +203,22 @@ impl Walk<'_> {
     fn offset(&self, whose: Whose) -> Option<u8> {
         match whose {
             Whose::Own => Some(0),
-            Whose::Opponent => Some(self.world.bots[self.bot(whose)?].offset),
+            Whose::Opponent => Some(self.bots[self.bot(whose)?].offset),
         }
     }
 
     fn marks_of(&self, bot: usize) -> u64 {
-        if bot == self.actor { self.marks } else { self.world.bots[bot].marks }
+        if bot == self.actor { self.marks } else { self.bots[bot].marks }
     }
 
     fn bot(&self, whose: Whose) -> Option<usize> {
         match whose {
             Whose::Own => Some(self.actor),
-            Whose::Opponent => self.world.neighbour(self.me().cell, self.me().facing()),
+            Whose::Opponent => self.grid.neighbour(self.me(), self.me().facing(), self.bots),
         }
     }
 
     fn me(&self) -> &Bot {
-        &self.world.bots[self.actor]
+        &self.bots[self.actor]
     }
 }

@@ -1,28 +1,32 @@
 //! A position: the grid, and each bot's variables, marks and code.
 
+use std::hint::select_unpredictable;
+
 use crate::LINES;
 use crate::codebook::{Codebook, Id, Seat};
 use crate::language::tree::{Part, Variable};
 
 /// How many consecutive lines [`Code::window`] shows.
-pub(crate) const WINDOW: usize = 8;
+pub(crate) const WINDOW: usize = 16;
 
 /// A bot's 24 actions and conditions. The first few are repeated at the end, so that a window of
 /// consecutive lines never has to wrap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Code([[Id; LINES + WINDOW]; 2]);
 
 impl Code {
+    pub(crate) const BLANK: Self = Self([[0; LINES + WINDOW]; 2]);
+
     #[inline]
     pub(crate) fn get(&self, part: Part, line: u8) -> Id {
-        self.0[part as usize][usize::from(line) % (LINES + WINDOW)]
+        self.0[part as usize][usize::from(line)]
     }
 
     #[inline]
     pub(crate) fn set(&mut self, part: Part, line: u8, id: Id) {
         let (ids, line) = (&mut self.0[part as usize], usize::from(line));
         ids[line] = id;
-        ids[if line < WINDOW { line + LINES } else { line }] = id;
+        ids[select_unpredictable(line < WINDOW, line + LINES, line)] = id;
     }
 
     #[inline]
@@ -42,9 +46,10 @@ pub(crate) fn code_mark(part: Part, line: u8) -> u64 {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
 pub(crate) struct Bot {
-    /// A to E.
-    pub(crate) variables: [u8; 5],
+    /// A to E, then zeroes that round the size up.
+    pub(crate) variables: [u8; 8],
     /// Opponents see line `n + offset` as line `n`.
     pub(crate) offset: u8,
     /// Where the scan for a true condition begins.
@@ -66,12 +71,24 @@ impl Bot {
         [d, e]: [u8; 2],
     ) -> Self {
         let (code, start) = book.programs[usize::from(entry)];
-        Self { variables: [0, 0, 0, d, e], offset, start, entry, cell, marks: 0, code }
+        Self { variables: [0, 0, 0, d, e, 0, 0, 0], offset, start, entry, cell, marks: 0, code }
     }
 
     #[inline]
     pub(crate) fn get(&self, variable: Variable) -> u8 {
         self.variables[variable as usize]
+    }
+
+    #[inline]
+    pub(crate) fn set_variable(&mut self, variable: Variable, value: u8) {
+        self.variables[variable as usize] = value;
+        self.marks |= variable_mark(variable);
+    }
+
+    #[inline]
+    pub(crate) fn set_code(&mut self, part: Part, line: u8, id: Id) {
+        self.code.set(part, line, id);
+        self.marks |= code_mark(part, line);
     }
 
     /// 0 north, 1 east, 2 south, 3 west.
@@ -112,61 +129,96 @@ pub(crate) enum Effect {
     },
 }
 
-const EMPTY: u32 = u32::MAX;
+impl Effect {
+    #[inline]
+    pub(crate) fn apply(self, actor: usize, grid: &mut Grid, bots: &mut [Bot]) {
+        match self {
+            Self::Nothing => {}
+            Self::Move => grid.step(actor, &mut bots[actor]),
+            Self::SetVariable { bot, variable, value } => bots[bot].set_variable(variable, value),
+            Self::SetCode { bot, part, line, id } => bots[bot].set_code(part, line, id),
+        }
+    }
+}
+
+/// The sets of occupied neighbours. Bit 0 is the cell ahead, and the others follow clockwise.
+pub(crate) const PATTERNS: usize = 16;
+
+/// Who stands where. Both sides are at least 2, so that no bot faces itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    /// For each cell, the cells to its north, east, south and west.
+    around: Vec<[u32; 4]>,
+    /// For each cell, a bit for each direction in which a bot stands, twice over.
+    neighbours: Vec<u8>,
+    /// For each cell, the last bot to stand on it.
+    last_occupant: Vec<u32>,
+}
+
+impl Grid {
+    /// The bot next to `bot` in `direction`, which is taken modulo 4.
+    pub(crate) fn neighbour(&self, bot: &Bot, direction: u8, bots: &[Bot]) -> Option<usize> {
+        let cell = self.around[bot.cell as usize][usize::from(direction % 4)];
+        Some(self.last_occupant[cell as usize] as usize).filter(|&last| bots[last].cell == cell)
+    }
+
+    /// The opponent if there is one, and otherwise some bot that does not matter.
+    #[inline(always)]
+    pub(crate) fn last_ahead(&self, bot: &Bot) -> usize {
+        self.last_occupant[self.around[bot.cell as usize][usize::from(bot.facing())] as usize] as usize
+    }
+
+    /// Which of the [`PATTERNS`] surrounds `bot`.
+    #[inline(always)]
+    pub(crate) fn pattern(&self, bot: &Bot) -> usize {
+        (usize::from(self.neighbours[bot.cell as usize]) >> bot.facing()) % PATTERNS
+    }
+
+    /// Moves `bot`, whose index is `index`, to the empty cell ahead.
+    #[inline(always)]
+    pub(crate) fn step(&mut self, index: usize, bot: &mut Bot) {
+        let around = self.around[bot.cell as usize];
+        bot.cell = around[usize::from(bot.facing())];
+        let next = self.around[bot.cell as usize];
+        self.last_occupant[bot.cell as usize] = index as u32;
+        let neighbours = self.neighbours.as_mut_slice();
+        announce(neighbours, around);
+        announce(neighbours, next);
+    }
+}
+
+/// Tells the four cells `around` one that a bot has come or gone.
+#[inline(always)]
+fn announce(neighbours: &mut [u8], around: [u32; 4]) {
+    for (direction, cell) in around.into_iter().enumerate() {
+        neighbours[cell as usize] ^= 0x11 << (direction ^ 2);
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct World {
     pub(crate) width: u32,
     /// In the order in which they act.
     pub(crate) bots: Vec<Bot>,
+    pub(crate) grid: Grid,
     /// Completed turns.
     pub(crate) turn: u32,
-    /// For each cell, the cells to its north, east, south and west.
-    pub(crate) around: Vec<[u32; 4]>,
-    occupants: Vec<u32>,
 }
 
 impl World {
-    /// Both sides are at least 2, so that no bot faces itself, and the bots' cells differ.
+    /// The bots' cells differ.
     pub(crate) fn new(width: u32, height: u32, bots: Vec<Bot>) -> Self {
         let at = |x: u32, y: u32| x % width + y % height * width;
         let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let around: Vec<_> = cells
             .map(|(x, y)| [at(x, y + height - 1), at(x + 1, y), at(x, y + 1), at(x + width - 1, y)])
             .collect();
-        let mut occupants = vec![EMPTY; around.len()];
+        let mut grid = Grid { neighbours: vec![0; around.len()], last_occupant: vec![0; around.len()], around };
         for (index, bot) in (0..).zip(&bots) {
-            occupants[bot.cell as usize] = index;
+            grid.last_occupant[bot.cell as usize] = index;
+            announce(&mut grid.neighbours, grid.around[bot.cell as usize]);
         }
-        Self { width, bots, turn: 0, around, occupants }
-    }
-
-    /// The bot one step from `cell` in `direction`, which is taken modulo 4.
-    #[inline]
-    pub(crate) fn neighbour(&self, cell: u32, direction: u8) -> Option<usize> {
-        let next = self.around[cell as usize][usize::from(direction % 4)];
-        Some(self.occupants[next as usize]).filter(|&bot| bot != EMPTY).map(|bot| bot as usize)
-    }
-
-    #[inline(always)]
-    pub(crate) fn apply(&mut self, actor: usize, effect: Effect) {
-        match effect {
-            Effect::Nothing => {}
-            Effect::Move => {
-                let bot = &mut self.bots[actor];
-                self.occupants[bot.cell as usize] = EMPTY;
-                bot.cell = self.around[bot.cell as usize][usize::from(bot.facing())];
-                self.occupants[bot.cell as usize] = actor as u32;
-            }
-            Effect::SetVariable { bot, variable, value } => {
-                self.bots[bot].variables[variable as usize] = value;
-                self.bots[bot].marks |= variable_mark(variable);
-            }
-            Effect::SetCode { bot, part, line, id } => {
-                self.bots[bot].code.set(part, line, id);
-                self.bots[bot].marks |= code_mark(part, line);
-            }
-        }
+        Self { width, bots, grid, turn: 0 }
     }
 
     pub(crate) fn digest(&self) -> u64 {

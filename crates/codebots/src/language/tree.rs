@@ -24,7 +24,7 @@ pub(crate) enum Part {
     Condition,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
     Add,
     Sub,
@@ -53,7 +53,7 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Number {
     /// The only number that can lie outside 0..=23.
     Literal(i32),
@@ -64,7 +64,7 @@ pub(crate) enum Number {
 }
 
 /// `Line(n)`, `Cond(n)`, `OLine(n)` or `OCond(n)`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Slot {
     pub(crate) whose: Whose,
     pub(crate) part: Part,
@@ -72,14 +72,14 @@ pub(crate) struct Slot {
 }
 
 /// An operand of `Equals`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     Number(Number),
     Code(Slot),
     Type(Slot),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Condition {
     /// An absent condition.
     Never,
@@ -97,7 +97,7 @@ pub(crate) enum Condition {
     Follow(Slot),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
     /// What a comment-only line holds in `classic`.
     Nothing,
@@ -120,13 +120,13 @@ pub(crate) enum Action {
 }
 
 /// Half a line: its meaning, and the normalised text by which it is compared.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Half<T> {
     pub(crate) text: String,
     pub(crate) tree: T,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Line {
     pub(crate) condition: Half<Condition>,
     pub(crate) action: Half<Action>,
@@ -142,7 +142,7 @@ impl Line {
 }
 
 /// Exactly 24 lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
     pub(crate) lines: Vec<Line>,
     /// The line that holds `Start`, where every scan begins.

@@ -210,7 +210,7 @@ fn bot_state(bot: &Bot, width: u32, book: &Codebook, names: &[&String]) -> BotSt
     BotState {
         x: bot.cell % width,
         y: bot.cell / width,
-        vars: bot.variables,
+        vars: std::array::from_fn(|variable| bot.variables[variable]),
         changed: lines.filter(|(line, state)| *state != line_state(original, *line)).collect(),
         majority: bot.majority(book).map(name),
     }

@@ -1,32 +1,48 @@
-//! Which of a bot's lines can fire, for each pattern of neighbours.
+//! Which of a bot's lines can fire, given its neighbours and its variables.
 
-use super::conditions::{PATTERNS, TRUE, Target};
+use super::graph::TRUE;
+use super::guard::{GUARDED, OPEN};
+use super::specialiser::Trigger;
 use crate::LINES;
+use crate::world::PATTERNS;
 
 /// Bit `n` of each mask stands for the line `n` places after the bot's `Start` line.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Filter([Masks; PATTERNS]);
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Masks {
-    pub(super) may_fire: u32,
-    pub(super) surely_fires: u32,
+#[repr(C, align(64))]
+pub(super) struct Filter {
+    /// By pattern: the lines that may fire.
+    may_fire: [u32; PATTERNS],
+    /// By pattern: the lines that fire with no test, if their guards are open.
+    surely_fires: [u32; PATTERNS],
+    /// By guarded variable and its value: the lines that it shuts.
+    shut: [[u32; LINES]; GUARDED.len()],
+    /// The lines that some value shuts.
+    guarded: u32,
 }
 
 impl Filter {
-    /// Records that `line` now holds the condition whose graphs begin at `roots`.
     #[inline]
-    pub(super) fn install(&mut self, start: u8, line: u8, roots: &[Target; PATTERNS]) {
-        let bit = 1 << ((line + LINES as u8 - start) % LINES as u8);
+    pub(super) fn install(&mut self, place: u8, trigger: &Trigger) {
+        let bit = 1 << place;
         let with = |mask: u32, set: bool| mask & !bit | if set { bit } else { 0 };
-        for (masks, &root) in self.0.iter_mut().zip(roots) {
-            masks.may_fire = with(masks.may_fire, root >= TRUE);
-            masks.surely_fires = with(masks.surely_fires, root == TRUE);
+        for (pattern, root) in trigger.graph.roots.into_iter().enumerate() {
+            self.may_fire[pattern] = with(self.may_fire[pattern], root <= TRUE);
+            self.surely_fires[pattern] = with(self.surely_fires[pattern], root == TRUE);
+        }
+        if self.guarded & bit != 0 || trigger.guards != OPEN {
+            self.guarded = with(self.guarded, trigger.guards != OPEN);
+            for (masks, guard) in self.shut.iter_mut().zip(trigger.guards) {
+                for (value, mask) in masks.iter_mut().enumerate() {
+                    *mask = with(*mask, guard & 1 << value == 0);
+                }
+            }
         }
     }
 
+    /// The lines that may fire, and a mask of those that need no test.
     #[inline(always)]
-    pub(super) fn masks(&self, pattern: usize) -> Masks {
-        self.0[pattern]
+    pub(super) fn candidates(&self, pattern: usize, variables: &[u8; 8]) -> (u32, u32) {
+        let shut = |guard: usize| self.shut[guard][usize::from(variables[GUARDED[guard] as usize])];
+        (self.may_fire[pattern] & !(shut(0) | shut(1)), self.surely_fires[pattern])
     }
 }

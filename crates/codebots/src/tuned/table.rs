@@ -1,37 +1,61 @@
 //! Folds a number into a table of its values, if it depends on at most two variables.
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 use crate::language::tree::{Number, Operator, Part, Slot, Variable, Whose};
 use crate::{LINES, reduce};
 
-/// A turn's variables: the bot's own from 0, and the opponent's, as it sees them, from 8.
-/// The others hold 0.
+/// The numbers that a bot's code can read: [`Bot::variables`](crate::world::Bot), then the
+/// opponent's. As an index it needs no bounds check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Register {
+    A,
+    B,
+    C,
+    D,
+    E,
+    Zero,
+    OpponentA = 8,
+    OpponentB,
+    /// With the offset taken off.
+    OpponentC,
+    OpponentD,
+    OpponentE,
+}
+
 pub(super) type Registers = [u8; 16];
 
-pub(super) const OPPONENT_REGISTERS: usize = 8;
-const ZERO_REGISTER: u8 = 7;
+impl Register {
+    pub(super) fn of(whose: Whose, variable: Variable) -> Self {
+        use Register::{A, B, C, D, E, OpponentA, OpponentB, OpponentC, OpponentD, OpponentE};
+        [[A, B, C, D, E], [OpponentA, OpponentB, OpponentC, OpponentD, OpponentE]][whose as usize][variable as usize]
+    }
+}
 
 /// A function of up to two registers.
 #[derive(Clone, Debug)]
 pub(super) struct Table {
-    registers: Vec<u8>,
+    registers: Vec<Register>,
     /// Indexed by the first register plus 24 times the second.
     values: Vec<i32>,
 }
 
 impl Table {
-    fn constant(value: i32) -> Self {
+    pub(super) fn constant(value: i32) -> Self {
         Self { registers: Vec::new(), values: vec![value] }
     }
 
-    pub(super) fn variable(whose: Whose, variable: Variable) -> Self {
-        let register = whose as usize * OPPONENT_REGISTERS + variable as usize;
-        Self { registers: vec![register as u8], values: (0..LINES as i32).collect() }
+    pub(super) fn register(register: Register) -> Self {
+        Self { registers: vec![register], values: (0..LINES as i32).collect() }
     }
 
     pub(super) fn as_constant(&self) -> Option<i32> {
         self.registers.is_empty().then(|| self.values[0])
+    }
+
+    /// The register and the values, if the table reads exactly one.
+    pub(super) fn as_single(&self) -> Option<(Register, &[i32])> {
+        (self.registers.len() == 1).then(|| (self.registers[0], self.values.as_slice()))
     }
 
     pub(super) fn map(&self, f: impl Fn(i32) -> i32) -> Self {
@@ -47,21 +71,23 @@ impl Table {
         if registers.len() > 2 {
             return None;
         }
-        let at = |table: &Self, index: usize| {
-            let digit = |register: &u8| {
-                if *register == registers[0] { index % LINES } else { index / LINES }
-            };
-            table.values[table.registers.iter().rev().fold(0, |at, r| at * LINES + digit(r))]
-        };
-        let indices = 0..LINES.pow(registers.len() as u32);
-        let values = indices.map(|index| f(at(self, index), at(other, index))).collect();
+        let [left, right] = [self, other].map(|table| {
+            let stride = |register| table.registers.iter().position(|own| Some(own) == register).map_or(0, |at| LINES.pow(at as u32));
+            let strides = [stride(registers.first()), stride(registers.get(1))];
+            move |x: usize, y: usize| table.values[x * strides[0] + y * strides[1]]
+        });
+        let [columns, rows] = [0, 1].map(|at| if at < registers.len() { LINES } else { 1 });
+        let mut values = Vec::with_capacity(columns * rows);
+        for y in 0..rows {
+            values.extend((0..columns).map(|x| f(left(x, y), right(x, y))));
+        }
         Some(Self { registers, values }.simplified())
     }
 
     /// Drops the registers that make no difference, as in `Equals(A,A)`.
     fn simplified(mut self) -> Self {
-        let rows = |values: &[i32]| values.as_chunks::<LINES>().0.to_vec();
-        if self.registers.len() == 2 && rows(&self.values).windows(2).all(|pair| pair[0] == pair[1])
+        let rows = self.values.as_chunks::<LINES>().0;
+        if self.registers.len() == 2 && rows.windows(2).all(|pair| pair[0] == pair[1])
         {
             self.registers.pop();
             self.values.truncate(LINES);
@@ -122,7 +148,7 @@ impl Site {
             &Number::Literal(literal) => Ok(Table::constant(literal)),
             Number::This => Ok(Table::constant(self.this.into())),
             &Number::Variable(whose, variable) => {
-                self.reach(whose).map(|()| Table::variable(whose, variable))
+                self.reach(whose).map(|()| Table::register(Register::of(whose, variable)))
             }
             &Number::Arithmetic(operator, ref operands) if operator.divides() => {
                 let divisor = self.fold(&operands[1])?;
@@ -151,52 +177,61 @@ fn apply(
     left.combine(&right, |left, right| operator.apply(left, right)).ok_or(Unfolded::Opaque)
 }
 
-/// A stored [`Table`].
+/// A table of values in 0..=23 that reads at most one register, stored in place for speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Single {
+    register: Register,
+    values: [u8; 32],
+}
+
+impl Single {
+    pub(super) fn new(table: &Table) -> Option<Self> {
+        let register = table.registers.first().copied().unwrap_or(Register::Zero);
+        let value = |at| table.values.get(at).map_or(0, |&value| value as u8);
+        (table.registers.len() < 2).then(|| Self { register, values: std::array::from_fn(value) })
+    }
+
+    /// `registers` may stop after the bot's own, if this reads no others.
+    #[inline(always)]
+    pub(super) fn get<const N: usize>(&self, registers: &[u8; N]) -> u8 {
+        self.values[usize::from(registers[self.register as usize % N] % 32)]
+    }
+
+    pub(super) fn reads_opponent(&self) -> bool {
+        self.register as u8 >= Register::OpponentA as u8
+    }
+}
+
+/// Any table of values in 0..=23.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Lookup {
-    start: u32,
-    registers: [u8; 2],
+    registers: [Register; 2],
+    values: Rc<[u8]>,
+}
+
+impl Lookup {
+    pub(super) fn new(table: &Table) -> Self {
+        let register = |index| table.registers.get(index).copied().unwrap_or(Register::Zero);
+        Self { registers: [register(0), register(1)], values: table.values.iter().map(|&value| value as u8).collect() }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, registers: &Registers) -> u8 {
+        let [x, y] = self.registers;
+        self.values[usize::from(registers[x as usize]) + LINES * usize::from(registers[y as usize])]
+    }
 }
 
 /// A [`Slot`] whose line number is a [`Lookup`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Address {
     pub(super) whose: Whose,
     pub(super) part: Part,
     pub(super) line: Lookup,
 }
 
-/// All the tables of a game, end to end, each stored once.
-#[derive(Default)]
-pub(super) struct Tables {
-    bytes: Vec<u8>,
-    starts: FxHashMap<Vec<u8>, u32>,
-}
-
-impl Tables {
-    /// The table's values lie in 0..=23.
-    pub(super) fn store(&mut self, table: &Table) -> Lookup {
-        let values = table.values.iter().map(|&value| value as u8).collect();
-        let start = *self.starts.entry(values).or_insert_with_key(|values| {
-            self.bytes.extend(values);
-            (self.bytes.len() - values.len()) as u32
-        });
-        let register = |index| table.registers.get(index).copied().unwrap_or(ZERO_REGISTER);
-        Lookup { start, registers: [register(0), register(1)] }
-    }
-
-    pub(super) fn address(&mut self, slot: &Slot, site: Site) -> Result<Address, Unfolded> {
-        Ok(Address { whose: slot.whose, part: slot.part, line: self.store(&site.fold_line(slot)?) })
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, lookup: Lookup, registers: &Registers) -> u8 {
-        let [x, y] =
-            lookup.registers.map(|register| usize::from(registers[usize::from(register % 16)]));
-        self.bytes[lookup.start as usize + x + LINES * y]
-    }
-
-    pub(super) fn size(&self) -> usize {
-        2 * self.bytes.len()
+impl Address {
+    pub(super) fn new(slot: &Slot, line: &Table) -> Self {
+        Self { whose: slot.whose, part: slot.part, line: Lookup::new(line) }
     }
 }
