@@ -70,11 +70,16 @@ enum Compared {
 }
 
 impl<'a> Walk<'a> {
-    fn new(book: &'a Codebook, world: &'a World, actor: usize, marks: u64, references_left: u8) -> Self {
+    fn new(
+        book: &'a Codebook,
+        world: &'a World,
+        actor: usize,
+        marks: u64,
+        references_left: u8,
+    ) -> Self {
         let World { grid, bots, turn, .. } = world;
         Self { book, grid, bots, first_turn: *turn == 0, actor, marks, references_left }
     }
-
 
     fn first_true_line(&mut self) -> Option<u8> {
         let (start, code) = (self.me().start, self.me().code);

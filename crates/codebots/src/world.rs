@@ -46,7 +46,7 @@ pub(crate) fn code_mark(part: Part, line: u8) -> u64 {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Bot {
     /// A to E, then zeroes that round the size up.
     pub(crate) variables: [u8; 8],
@@ -57,6 +57,8 @@ pub(crate) struct Bot {
     pub(crate) entry: Seat,
     /// `x + y * width`.
     pub(crate) cell: u32,
+    /// The cells to its north, east, south and west.
+    around: [u32; 4],
     /// What has been copied to since the bot's last scan.
     pub(crate) marks: u64,
     pub(crate) code: Code,
@@ -71,7 +73,16 @@ impl Bot {
         [d, e]: [u8; 2],
     ) -> Self {
         let (code, start) = book.programs[usize::from(entry)];
-        Self { variables: [0, 0, 0, d, e, 0, 0, 0], offset, start, entry, cell, marks: 0, code }
+        Self {
+            variables: [0, 0, 0, d, e, 0, 0, 0],
+            offset,
+            start,
+            entry,
+            cell,
+            around: [cell; 4],
+            marks: 0,
+            code,
+        }
     }
 
     #[inline]
@@ -158,14 +169,14 @@ pub(crate) struct Grid {
 impl Grid {
     /// The bot next to `bot` in `direction`, which is taken modulo 4.
     pub(crate) fn neighbour(&self, bot: &Bot, direction: u8, bots: &[Bot]) -> Option<usize> {
-        let cell = self.around[bot.cell as usize][usize::from(direction % 4)];
+        let cell = bot.around[usize::from(direction % 4)];
         Some(self.last_occupant[cell as usize] as usize).filter(|&last| bots[last].cell == cell)
     }
 
     /// The opponent if there is one, and otherwise some bot that does not matter.
     #[inline(always)]
     pub(crate) fn last_ahead(&self, bot: &Bot) -> usize {
-        self.last_occupant[self.around[bot.cell as usize][usize::from(bot.facing())] as usize] as usize
+        self.last_occupant[bot.around[usize::from(bot.facing())] as usize] as usize
     }
 
     /// Which of the [`PATTERNS`] surrounds `bot`.
@@ -177,13 +188,15 @@ impl Grid {
     /// Moves `bot`, whose index is `index`, to the empty cell ahead.
     #[inline(always)]
     pub(crate) fn step(&mut self, index: usize, bot: &mut Bot) {
-        let around = self.around[bot.cell as usize];
-        bot.cell = around[usize::from(bot.facing())];
-        let next = self.around[bot.cell as usize];
-        self.last_occupant[bot.cell as usize] = index as u32;
-        let neighbours = self.neighbours.as_mut_slice();
-        announce(neighbours, around);
-        announce(neighbours, next);
+        announce(&mut self.neighbours, bot.around);
+        self.place(index, bot, bot.around[usize::from(bot.facing())]);
+    }
+
+    #[inline(always)]
+    fn place(&mut self, index: usize, bot: &mut Bot, cell: u32) {
+        (bot.cell, bot.around) = (cell, self.around[cell as usize]);
+        self.last_occupant[cell as usize] = index as u32;
+        announce(&mut self.neighbours, bot.around);
     }
 }
 
@@ -207,16 +220,19 @@ pub(crate) struct World {
 
 impl World {
     /// The bots' cells differ.
-    pub(crate) fn new(width: u32, height: u32, bots: Vec<Bot>) -> Self {
+    pub(crate) fn new(width: u32, height: u32, mut bots: Vec<Bot>) -> Self {
         let at = |x: u32, y: u32| x % width + y % height * width;
         let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let around: Vec<_> = cells
             .map(|(x, y)| [at(x, y + height - 1), at(x + 1, y), at(x, y + 1), at(x + width - 1, y)])
             .collect();
-        let mut grid = Grid { neighbours: vec![0; around.len()], last_occupant: vec![0; around.len()], around };
-        for (index, bot) in (0..).zip(&bots) {
-            grid.last_occupant[bot.cell as usize] = index;
-            announce(&mut grid.neighbours, grid.around[bot.cell as usize]);
+        let mut grid = Grid {
+            neighbours: vec![0; around.len()],
+            last_occupant: vec![0; around.len()],
+            around,
+        };
+        for (index, bot) in bots.iter_mut().enumerate() {
+            grid.place(index, bot, bot.cell);
         }
         Self { width, bots, grid, turn: 0 }
     }

@@ -13,7 +13,7 @@ use hilltop_engine::Diagnostic;
 use hilltop_engine::text::decode;
 
 use self::quirk::Quirk;
-use self::source::{Code, SourceLine};
+use self::source::{Code, LONGEST_LINE, SourceLine};
 use self::syntax::Term;
 use self::tree::{Action, Condition, Half, Line, Program};
 use self::typing::Typing;
@@ -148,8 +148,9 @@ fn find_start(lines: &[SourceLine], findings: &mut Findings) -> Option<usize> {
 
 fn read_line(line: &SourceLine, edition: Edition, findings: &mut Findings) -> Option<Line> {
     match line {
+        // The length has been reported, and bounds the work that a line can cause.
+        SourceLine::Code(code) if code.text.chars().count() > LONGEST_LINE => None,
         SourceLine::Code(code) => read_code(code, edition, findings),
-        SourceLine::Overlong(_) => None,
         SourceLine::Comment(span) => {
             let message = "in `classic`, a comment-only line takes a line number and does nothing";
             let help = "put the comment after some code to keep the numbering of `standard`";

@@ -6,20 +6,18 @@ use hilltop_engine::Diagnostic;
 
 use super::Findings;
 
-const LONGEST_LINE: usize = 2000;
+pub(super) const LONGEST_LINE: usize = 2000;
 
 pub(super) enum SourceLine {
     Code(Code),
     Comment(Range<usize>),
-    /// A line that takes a number but cannot be read, and has been reported.
-    Overlong(Range<usize>),
 }
 
 impl SourceLine {
     pub(super) fn span(&self) -> Range<usize> {
         match self {
             Self::Code(code) => code.span(0..code.text.len()),
-            Self::Comment(span) | Self::Overlong(span) => span.clone(),
+            Self::Comment(span) => span.clone(),
         }
     }
 }
@@ -68,8 +66,8 @@ pub(super) fn lines(source: &str, findings: &mut Findings) -> Vec<SourceLine> {
             let length = line.chars().count();
             let message = format!("this line has {length} characters; the limit is {LONGEST_LINE}");
             findings.add(Diagnostic::error(message), start + excess..start + excess + 1);
-            lines.push(SourceLine::Overlong(start..end));
-        } else if !code.text.is_empty() {
+        }
+        if !code.text.is_empty() {
             lines.push(SourceLine::Code(code));
         } else if let Some(comment) = comment {
             lines.push(SourceLine::Comment(start + comment..end));

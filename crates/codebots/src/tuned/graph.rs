@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
 use super::table::{Address, Lookup, Single, Site};
+use crate::LINES;
 use crate::language::tree::{Condition, Part, Whose};
 use crate::world::{PATTERNS, WINDOW};
-use crate::LINES;
 
 /// One of the verdicts below, or the index of a [`Node`].
 pub(super) type Target = u16;
@@ -26,9 +26,17 @@ pub(super) struct Node {
 #[repr(u8)]
 pub(super) enum Test {
     /// One of the bot's own lines is the same as one of the opponent's.
-    Facing { part: Part, own: Single, theirs: Single },
+    Facing {
+        part: Part,
+        own: Single,
+        theirs: Single,
+    },
     /// `length` consecutive lines are the same in two fixed places.
-    Run { part: Part, places: [(Whose, u8); 2], length: u8 },
+    Run {
+        part: Part,
+        places: [(Whose, u8); 2],
+        length: u8,
+    },
     Rare(RareTest),
 }
 
@@ -52,7 +60,8 @@ pub(super) struct Graph {
 impl Graph {
     /// The graph holds after the first turn, when `Start` is false.
     pub(super) fn new(condition: &Condition, this: u8) -> Self {
-        let plans = [false, true].map(|has_opponent| Plan::new(condition, Site { this, has_opponent }));
+        let plans =
+            [false, true].map(|has_opponent| Plan::new(condition, Site { this, has_opponent }));
         let mut builder = Builder::default();
         let mut roots = [FALSE; PATTERNS];
         for pattern in 0..PATTERNS {
@@ -63,13 +72,26 @@ impl Graph {
                 roots[pattern % 2]
             };
         }
-        Self { roots, nodes: builder.nodes.into() }
+        Self { roots, nodes: builder.nodes.into_iter().map(unfused).collect() }
     }
 
     /// Hands the whole condition of a line to the walker.
     pub(super) fn walked() -> Self {
         let node = Node { test: Test::Rare(RareTest::Walk(None)), next: [FALSE, TRUE] };
         Self { roots: [0; PATTERNS], nodes: Box::new([node]) }
+    }
+}
+
+/// A run of one line is quicker as a plain comparison.
+fn unfused(node: Node) -> Node {
+    let Test::Run { part, places: [(Whose::Own, own), (Whose::Opponent, theirs)], length: 1 } =
+        node.test
+    else {
+        return node;
+    };
+    Node {
+        test: Test::Facing { part, own: Single::constant(own), theirs: Single::constant(theirs) },
+        ..node
     }
 }
 
@@ -87,9 +109,15 @@ impl Builder {
             &Plan::Known(answer) => [no, yes][usize::from(answer)],
             Plan::Fails => FAILS,
             Plan::Test(test) => self.add(Node { test: test.clone(), next: [no, yes] }),
-            Plan::BotAt(direction) => self.emit(&Plan::look(direction, pattern), pattern, [no, yes]),
-            Plan::Any(plans) => plans.iter().rfold(no, |no, plan| self.emit(plan, pattern, [no, yes])),
-            Plan::All(plans) => plans.iter().rfold(yes, |yes, plan| self.emit(plan, pattern, [no, yes])),
+            Plan::BotAt(direction) => {
+                self.emit(&Plan::look(direction, pattern), pattern, [no, yes])
+            }
+            Plan::Any(plans) => {
+                plans.iter().rfold(no, |no, plan| self.emit(plan, pattern, [no, yes]))
+            }
+            Plan::All(plans) => {
+                plans.iter().rfold(yes, |yes, plan| self.emit(plan, pattern, [no, yes]))
+            }
             Plan::Not(plan) => self.emit(plan, pattern, [yes, no]),
         }
     }
@@ -109,10 +137,16 @@ impl Builder {
     /// Joins a comparison of two fixed lines to the comparison of the lines after them.
     fn fused(&self, Node { test, next: [no, yes] }: &Node) -> Option<Node> {
         let rest = self.nodes.get(usize::from(*yes))?;
-        let (&Test::Run { part, places, .. }, &Test::Run { length, .. }) = (test, &rest.test) else { return None };
+        let (&Test::Run { part, places, .. }, &Test::Run { length, .. }) = (test, &rest.test)
+        else {
+            return None;
+        };
         let following = places.map(|(whose, line)| (whose, (line + 1) % LINES as u8));
-        let continues = rest.test == Test::Run { part, places: following, length } && rest.next[0] == *no;
-        (continues && usize::from(length) < WINDOW)
-            .then_some(Node { test: Test::Run { part, places, length: length + 1 }, next: rest.next })
+        let continues =
+            rest.test == Test::Run { part, places: following, length } && rest.next[0] == *no;
+        (continues && usize::from(length) < WINDOW).then_some(Node {
+            test: Test::Run { part, places, length: length + 1 },
+            next: rest.next,
+        })
     }
 }

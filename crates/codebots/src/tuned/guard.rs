@@ -27,11 +27,17 @@ pub(super) fn split(condition: &Condition, this: u8) -> (Guards, Condition) {
 
 fn take_guards(condition: &Condition, site: Site, guards: &mut Guards) -> Condition {
     if let Condition::All(operands) = condition {
-        return Condition::All(operands.iter().map(|operand| take_guards(operand, site, guards)).collect());
+        return Condition::All(
+            operands.iter().map(|operand| take_guards(operand, site, guards)).collect(),
+        );
     }
     let table = truth_table(condition, site);
-    let Some((register, values)) = table.as_ref().and_then(Table::as_single) else { return condition.clone() };
-    let Some(guard) = GUARDED.iter().position(|&guarded| guarded == register) else { return condition.clone() };
+    let Some((register, values)) = table.as_ref().and_then(Table::as_single) else {
+        return condition.clone();
+    };
+    let Some(guard) = GUARDED.iter().position(|&guarded| guarded == register) else {
+        return condition.clone();
+    };
     guards[guard] &= values.iter().rfold(0, |bits, &holds| bits << 1 | holds as u32);
     Condition::All(Vec::new())
 }
@@ -43,9 +49,10 @@ pub(super) fn truth_table(condition: &Condition, site: Site) -> Option<Table> {
         tables.try_fold(Table::constant(start), |joined, table| joined.combine(&table?, join))
     };
     match condition {
-        Condition::Equals(Value::Number(left), Value::Number(right)) => {
-            site.fold(left).ok()?.combine(&site.fold(right).ok()?, |left, right| (left == right).into())
-        }
+        Condition::Equals(Value::Number(left), Value::Number(right)) => site
+            .fold(left)
+            .ok()?
+            .combine(&site.fold(right).ok()?, |left, right| (left == right).into()),
         Condition::Not(operand) => Some(truth_table(operand, site)?.map(|holds| 1 - holds)),
         Condition::Any(operands) => join(operands, 0, i32::max),
         Condition::All(operands) => join(operands, 1, i32::min),
@@ -57,7 +64,9 @@ fn follows_references(condition: &Condition) -> bool {
     match condition {
         Condition::Follow(_) => true,
         Condition::Not(operand) => follows_references(operand),
-        Condition::Any(operands) | Condition::All(operands) => operands.iter().any(follows_references),
+        Condition::Any(operands) | Condition::All(operands) => {
+            operands.iter().any(follows_references)
+        }
         _ => false,
     }
 }

@@ -6,6 +6,7 @@
 //! - Each bot keeps masks of the lines that can fire (`filter`), so most scans test nothing.
 //! - What is too rare to be worth specialising is handed to the walker, piece by piece.
 
+mod digit;
 mod filter;
 mod graph;
 mod guard;
@@ -25,24 +26,11 @@ use crate::language::tree::Condition;
 use crate::world::{PATTERNS, World};
 use crate::{LINES, walker};
 
-/// Reduces the sum of two line numbers, with no division.
-#[inline(always)]
-fn wrap(sum: u8) -> u8 {
-    static REDUCED: [u8; 256] = {
-        let (mut table, mut sum) = ([0; 256], 0);
-        while sum < table.len() {
-            table[sum] = (sum % LINES) as u8;
-            sum += 1;
-        }
-        table
-    };
-    REDUCED[usize::from(sum)]
-}
-
 /// Whether `condition`, on `line`, holds in every position after the first turn.
 pub(crate) fn is_always_true(condition: &Condition, line: u8) -> bool {
     let table = guard::truth_table(condition, Site { this: line, has_opponent: false });
-    table.and_then(|table| table.as_constant()) == Some(1) || Graph::new(condition, line).roots == [TRUE; PATTERNS]
+    table.and_then(|table| table.as_constant()) == Some(1)
+        || Graph::new(condition, line).roots == [TRUE; PATTERNS]
 }
 
 pub(crate) struct Engine {
@@ -59,7 +47,11 @@ impl Engine {
     }
 
     fn with_budget(book: Codebook, world: World, budget: usize) -> Self {
-        Self { code: Specialiser::new(book, budget), filters: vec![Filter::default(); world.bots.len()], world }
+        Self {
+            code: Specialiser::new(book, budget),
+            filters: vec![Filter::default(); world.bots.len()],
+            world,
+        }
     }
 
     pub(crate) fn book(&self) -> &Codebook {

@@ -20,7 +20,9 @@ pub(super) enum Plan {
 
 impl Plan {
     pub(super) fn new(condition: &Condition, site: Site) -> Self {
-        let each = |operands: &[Condition]| operands.iter().map(|operand| Self::new(operand, site)).collect();
+        let each = |operands: &[Condition]| {
+            operands.iter().map(|operand| Self::new(operand, site)).collect()
+        };
         let marked = |mark| Self::rare(RareTest::Marked(mark));
         let planned = match condition {
             Condition::Never | Condition::Start => Ok(Self::Known(false)),
@@ -29,10 +31,14 @@ impl Plan {
             Condition::Not(operand) => Ok(Self::Not(Box::new(Self::new(operand, site)))),
             Condition::BotAt(direction) => Self::bot_at(direction, site),
             Condition::Equals(left, right) => Self::equals(left, right, site),
-            &Condition::VariableModified(Whose::Own, variable) => Ok(marked(variable_mark(variable))),
+            &Condition::VariableModified(Whose::Own, variable) => {
+                Ok(marked(variable_mark(variable)))
+            }
             &Condition::VariableModified(whose, _) => site.reach(whose).and(Err(Unfolded::Opaque)),
             Condition::CodeModified(slot) if slot.whose == Whose::Own => {
-                let line = site.fold_line(slot).and_then(|line| line.as_constant().ok_or(Unfolded::Opaque));
+                let line = site
+                    .fold_line(slot)
+                    .and_then(|line| line.as_constant().ok_or(Unfolded::Opaque));
                 line.map(|line| marked(code_mark(slot.part, line as u8)))
             }
             Condition::CodeModified(slot) | Condition::Replaced(slot) | Condition::Follow(slot) => {
@@ -77,7 +83,10 @@ impl Plan {
             folded => folded?,
         };
         let relative = |direction: i32, facing: i32| (direction - facing).rem_euclid(4);
-        direction.combine(&Table::register(Register::D), relative).map(Self::BotAt).ok_or(Unfolded::Opaque)
+        direction
+            .combine(&Table::register(Register::D), relative)
+            .map(Self::BotAt)
+            .ok_or(Unfolded::Opaque)
     }
 
     fn equals(left: &Value, right: &Value, site: Site) -> Result<Self, Unfolded> {
@@ -88,9 +97,13 @@ impl Plan {
         let (left_table, right_table) = both(fold(left), fold(right))?;
         let equal = || left_table.combine(&right_table, |left, right| (left == right).into());
         match (left, right) {
-            (Value::Number(_), Value::Number(_)) => Ok(Self::truth(&equal().ok_or(Unfolded::Opaque)?)),
+            (Value::Number(_), Value::Number(_)) => {
+                Ok(Self::truth(&equal().ok_or(Unfolded::Opaque)?))
+            }
             (Value::Code(left), Value::Code(right)) if left.part == right.part => {
-                if left.whose == right.whose && equal().and_then(|equal| equal.as_constant()) == Some(1) {
+                if left.whose == right.whose
+                    && equal().and_then(|equal| equal.as_constant()) == Some(1)
+                {
                     return Ok(Self::Known(true));
                 }
                 Ok(Self::Test(same_code([(left, &left_table), (right, &right_table)])))
@@ -105,11 +118,15 @@ impl Plan {
 fn same_code(mut sides: [(&Slot, &Table); 2]) -> Test {
     sides.sort_by_key(|(slot, _)| slot.whose);
     let part = sides[0].0.part;
-    if let [Some(left), Some(right)] = sides.map(|(slot, line)| Some((slot.whose, line.as_constant()? as u8))) {
+    if let [Some(left), Some(right)] =
+        sides.map(|(slot, line)| Some((slot.whose, line.as_constant()? as u8)))
+    {
         return Test::Run { part, places: [left, right], length: 1 };
     }
     match sides.map(|(slot, line)| (slot.whose, Single::new(line))) {
-        [(Whose::Own, Some(own)), (Whose::Opponent, Some(theirs))] => Test::Facing { part, own, theirs },
+        [(Whose::Own, Some(own)), (Whose::Opponent, Some(theirs))] => {
+            Test::Facing { part, own, theirs }
+        }
         _ => Test::Rare(RareTest::Same(sides.map(|(slot, line)| Address::new(slot, line)))),
     }
 }

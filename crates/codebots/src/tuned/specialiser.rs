@@ -38,7 +38,20 @@ impl Specialiser {
 
     #[inline(always)]
     pub(super) fn trigger(&self, id: Id, line: u8) -> &Trigger {
-        self.triggers[usize::from(id)][usize::from(line)].get_or_init(move || {
+        let cell = &self.triggers[usize::from(id)][usize::from(line)];
+        cell.get().unwrap_or_else(|| self.build_trigger(cell, id, line))
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&self, id: Id, this: u8, pattern: usize) -> &Step {
+        let cell = &self.steps[usize::from(id)][usize::from(this)];
+        &cell.get().unwrap_or_else(|| self.build_steps(cell, id, this))[pattern % 2]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn build_trigger<'a>(&self, cell: &'a OnceCell<Trigger>, id: Id, line: u8) -> &'a Trigger {
+        cell.get_or_init(|| {
             if !self.affords(Part::Condition, id) {
                 return Trigger { graph: Graph::walked(), guards: guard::OPEN };
             }
@@ -47,16 +60,16 @@ impl Specialiser {
         })
     }
 
-    #[inline(always)]
-    pub(super) fn step(&self, id: Id, this: u8, pattern: usize) -> &Step {
-        let steps = self.steps[usize::from(id)][usize::from(this)].get_or_init(move || {
+    #[cold]
+    #[inline(never)]
+    fn build_steps<'a>(&self, cell: &'a OnceCell<[Step; 2]>, id: Id, this: u8) -> &'a [Step; 2] {
+        cell.get_or_init(|| {
             if !self.affords(Part::Action, id) {
                 return [Step::walked(), Step::walked()];
             }
             let action = &self.book.actions[usize::from(id)].tree;
             [false, true].map(|has_opponent| Step::new(action, Site { this, has_opponent }))
-        });
-        &steps[pattern % 2]
+        })
     }
 
     fn affords(&self, part: Part, id: Id) -> bool {

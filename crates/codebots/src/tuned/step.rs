@@ -15,10 +15,20 @@ pub(super) enum Step {
 }
 
 pub(super) enum RareStep {
-    CopyNumber { from: Lookup, whose: Whose, variable: Variable },
-    CopyCode { from: Address, to: Address },
+    CopyNumber {
+        from: Lookup,
+        whose: Whose,
+        variable: Variable,
+    },
+    CopyCode {
+        from: Address,
+        to: Address,
+    },
     /// False comes first, and a branch that fails is `None`.
-    If { test: Graph, branches: [Option<Address>; 2] },
+    If {
+        test: Graph,
+        branches: [Option<Address>; 2],
+    },
     Walk,
 }
 
@@ -41,7 +51,9 @@ impl Step {
             &Action::CopyNumber { ref from, whose, variable } => {
                 let (from, ()) = both(site.fold_reduced(from), site.reach(whose))?;
                 match Single::new(&from).filter(|from| !from.reads_opponent()) {
-                    Some(from) if whose == Whose::Own => return Ok(Self::Set(Box::new((from, variable)))),
+                    Some(from) if whose == Whose::Own => {
+                        return Ok(Self::Set(Box::new((from, variable))));
+                    }
                     _ => RareStep::CopyNumber { from: Lookup::new(&from), whose, variable },
                 }
             }
@@ -51,7 +63,10 @@ impl Step {
                     (Whose::Own, Some(source), Whose::Opponent, Some(target)) => {
                         return Ok(Self::Give(Box::new((to.part, [source, target]))));
                     }
-                    _ => RareStep::CopyCode { from: Address::new(from, &source), to: Address::new(to, &target) },
+                    _ => RareStep::CopyCode {
+                        from: Address::new(from, &source),
+                        to: Address::new(to, &target),
+                    },
                 }
             }
             Action::If { test, then, otherwise } => {
@@ -59,7 +74,10 @@ impl Step {
                     Err(Unfolded::Fails) => Ok(None),
                     line => line.map(|line| Some(Address::new(slot, &line))),
                 };
-                RareStep::If { branches: [branch(otherwise)?, branch(then)?], test: Graph::new(test, site.this) }
+                RareStep::If {
+                    branches: [branch(otherwise)?, branch(then)?],
+                    test: Graph::new(test, site.this),
+                }
             }
         };
         Ok(Self::Rare(Box::new(rare)))

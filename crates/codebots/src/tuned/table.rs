@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::digit::Digit;
 use crate::language::tree::{Number, Operator, Part, Slot, Variable, Whose};
 use crate::{LINES, reduce};
 
@@ -28,7 +29,8 @@ pub(super) type Registers = [u8; 16];
 impl Register {
     pub(super) fn of(whose: Whose, variable: Variable) -> Self {
         use Register::{A, B, C, D, E, OpponentA, OpponentB, OpponentC, OpponentD, OpponentE};
-        [[A, B, C, D, E], [OpponentA, OpponentB, OpponentC, OpponentD, OpponentE]][whose as usize][variable as usize]
+        [[A, B, C, D, E], [OpponentA, OpponentB, OpponentC, OpponentD, OpponentE]][whose as usize]
+            [variable as usize]
     }
 }
 
@@ -72,7 +74,13 @@ impl Table {
             return None;
         }
         let [left, right] = [self, other].map(|table| {
-            let stride = |register| table.registers.iter().position(|own| Some(own) == register).map_or(0, |at| LINES.pow(at as u32));
+            let stride = |register| {
+                table
+                    .registers
+                    .iter()
+                    .position(|own| Some(own) == register)
+                    .map_or(0, |at| LINES.pow(at as u32))
+            };
             let strides = [stride(registers.first()), stride(registers.get(1))];
             move |x: usize, y: usize| table.values[x * strides[0] + y * strides[1]]
         });
@@ -87,8 +95,7 @@ impl Table {
     /// Drops the registers that make no difference, as in `Equals(A,A)`.
     fn simplified(mut self) -> Self {
         let rows = self.values.as_chunks::<LINES>().0;
-        if self.registers.len() == 2 && rows.windows(2).all(|pair| pair[0] == pair[1])
-        {
+        if self.registers.len() == 2 && rows.windows(2).all(|pair| pair[0] == pair[1]) {
             self.registers.pop();
             self.values.truncate(LINES);
         }
@@ -181,20 +188,24 @@ fn apply(
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Single {
     register: Register,
-    values: [u8; 32],
+    values: [Digit; 32],
 }
 
 impl Single {
     pub(super) fn new(table: &Table) -> Option<Self> {
         let register = table.registers.first().copied().unwrap_or(Register::Zero);
-        let value = |at| table.values.get(at).map_or(0, |&value| value as u8);
+        let value = |at| Digit::new(table.values.get(at).map_or(0, |&value| value as u8));
         (table.registers.len() < 2).then(|| Self { register, values: std::array::from_fn(value) })
+    }
+
+    pub(super) fn constant(value: u8) -> Self {
+        Self { register: Register::Zero, values: [Digit::new(value); 32] }
     }
 
     /// `registers` may stop after the bot's own, if this reads no others.
     #[inline(always)]
     pub(super) fn get<const N: usize>(&self, registers: &[u8; N]) -> u8 {
-        self.values[usize::from(registers[self.register as usize % N] % 32)]
+        self.values[usize::from(registers[self.register as usize % N] % 32)] as u8
     }
 
     pub(super) fn reads_opponent(&self) -> bool {
@@ -212,7 +223,10 @@ pub(super) struct Lookup {
 impl Lookup {
     pub(super) fn new(table: &Table) -> Self {
         let register = |index| table.registers.get(index).copied().unwrap_or(Register::Zero);
-        Self { registers: [register(0), register(1)], values: table.values.iter().map(|&value| value as u8).collect() }
+        Self {
+            registers: [register(0), register(1)],
+            values: table.values.iter().map(|&value| value as u8).collect(),
+        }
     }
 
     #[inline(always)]

@@ -1,0 +1,116 @@
+//! Code Bots beside the 2014 controller. `docs/performance.md` says how to run it.
+
+mod common;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use tempfile::TempDir;
+
+use crate::common::{Timed, hilltop, judge, median, time};
+
+/// In 10 games of 5,000 turns with 50 copies, for each entry.
+const BOT_TURNS: f64 = 10.0 * 5000.0 * 50.0;
+
+#[derive(Parser)]
+struct Arguments {
+    /// The path of CodeBots2.jar
+    #[arg(long)]
+    jar: PathBuf,
+    /// A folder with the entries of the 2014 contest
+    #[arg(long)]
+    entries: PathBuf,
+    /// How often to run the jar in each setting
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// A folder whose `bots` holds `copies` of each entry that is not called `without`.
+fn field(entries: &Path, copies: u32, without: &str) -> Result<(TempDir, f64)> {
+    let folder = TempDir::new()?;
+    let bots = folder.path().join("bots");
+    fs::create_dir(&bots)?;
+    for file in fs::read_dir(entries)? {
+        let path = file?.path();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        for copy in (0..copies).filter(|_| name != without) {
+            fs::copy(&path, bots.join(format!("{name}{copy}.txt")))?;
+        }
+    }
+    Ok((folder, fs::read_dir(bots)?.count() as f64))
+}
+
+fn ours(field: &TempDir, flags: &str) -> Result<Timed> {
+    time(
+        hilltop(&format!("run codebots bots --edition classic --seed 1 {flags}"))
+            .current_dir(field),
+    )
+}
+
+/// How many times faster Hilltop is. It runs before and after the jar, as a machine's speed drifts.
+fn against_jar(arguments: &Arguments, without: &str, java_flags: &[&str]) -> Result<f64> {
+    let (field, entries) = field(&arguments.entries, 1, without)?;
+    let mut java = Command::new("java");
+    java.args(java_flags)
+        .arg("-jar")
+        .arg(arguments.jar.canonicalize()?)
+        .arg("T")
+        .current_dir(&field);
+    let five_runs =
+        || (0..5).map(|_| Ok(ours(&field, "--jobs 1")?.seconds)).collect::<Result<Vec<_>>>();
+    let mut ratios = Vec::new();
+    for _ in 0..arguments.rounds {
+        let (before, jar, after) = (five_runs()?, time(&mut java)?, five_runs()?);
+        ensure!(jar.stdout.contains("score"), "the jar printed no scores");
+        let seconds = before.iter().chain(&after).sum::<f64>() / 10.0;
+        let nanoseconds = |seconds: f64| seconds * 1e9 / (entries * BOT_TURNS);
+        println!(
+            "  {entries} entries, java {java_flags:?}: jar {:.1} s ({:.0} ns a bot-turn, {:.0} MB), Hilltop {seconds:.2} s ({:.1} ns)",
+            jar.seconds,
+            nanoseconds(jar.seconds),
+            jar.megabytes,
+            nanoseconds(seconds),
+        );
+        ratios.push(jar.seconds / seconds);
+    }
+    Ok(median(ratios))
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let mut met = judge("times faster than the jar", against_jar(&arguments, "", &[])?, 40.0..);
+    println!("the same without Borg: {:.2}", against_jar(&arguments, "Borg", &[])?);
+    let no_traces = against_jar(&arguments, "", &["-XX:-StackTraceInThrowable"])?;
+    println!("the same with the jar's stack traces off: {no_traces:.2}");
+
+    let (small, large) =
+        (field(&arguments.entries, 1, "")?.0, field(&arguments.entries, 10, "")?.0);
+    let runs = (0..7).map(|_| {
+        Ok([
+            ours(&small, "--jobs 1")?,
+            ours(&small, "--jobs 2")?,
+            ours(&large, "--jobs 1 --games 1")?,
+        ])
+    });
+    let runs = runs.collect::<Result<Vec<_>>>()?;
+    met &= judge(
+        "two jobs against one",
+        median(runs.iter().map(|[one, two, _]| one.seconds / two.seconds)),
+        1.7..,
+    );
+    met &= judge(
+        "peak MB with two jobs",
+        median(runs.iter().map(|[_, two, _]| two.megabytes)),
+        ..50.0,
+    );
+    let scaling = median(runs.iter().map(|[one, _, tenfold]| tenfold.seconds / one.seconds));
+    met &= judge("time per bot-turn with ten times the entries", scaling, ..2.0);
+    ensure!(met, "a target was missed");
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! Checks on other people's bots and on recorded results, which are not part of the project.
+//!
+//! Run them with `HILLTOP_DATA=FOLDER cargo test -- --ignored`.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::support::{Folder, names, score, standing};
+
+fn data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("HILLTOP_DATA").expect("HILLTOP_DATA is not set")).join(path)
+}
+
+fn argument(path: &str) -> String {
+    shlex::try_quote(data(path).to_str().unwrap()).unwrap().into()
+}
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
+fn every_recorded_scenario_passes() {
+    for kind in ["rules", "random", "entries"] {
+        let path = format!("codebots/scenarios-{kind}.jsonl");
+        let printed =
+            Folder::empty().run(&format!("scenario {} --format json", argument(&path))).ok();
+        let mut printed = printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        for line in std::fs::read_to_string(data(&path)).unwrap().lines() {
+            let recorded: Value = serde_json::from_str(line).unwrap();
+            for edition in recorded["editions"].as_array().unwrap() {
+                let verdict = printed.next().unwrap();
+                assert_eq!(
+                    (&verdict["edition"], &verdict["checks"]),
+                    (edition, &recorded["checks"])
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
+fn borg_wins_the_2014_contest_in_both_editions() {
+    for edition in ["standard", "classic"] {
+        let report = Folder::empty().json(&format!(
+            "run codebots {} --edition {edition} --seed 1",
+            argument("codebots/entries")
+        ));
+        assert_eq!((names(&report).len(), names(&report)[0]), (18, "Borg"));
+        assert!(score(&report, "Borg") > 883.0, "{}", report["standings"][0]);
+    }
+}
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
+fn classic_agrees_with_the_2014_controller() {
+    let fields: Value =
+        serde_json::from_slice(&std::fs::read(data("codebots/controller-scores.json")).unwrap())
+            .unwrap();
+    for (field, recorded) in fields.as_object().unwrap() {
+        let entries = recorded["entries"].as_object().unwrap();
+        let files: Vec<_> =
+            entries.keys().map(|name| argument(&format!("codebots/entries/{name}.txt"))).collect();
+        let report = Folder::empty().json(&format!(
+            "run codebots {} --edition classic --seed 1 --games {}",
+            files.join(" "),
+            recorded["games"]
+        ));
+        // The controller's order of play follows position, which moves a mean by up to this much.
+        let order_effect = if entries.len() > 10 { 5.0 } else { 3.0 };
+        for (name, theirs) in entries {
+            let (ours, mean) = (score(&report, name), theirs["mean"].as_f64().unwrap());
+            let our_margin = ours - standing(&report, name)["low"].as_f64().unwrap();
+            let sampling = our_margin.hypot(2.0 * theirs["standard_error"].as_f64().unwrap());
+            println!("{field} {name}: {ours:.1} here, {mean:.1} in the controller");
+            assert!((ours - mean).abs() <= order_effect + sampling);
+        }
+    }
+}

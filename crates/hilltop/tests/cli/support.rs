@@ -1,0 +1,104 @@
+//! A scratch folder in which to run the binary.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) struct Folder(TempDir);
+
+pub(crate) struct Ran {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Folder {
+    pub(crate) fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self::with(&[])
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// `line` is split as a shell would split it.
+    pub(crate) fn command(&self, line: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_hilltop"));
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub(crate) fn run(&self, line: &str) -> Ran {
+        let output = Command::from_std(self.command(line))
+            .timeout(Duration::from_secs(600))
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            status: output.status.code().unwrap_or_else(|| panic!("killed: {stderr}")),
+            stdout,
+            stderr,
+        }
+    }
+
+    pub(crate) fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --format json")).ok()).unwrap()
+    }
+}
+
+impl Ran {
+    /// The standard output of a command that succeeded.
+    #[track_caller]
+    pub(crate) fn ok(self) -> String {
+        assert_eq!(self.status, 0, "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    /// The standard error of a command that refused its input, and so printed no results.
+    #[track_caller]
+    pub(crate) fn refused(self) -> String {
+        assert_eq!((self.status, self.stdout.as_str()), (2, ""), "{}", self.stderr);
+        self.stderr
+    }
+}
+
+/// The row of the entry `name` in a report's standings.
+#[track_caller]
+pub(crate) fn standing<'a>(report: &'a Value, name: &str) -> &'a Value {
+    let mut rows = report["standings"].as_array().unwrap().iter();
+    rows.find(|row| row["name"] == name)
+        .unwrap_or_else(|| panic!("no {name} in {}", report["standings"]))
+}
+
+#[track_caller]
+pub(crate) fn score(report: &Value, name: &str) -> f64 {
+    standing(report, name)["score"].as_f64().unwrap()
+}
+
+pub(crate) fn names(report: &Value) -> Vec<&str> {
+    report["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["name"].as_str().unwrap())
+        .collect()
+}
