@@ -1,8 +1,8 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Diagnostic, Entry, Example, Game, GameInfo, Match, MatchSpec, OptionInfo, OptionValues,
-    Outcome, Progress, Rng, Rules, Seating, SetupError,
+    Declared, Diagnostic, Entry, Example, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
+    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError,
 };
 
 use crate::codebook::{Codebook, MOST_ENTRIES};
@@ -44,6 +44,8 @@ static INFO: GameInfo = GameInfo {
             values: OptionValues::Number { default: 50, min: 1, max: 10_000 },
         },
     ],
+    seats_option: None,
+    hosting: None,
     default_games: 10,
     extensions: &["bot", "txt"],
     largest_entry: LARGEST_FILE as u64,
@@ -91,7 +93,7 @@ impl Game for CodeBots {
         Ok(Seating::everyone(bots as f64))
     }
 
-    fn start(&self, spec: &MatchSpec) -> Result<Box<dyn Match>, SetupError> {
+    fn start(&self, spec: &MatchSpec, _: &[Declared]) -> Result<Box<dyn Match>, SetupError> {
         self.seating(&spec.rules, spec.seats.len())?;
         let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
         let programs = spec.seats.iter().map(|entry| {
@@ -143,13 +145,13 @@ struct Battle {
 }
 
 impl Match for Battle {
-    fn step(&mut self) -> Progress {
+    fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         self.rng.fill_below::<{ LINES as u8 }>(&mut self.draws);
         self.engine.play_turn(&self.draws);
 
         let (book, world) = (self.engine.book(), self.engine.world());
         if world.turn < self.turns {
-            return Progress::Playing { turn: world.turn, turns: self.turns };
+            return Ok(Progress::Playing { turn: world.turn, turns: self.turns });
         }
         let (mut scores, mut undecided) = (vec![0.0; book.programs.len()], 0);
         for bot in &world.bots {
@@ -158,7 +160,7 @@ impl Match for Battle {
                 None => undecided += 1,
             }
         }
-        Progress::Over(Outcome::new(scores).with_figure(NO_MAJORITY, undecided))
+        Ok(Progress::Over(players.outcome(scores).with_figure(NO_MAJORITY, undecided)))
     }
 
     fn digest(&self) -> u64 {

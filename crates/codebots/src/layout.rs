@@ -54,8 +54,7 @@ mod tests {
     }
 
     fn with_a_neighbour(world: &World) -> usize {
-        let touches =
-            |bot: &&Bot| (0..4).any(|way| world.grid.neighbour(bot, way, &world.bots).is_some());
+        let touches = |bot: &&Bot| (0..4).any(|way| world.grid.neighbour(bot, way).is_some());
         world.bots.iter().filter(touches).count()
     }
 

@@ -81,7 +81,7 @@ impl<'a> Walk<'a> {
         Self { book, grid, bots, first_turn: *turn == 0, actor, marks, references_left }
     }
 
-    fn first_true_line(&mut self) -> Option<u8> {
+    pub(crate) fn first_true_line(&mut self) -> Option<u8> {
         let (start, code) = (self.me().start, self.me().code);
         (0..LINES as u8).map(|step| reduce(start + step)).find(|&line| {
             let condition = &self.book.conditions[usize::from(code.get(Part::Condition, line))];
@@ -120,7 +120,7 @@ impl<'a> Walk<'a> {
             Condition::Never => false,
             Condition::Start => self.first_turn,
             Condition::BotAt(direction) => self.number(direction, this).is_some_and(|direction| {
-                self.grid.neighbour(self.me(), reduce(direction), self.bots).is_some()
+                self.grid.neighbour(self.me(), reduce(direction)).is_some()
             }),
             Condition::Equals(left, right) => self.value(left, this)? == self.value(right, this)?,
             &Condition::VariableModified(whose, variable) => {
@@ -219,7 +219,7 @@ impl<'a> Walk<'a> {
     fn bot(&self, whose: Whose) -> Option<usize> {
         match whose {
             Whose::Own => Some(self.actor),
-            Whose::Opponent => self.grid.neighbour(self.me(), self.me().facing(), self.bots),
+            Whose::Opponent => self.grid.neighbour(self.me(), self.me().facing()),
         }
     }
 

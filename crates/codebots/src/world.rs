@@ -145,7 +145,7 @@ impl Effect {
     pub(crate) fn apply(self, actor: usize, grid: &mut Grid, bots: &mut [Bot]) {
         match self {
             Self::Nothing => {}
-            Self::Move => grid.step(actor, &mut bots[actor]),
+            Self::Move => grid.step(actor, &mut bots[actor], true),
             Self::SetVariable { bot, variable, value } => bots[bot].set_variable(variable, value),
             Self::SetCode { bot, part, line, id } => bots[bot].set_code(part, line, id),
         }
@@ -158,53 +158,53 @@ pub(crate) const PATTERNS: usize = 16;
 /// Who stands where. Both sides are at least 2, so that no bot faces itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
-    /// For each cell, the cells to its north, east, south and west.
-    around: Vec<[u32; 4]>,
-    /// For each cell, a bit for each direction in which a bot stands, twice over.
-    neighbours: Vec<u8>,
-    /// For each cell, the last bot to stand on it.
-    last_occupant: Vec<u32>,
+    /// For each cell, a bit for each direction in which a step wraps round the edge.
+    edges: Vec<u8>,
+    /// By those bits, what a step in each direction adds to the cell, modulo 2³².
+    strides: [[u32; 4]; 16],
+    /// For each cell, the index of the bot on it.
+    occupants: Vec<u32>,
 }
+
+const EMPTY: u32 = u32::MAX;
 
 impl Grid {
     /// The bot next to `bot` in `direction`, which is taken modulo 4.
-    pub(crate) fn neighbour(&self, bot: &Bot, direction: u8, bots: &[Bot]) -> Option<usize> {
-        let cell = bot.around[usize::from(direction % 4)];
-        Some(self.last_occupant[cell as usize] as usize).filter(|&last| bots[last].cell == cell)
+    #[inline(always)]
+    pub(crate) fn neighbour(&self, bot: &Bot, direction: u8) -> Option<usize> {
+        let occupant = self.occupants[bot.around[usize::from(direction % 4)] as usize];
+        (occupant != EMPTY).then_some(occupant as usize)
     }
 
-    /// The opponent if there is one, and otherwise some bot that does not matter.
-    #[inline(always)]
-    pub(crate) fn last_ahead(&self, bot: &Bot) -> usize {
-        self.last_occupant[bot.around[usize::from(bot.facing())] as usize] as usize
+    pub(crate) fn index_of(&self, bot: &Bot) -> usize {
+        self.occupants[bot.cell as usize] as usize
     }
 
     /// Which of the [`PATTERNS`] surrounds `bot`.
     #[inline(always)]
     pub(crate) fn pattern(&self, bot: &Bot) -> usize {
-        (usize::from(self.neighbours[bot.cell as usize]) >> bot.facing()) % PATTERNS
+        let bit =
+            |direction: u8| usize::from(self.neighbour(bot, direction).is_some()) << direction;
+        let from_north = bit(0) | bit(1) | bit(2) | bit(3);
+        ((from_north * 0x11) >> bot.facing()) % PATTERNS
     }
 
-    /// Moves `bot`, whose index is `index`, to the empty cell ahead.
+    /// If `moves`, puts `bot`, whose index is `index`, on the empty cell ahead. There is no branch.
     #[inline(always)]
-    pub(crate) fn step(&mut self, index: usize, bot: &mut Bot) {
-        announce(&mut self.neighbours, bot.around);
-        self.place(index, bot, bot.around[usize::from(bot.facing())]);
+    pub(crate) fn step(&mut self, index: usize, bot: &mut Bot, moves: bool) {
+        self.occupants[bot.cell as usize] = EMPTY;
+        self.place(
+            index,
+            bot,
+            select_unpredictable(moves, bot.around[usize::from(bot.facing())], bot.cell),
+        );
     }
 
     #[inline(always)]
     fn place(&mut self, index: usize, bot: &mut Bot, cell: u32) {
-        (bot.cell, bot.around) = (cell, self.around[cell as usize]);
-        self.last_occupant[cell as usize] = index as u32;
-        announce(&mut self.neighbours, bot.around);
-    }
-}
-
-/// Tells the four cells `around` one that a bot has come or gone.
-#[inline(always)]
-fn announce(neighbours: &mut [u8], around: [u32; 4]) {
-    for (direction, cell) in around.into_iter().enumerate() {
-        neighbours[cell as usize] ^= 0x11 << (direction ^ 2);
+        let strides = self.strides[usize::from(self.edges[cell as usize] % 16)];
+        (bot.cell, bot.around) = (cell, strides.map(|stride| cell.wrapping_add(stride)));
+        self.occupants[cell as usize] = index as u32;
     }
 }
 
@@ -221,16 +221,21 @@ pub(crate) struct World {
 impl World {
     /// The bots' cells differ.
     pub(crate) fn new(width: u32, height: u32, mut bots: Vec<Bot>) -> Self {
-        let at = |x: u32, y: u32| x % width + y % height * width;
-        let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let around: Vec<_> = cells
-            .map(|(x, y)| [at(x, y + height - 1), at(x + 1, y), at(x, y + 1), at(x + width - 1, y)])
-            .collect();
-        let mut grid = Grid {
-            neighbours: vec![0; around.len()],
-            last_occupant: vec![0; around.len()],
-            around,
+        let edges = |x, y| {
+            [y == 0, x == width - 1, y == height - 1, x == 0]
+                .iter()
+                .rfold(0, |bits, &edge| 2 * bits + u8::from(edge))
         };
+        let edges: Vec<_> =
+            (0..height).flat_map(|y| (0..width).map(move |x| edges(x, y))).collect();
+        let plain = [width.wrapping_neg(), 1, width, 1u32.wrapping_neg()];
+        let strides = std::array::from_fn(|edges| {
+            std::array::from_fn(|way| match edges >> way & 1 {
+                0 => plain[way],
+                _ => plain[way ^ 2].wrapping_mul([height, width][way % 2] - 1),
+            })
+        });
+        let mut grid = Grid { occupants: vec![EMPTY; edges.len()], edges, strides };
         for (index, bot) in bots.iter_mut().enumerate() {
             grid.place(index, bot, bot.cell);
         }
@@ -238,16 +243,16 @@ impl World {
     }
 
     pub(crate) fn digest(&self) -> u64 {
-        let mut hasher = blake3::Hasher::new();
+        let mut bytes = Vec::new();
         for bot in &self.bots {
-            hasher.update(&bot.variables).update(&bot.cell.to_le_bytes());
-            hasher.update(&bot.marks.to_le_bytes()).update(&[bot.offset]);
-            for id in bot.code.0.as_flattened() {
-                hasher.update(&id.to_le_bytes());
+            bytes.extend(bot.variables.into_iter().chain([bot.offset]));
+            bytes.extend(bot.cell.to_le_bytes().into_iter().chain(bot.marks.to_le_bytes()));
+            for part in [Part::Action, Part::Condition] {
+                bytes.extend(
+                    (0..LINES as u8).flat_map(|line| bot.code.get(part, line).to_le_bytes()),
+                );
             }
         }
-        let mut digest = [0; 8];
-        hasher.finalize_xof().fill(&mut digest);
-        u64::from_le_bytes(digest)
+        hilltop_engine::digest(&bytes)
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use hilltop_engine::text::unknown;
 use hilltop_engine::{Diagnostic, Entry, Example, Game, GameInfo, Rules};
+use hilltop_runner::Referee;
 
 use crate::{Error, read_file};
 
@@ -95,13 +96,34 @@ impl Field {
         Ok(field)
     }
 
-    /// Checks every entry's source.
-    pub fn check(&mut self, game: &dyn Game, rules: &Rules) {
+    /// Checks every entry, as far as that can be done without playing it.
+    pub fn check(
+        &mut self,
+        referee: &Referee,
+        game: &dyn Game,
+        rules: &Rules,
+    ) -> Result<(), Error> {
         for submission in &mut self.submissions {
             if let Some(entry) = &submission.entry {
-                submission.diagnostics = game.check(entry, rules);
+                submission.diagnostics = referee.check(game, rules, entry)?;
             }
         }
+        Ok(())
+    }
+
+    /// Walks each entry that passed [`Self::check`] through the protocol. Its faults are errors.
+    pub fn rehearse(
+        &mut self,
+        referee: &Referee,
+        game: &dyn Game,
+        rules: &Rules,
+    ) -> Result<(), Error> {
+        for submission in &mut self.submissions {
+            if let Some(entry) = submission.playable() {
+                submission.diagnostics.extend(referee.rehearse(game, rules, &entry)?);
+            }
+        }
+        Ok(())
     }
 
     /// The entries without errors. Two different ones with the same name are refused.

@@ -3,8 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use hilltop_engine::SetupError;
+use hilltop_engine::{HostError, MatchSpec, SetupError};
 use hilltop_runner::{MatchError, UnknownGame};
+
+use crate::run::MOST_MATCHES;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,8 +20,23 @@ pub enum Error {
     UnknownGame(#[from] UnknownGame),
     #[error(transparent)]
     Setup(#[from] SetupError),
+    #[error(transparent)]
+    Runtime(#[from] HostError),
+    #[error(
+        "the contest would have {0} matches, and the limit is {MOST_MATCHES}; play fewer games"
+    )]
+    TooLarge(u64),
     #[error("the match with seed `{seed}` has no result: {cause}")]
     Match { seed: String, cause: MatchError },
     #[error("this machine cannot {what}: {cause}")]
     Host { what: &'static str, cause: io::Error },
+}
+
+impl Error {
+    pub(crate) fn in_match(spec: &MatchSpec, cause: MatchError) -> Self {
+        match cause {
+            MatchError::Setup(error) => Self::Setup(error),
+            cause => Self::Match { seed: spec.seed.text().into(), cause },
+        }
+    }
 }

@@ -11,5 +11,5 @@ mod run;
 pub use entries::{Field, Submission};
 pub use error::Error;
 pub use files::read_file;
-pub use report::{MatchReport, Report, Standing};
+pub use report::{FirstFault, MatchReport, Report, Standing};
 pub use run::{Contest, random_seed};

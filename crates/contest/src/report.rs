@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::{MatchId, MatchSpec, Outcome, Rules, Score, Seed};
+use hilltop_engine::{FaultKind, FaultRecord, MatchId, MatchSpec, Outcome, Rules, Score, Seed};
 use hilltop_tournament::{Estimate, ranks};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -36,6 +36,22 @@ pub struct Standing {
     pub high: Option<f64>,
     pub faults: u64,
     pub matches: usize,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fault_kinds: BTreeMap<FaultKind, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_fault: Option<FirstFault>,
+}
+
+/// Where to look for an entry's faults.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FirstFault {
+    /// An index into [`Report::matches`].
+    #[serde(rename = "match")]
+    pub match_index: usize,
+    pub turn: u32,
+    pub kind: FaultKind,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -46,8 +62,59 @@ pub struct MatchReport {
     pub seed: String,
     pub seats: Vec<String>,
     pub scores: Vec<Score>,
-    pub faults: Vec<u32>,
+    #[serde(serialize_with = "totals")]
+    pub faults: Vec<FaultRecord>,
+    /// False if a real clock decided something.
+    pub reproducible: bool,
     pub figures: BTreeMap<&'static str, u64>,
+}
+
+fn totals<S: Serializer>(records: &[FaultRecord], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(records.iter().map(FaultRecord::total))
+}
+
+/// All that one entry did.
+#[derive(Default)]
+struct Record {
+    scores: Vec<f64>,
+    fault_kinds: BTreeMap<FaultKind, u64>,
+    first_fault: Option<FirstFault>,
+}
+
+impl Record {
+    fn add(&mut self, match_index: usize, score: Score, faults: &FaultRecord) {
+        self.scores.push(score.0);
+        for (&kind, count) in &faults.counts {
+            *self.fault_kinds.entry(kind).or_default() += count;
+        }
+        if let Some((turn, fault)) = faults.first.as_ref().filter(|_| self.first_fault.is_none()) {
+            self.first_fault = Some(FirstFault {
+                match_index,
+                turn: *turn,
+                kind: fault.kind,
+                message: fault.message.clone(),
+            });
+        }
+    }
+
+    fn into_standing(self, name: &str, rank: usize, estimate: Estimate) -> Standing {
+        let (low, high) =
+            estimate.interval.map(|(low, high)| (rounded(low), rounded(high))).unzip();
+        let Self { scores, fault_kinds, first_fault } = self;
+        let (score, faults, matches) =
+            (rounded(estimate.mean), fault_kinds.values().sum(), scores.len());
+        Standing {
+            rank,
+            name: name.into(),
+            score,
+            low,
+            high,
+            faults,
+            matches,
+            fault_kinds,
+            first_fault,
+        }
+    }
 }
 
 impl MatchReport {
@@ -56,7 +123,8 @@ impl MatchReport {
             id: spec.id(),
             seed: spec.seed.text().into(),
             seats: spec.seats.iter().map(|entry| entry.name().into()).collect(),
-            faults: vec![0; outcome.scores.len()],
+            faults: outcome.faults,
+            reproducible: outcome.reproducible,
             scores: outcome.scores,
             figures: outcome.figures,
         }
@@ -71,15 +139,13 @@ impl Report {
         best_score: f64,
         matches: Vec<MatchReport>,
     ) -> Self {
-        let mut records = BTreeMap::<&str, (Vec<f64>, u64)>::new();
+        let mut records = BTreeMap::<&str, Record>::new();
         let mut figures = BTreeMap::new();
-        for played in &matches {
-            for ((name, score), &faults) in
+        for (index, played) in matches.iter().enumerate() {
+            for ((name, &score), faults) in
                 played.seats.iter().zip(&played.scores).zip(&played.faults)
             {
-                let record = records.entry(name).or_default();
-                record.0.push(score.0);
-                record.1 += u64::from(faults);
+                records.entry(name).or_default().add(index, score, faults);
             }
             for (&name, &value) in &played.figures {
                 *figures.entry(name).or_insert(0.0) += value as f64;
@@ -88,23 +154,12 @@ impl Report {
         figures.values_mut().for_each(|total| *total /= matches.len() as f64);
 
         let estimates: Vec<_> =
-            records.values().map(|(scores, _)| Estimate::new(scores, best_score)).collect();
-        let ranks = ranks(&estimates.iter().map(|estimate| estimate.mean).collect::<Vec<_>>());
+            records.values().map(|record| Estimate::new(&record.scores, best_score)).collect();
+        let ranks =
+            ranks(&estimates.iter().map(|estimate| rounded(estimate.mean)).collect::<Vec<_>>());
         let rows = records.into_iter().zip(estimates).zip(ranks);
         let mut standings: Vec<_> = rows
-            .map(|(((name, (scores, faults)), estimate), rank)| {
-                let (low, high) =
-                    estimate.interval.map(|(low, high)| (rounded(low), rounded(high))).unzip();
-                Standing {
-                    rank,
-                    name: name.into(),
-                    score: rounded(estimate.mean),
-                    low,
-                    high,
-                    faults,
-                    matches: scores.len(),
-                }
-            })
+            .map(|(((name, record), estimate), rank)| record.into_standing(name, rank, estimate))
             .collect();
         standings.sort_by_key(|standing| standing.rank);
         Self {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use hilltop_engine::{Entry, MatchSpec, Rules, Seating, Seed};
-use hilltop_runner::{Event, LocalExecutor, find_game};
+use hilltop_runner::{Account, Event, LocalExecutor, Referee, Turn, find_game};
 use hilltop_tournament::Schedule;
 
 use crate::{Error, MatchReport, Report};
@@ -16,6 +16,9 @@ pub fn random_seed() -> Result<Seed, Error> {
     })?;
     Ok(Seed::new(format!("{:012x}", number >> 16)))
 }
+
+/// Every match's result is held in memory.
+pub(crate) const MOST_MATCHES: u64 = 10_000_000;
 
 /// Entries that are ready to meet under some rules.
 #[derive(Debug)]
@@ -33,45 +36,41 @@ impl Contest {
         Ok(Self { rules, seed, entries, seating })
     }
 
-    /// Plays one match on the contest's own seed, seated in the order given.
-    pub fn play(&self, on_progress: impl FnMut(f64)) -> Result<Report, Error> {
+    /// Plays one match on the contest's own seed, seated in the order given, with an account.
+    pub fn play(
+        &self,
+        referee: &Referee,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<Report, Error> {
         let spec = MatchSpec::new(self.rules.clone(), self.seed.clone(), self.entries.clone());
-        let executor = LocalExecutor::new(Some(std::num::NonZeroUsize::MIN));
-        self.report(1, &executor, 1, std::iter::once(spec), on_progress)
+        let outcome = referee
+            .play(&spec, Account::Keep, on_turn)
+            .map_err(|cause| Error::in_match(&spec, cause))?;
+        Ok(self.report(1, vec![MatchReport::new(&spec, outcome)]))
     }
 
     /// Plays `games` rounds. `on_progress` hears what share of them is done.
     pub fn run(
         &self,
         games: u32,
+        referee: &Referee,
         executor: &LocalExecutor,
-        on_progress: impl FnMut(f64),
+        mut on_progress: impl FnMut(f64),
     ) -> Result<Report, Error> {
         // Sorted, so that the order of the arguments changes nothing.
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_by_key(|entry| entry.name());
-        let schedule = Schedule::new(entries.len(), self.seed.clone());
+        let names = entries.iter().map(|entry| entry.name().into()).collect();
+        let schedule = Schedule::new(names, self.seating.group, self.seed.clone());
+        let total = u64::from(games) * schedule.matches_per_round() as u64;
+        if total > MOST_MATCHES {
+            return Err(Error::TooLarge(total));
+        }
         let specs = (0..games).flat_map(|round| schedule.round(round)).map(|fixture| {
             let seats = fixture.seats.iter().map(|&entry| entries[entry].clone()).collect();
-            MatchSpec::new(self.rules.clone(), fixture.seed, seats)
+            ((), MatchSpec::new(self.rules.clone(), fixture.seed, seats))
         });
-        self.report(
-            games,
-            executor,
-            games as usize * schedule.matches_per_round(),
-            specs,
-            on_progress,
-        )
-    }
 
-    fn report(
-        &self,
-        games: u32,
-        executor: &LocalExecutor,
-        total: usize,
-        specs: impl Iterator<Item = MatchSpec> + Send,
-        mut on_progress: impl FnMut(f64),
-    ) -> Result<Report, Error> {
         let (mut matches, mut failure) = (Vec::new(), None);
         let listener = |event| {
             match event {
@@ -79,7 +78,7 @@ impl Contest {
                     matches.push(MatchReport::new(&spec, outcome))
                 }
                 Event::Finished((), spec, Err(cause)) => {
-                    failure = Some(Error::Match { seed: spec.seed.text().into(), cause });
+                    failure = Some(Error::in_match(&spec, cause));
                     return ControlFlow::Break(());
                 }
                 Event::Progress(played) => on_progress(played / total as f64),
@@ -87,17 +86,13 @@ impl Contest {
             }
             ControlFlow::Continue(())
         };
-        let ran = executor.run(specs.map(|spec| ((), spec)), listener);
-        ran.map_err(|cause| Error::Host { what: "start a thread", cause })?;
-        match failure {
-            Some(error) => Err(error),
-            None => Ok(Report::new(
-                self.rules.clone(),
-                &self.seed,
-                games,
-                self.seating.best_score,
-                matches,
-            )),
-        }
+        executor
+            .run(referee, specs, listener)
+            .map_err(|cause| Error::Host { what: "start a thread", cause })?;
+        failure.map_or_else(|| Ok(self.report(games, matches)), Err)
+    }
+
+    fn report(&self, games: u32, matches: Vec<MatchReport>) -> Report {
+        Report::new(self.rules.clone(), &self.seed, games, self.seating.best_score, matches)
     }
 }

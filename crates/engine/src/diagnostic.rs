@@ -74,6 +74,16 @@ impl Diagnostic {
         Self { place: Some(Box::new(place)), ..self }
     }
 
+    /// Points at a `line` and a `column` of `source`, each counted from 1, the column in bytes.
+    #[must_use]
+    pub fn at_line(self, source: &str, line: usize, column: usize) -> Self {
+        let mut lines = source.split_inclusive('\n');
+        let start: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
+        let length = lines.next().unwrap_or_default().trim_end_matches('\n').len();
+        let at = start + column.saturating_sub(1).min(length);
+        self.at(source, at..at + 1)
+    }
+
     /// Whether this keeps the entry from playing.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
@@ -98,7 +108,8 @@ impl Diagnostic {
             }
             None => group.element(Origin::path(printable(file))),
         };
-        let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
+        let lines = |text: &String| text.lines().map(printable).collect::<Vec<_>>().join("\n");
+        let help = self.help.iter().map(|help| Level::HELP.message(lines(help)));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group.elements(help)])
     }

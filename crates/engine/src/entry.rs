@@ -11,6 +11,7 @@ pub struct Entry {
 
 #[derive(Debug, PartialEq, Eq)]
 struct Source {
+    file_name: String,
     extension: String,
     bytes: Vec<u8>,
     hash: [u8; 32],
@@ -21,7 +22,15 @@ impl Entry {
     pub fn new(name: &str, extension: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let (extension, bytes) = (extension.to_ascii_lowercase(), bytes.into());
         let hash = crate::spec::hash_parts("hilltop entry", [extension.as_bytes(), &bytes]);
-        Self { name: name.into(), source: Arc::new(Source { extension, bytes, hash }) }
+        Self {
+            name: name.into(),
+            source: Arc::new(Source {
+                file_name: format!("{name}.{extension}"),
+                extension,
+                bytes,
+                hash,
+            }),
+        }
     }
 
     /// The same source under another name.
@@ -34,6 +43,11 @@ impl Entry {
         &self.name
     }
 
+    /// What to call the source in a stack trace.
+    pub fn file_name(&self) -> &str {
+        &self.source.file_name
+    }
+
     /// In lower case, with no dot.
     pub fn extension(&self) -> &str {
         &self.source.extension
@@ -41,6 +55,11 @@ impl Entry {
 
     pub fn bytes(&self) -> &[u8] {
         &self.source.bytes
+    }
+
+    /// The bytes of source that the entry has in all.
+    pub fn size(&self) -> usize {
+        self.source.bytes.len()
     }
 
     /// Identifies the source, whatever the entry is called.

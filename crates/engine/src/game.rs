@@ -1,18 +1,34 @@
 //! The life cycle that all games share.
 
-use crate::{Diagnostic, Edition, Entry, MatchSpec, OptionInfo, Outcome, Rules};
+use crate::{
+    Declared, Diagnostic, Edition, Entry, HostError, Hosting, MatchSpec, OptionInfo, Outcome,
+    Players, Rules,
+};
 
 /// A game: its description, its checker and the way to begin a match.
 pub trait Game: Sync {
     fn info(&self) -> &'static GameInfo;
 
-    /// Everything that is wrong with, or doubtful about, an entry's source.
+    /// Everything that is wrong with, or doubtful about, an entry's source. For a hosted game
+    /// the runtimes do the checking, and this has nothing to add.
     fn check(&self, entry: &Entry, rules: &Rules) -> Vec<Diagnostic>;
 
     /// How a contest of so many `entries` is seated, or why it cannot be.
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError>;
 
-    fn start(&self, spec: &MatchSpec) -> Result<Box<dyn Match>, SetupError>;
+    /// `declared` has one item for each seat.
+    fn start(&self, spec: &MatchSpec, declared: &[Declared]) -> Result<Box<dyn Match>, SetupError>;
+
+    /// Sends the bot in seat 0 every kind of message, so that its faults show. A game that runs
+    /// its entries itself has none to send.
+    fn rehearse(
+        &self,
+        _rules: &Rules,
+        _declared: &Declared,
+        _players: &mut Players,
+    ) -> Result<(), HostError> {
+        Ok(())
+    }
 }
 
 /// The shape of a contest's matches.
@@ -21,19 +37,26 @@ pub trait Game: Sync {
 pub struct Seating {
     /// The most that a seat can score. The least is 0.
     pub best_score: f64,
+    /// The seats in a match, if it does not hold every entry.
+    pub group: Option<usize>,
 }
 
 impl Seating {
     /// Every entry plays in every match, and no seat is better than another.
     pub fn everyone(best_score: f64) -> Self {
-        Self { best_score }
+        Self { best_score, group: None }
+    }
+
+    /// Groups of `seats` entries meet, each group in every rotation.
+    pub fn groups(seats: usize, best_score: f64) -> Self {
+        Self { best_score, group: Some(seats) }
     }
 }
 
 /// A match in play.
 pub trait Match {
     /// Plays one turn.
-    fn step(&mut self) -> Progress;
+    fn step(&mut self, players: &mut Players) -> Result<Progress, HostError>;
 
     /// A hash of the whole position, for telling whether two playthroughs are the same.
     fn digest(&self) -> u64;
@@ -60,6 +83,10 @@ pub struct GameInfo {
     /// The first is the default.
     pub editions: &'static [Edition],
     pub options: &'static [OptionInfo],
+    /// The option that holds the number of seats, if there is one.
+    pub seats_option: Option<&'static str>,
+    /// `None` for a game that runs its entries itself.
+    pub hosting: Option<Hosting>,
     /// Rounds in a contest, unless the host says otherwise.
     pub default_games: u32,
     /// The endings of entry files, in lower case and with no dot.

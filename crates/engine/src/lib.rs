@@ -2,19 +2,25 @@
 //!
 //! This crate does no I/O and knows no game.
 
+mod bot;
 mod diagnostic;
 mod entry;
+mod fault;
 mod game;
 mod outcome;
+mod players;
 mod random;
 mod rules;
 mod spec;
 pub mod text;
 
+pub use bot::{Bot, Declared, HostError, Hosting, Protocol, Reply, Request};
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
+pub use fault::{Fault, FaultKind, FaultRecord};
 pub use game::{Example, Game, GameInfo, Match, Progress, Seating, SetupError};
 pub use outcome::{Outcome, Score};
+pub use players::{Answer, Players, Remark, RemarkKind};
 pub use random::{Rng, Seed};
 pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, Value};
-pub use spec::{MatchId, MatchSpec};
+pub use spec::{MatchId, MatchSpec, digest};

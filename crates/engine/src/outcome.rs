@@ -4,19 +4,34 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+use crate::FaultRecord;
+
 /// The result of one match.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// One score for each seat; more is better.
     pub scores: Vec<Score>,
+    /// One record for each seat.
+    pub faults: Vec<FaultRecord>,
+    /// False if a real clock decided something.
+    pub reproducible: bool,
     /// Figures about the match as a whole, by the names in [`GameInfo::figures`](crate::GameInfo).
     pub figures: BTreeMap<&'static str, u64>,
 }
 
 impl Outcome {
-    pub fn new(scores: impl IntoIterator<Item = f64>) -> Self {
-        Self { scores: scores.into_iter().map(Score).collect(), figures: BTreeMap::new() }
+    pub(crate) fn new(
+        scores: impl IntoIterator<Item = f64>,
+        faults: Vec<FaultRecord>,
+        reproducible: bool,
+    ) -> Self {
+        Self {
+            scores: scores.into_iter().map(Score).collect(),
+            faults,
+            reproducible,
+            figures: BTreeMap::new(),
+        }
     }
 
     #[must_use]

@@ -22,7 +22,7 @@ impl Seed {
 
     /// The stream for the game's own draws.
     pub fn engine_stream(&self) -> Rng {
-        Rng(Xoshiro256PlusPlus::from_seed(self.derive("engine")))
+        Rng::new(self.derive("engine"))
     }
 
     /// 256 bits for one `purpose`, which tell nothing about the seed or about other purposes.
@@ -37,6 +37,17 @@ impl Seed {
 pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
+    /// `seed` comes from [`Seed::derive`].
+    pub fn new(seed: [u8; 32]) -> Self {
+        Self(Xoshiro256PlusPlus::from_seed(seed))
+    }
+
+    /// A number from 0 up to 1, with 53 random bits.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
     /// A number in `0..bound`, each equally likely (Lemire's method). A `bound` of 0 gives 0.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {

@@ -140,6 +140,11 @@ impl Rules {
         self.options.iter().map(|(&name, &value)| (name, value))
     }
 
+    /// Whether the option `name` is set to `choice`.
+    pub fn is_set_to(&self, name: &str, choice: &'static str) -> bool {
+        self.options.get(name) == Some(&Value::Choice(choice))
+    }
+
     /// The value of a numeric option.
     pub fn number(&self, name: &str) -> Result<u32, SetupError> {
         match self.options.get(name) {

@@ -49,6 +49,12 @@ impl Serialize for MatchId {
     }
 }
 
+/// A [`Match::digest`](crate::Match::digest) of a position that is written out as `bytes`.
+pub fn digest(bytes: &[u8]) -> u64 {
+    let hash = hash_parts("hilltop position", [bytes]);
+    u64::from_le_bytes(std::array::from_fn(|index| hash[index]))
+}
+
 /// BLAKE3 over parts that each carry their length, so no two lists of parts hash alike.
 pub(crate) fn hash_parts<'a>(context: &str, parts: impl IntoIterator<Item = &'a [u8]>) -> [u8; 32] {
     let mut hasher = blake3::Hasher::new_derive_key(context);

@@ -4,16 +4,21 @@ mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
 use crate::common::{Timed, hilltop, judge, median, time};
 
 /// In 10 games of 5,000 turns with 50 copies, for each entry.
 const BOT_TURNS: f64 = 10.0 * 5000.0 * 50.0;
+
+const JAR_SLICE: Duration = Duration::from_secs(3);
 
 #[derive(Parser)]
 struct Arguments {
@@ -23,9 +28,6 @@ struct Arguments {
     /// A folder with the entries of the 2014 contest
     #[arg(long)]
     entries: PathBuf,
-    /// How often to run the jar in each setting
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    rounds: u32,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -47,13 +49,16 @@ fn field(entries: &Path, copies: u32, without: &str) -> Result<(TempDir, f64)> {
 }
 
 fn ours(field: &TempDir, flags: &str) -> Result<Timed> {
-    time(
+    let timed = time(
         hilltop(&format!("run codebots bots --edition classic --seed 1 {flags}"))
             .current_dir(field),
-    )
+    )?;
+    ensure!(timed.stdout.contains("Rank"), "Hilltop printed no standings");
+    Ok(timed)
 }
 
-/// How many times faster Hilltop is. It runs before and after the jar, as a machine's speed drifts.
+/// How many times faster Hilltop is. A shared machine's speed drifts from minute to minute, so the
+/// two take turns: every few seconds the jar is paused while Hilltop plays its whole contest.
 fn against_jar(arguments: &Arguments, without: &str, java_flags: &[&str]) -> Result<f64> {
     let (field, entries) = field(&arguments.entries, 1, without)?;
     let mut java = Command::new("java");
@@ -62,24 +67,32 @@ fn against_jar(arguments: &Arguments, without: &str, java_flags: &[&str]) -> Res
         .arg(arguments.jar.canonicalize()?)
         .arg("T")
         .current_dir(&field);
-    let five_runs =
-        || (0..5).map(|_| Ok(ours(&field, "--jobs 1")?.seconds)).collect::<Result<Vec<_>>>();
-    let mut ratios = Vec::new();
-    for _ in 0..arguments.rounds {
-        let (before, jar, after) = (five_runs()?, time(&mut java)?, five_runs()?);
-        ensure!(jar.stdout.contains("score"), "the jar printed no scores");
-        let seconds = before.iter().chain(&after).sum::<f64>() / 10.0;
-        let nanoseconds = |seconds: f64| seconds * 1e9 / (entries * BOT_TURNS);
-        println!(
-            "  {entries} entries, java {java_flags:?}: jar {:.1} s ({:.0} ns a bot-turn, {:.0} MB), Hilltop {seconds:.2} s ({:.1} ns)",
-            jar.seconds,
-            nanoseconds(jar.seconds),
-            jar.megabytes,
-            nanoseconds(seconds),
-        );
-        ratios.push(jar.seconds / seconds);
-    }
-    Ok(median(ratios))
+    let mut jar = java.stdout(Stdio::null()).spawn().context("cannot start java")?;
+    let (mut jar_seconds, mut our_rates) = (0.0, Vec::new());
+    let status = loop {
+        let resumed = Instant::now();
+        while jar.try_wait()?.is_none() && resumed.elapsed() < JAR_SLICE {
+            sleep(Duration::from_millis(10));
+        }
+        jar_seconds += resumed.elapsed().as_secs_f64();
+        if let Some(status) = jar.try_wait()? {
+            break status;
+        }
+        kill_process(Pid::from_child(&jar), Signal::STOP)?;
+        let timed = ours(&field, "--jobs 1");
+        kill_process(Pid::from_child(&jar), Signal::CONT)?;
+        our_rates.push(timed?.seconds.recip());
+    };
+    ensure!(status.success() && !our_rates.is_empty(), "the jar ended early, with {status}");
+
+    // The jar's time is its work over its mean speed, so ours is found from our mean speed too.
+    let seconds = our_rates.len() as f64 / our_rates.iter().sum::<f64>();
+    let [theirs, ours] =
+        [jar_seconds, seconds].map(|seconds| seconds * 1e9 / (entries * BOT_TURNS));
+    println!(
+        "  {entries} entries, java {java_flags:?}: jar {jar_seconds:.1} s ({theirs:.0} ns a bot-turn), Hilltop {seconds:.2} s ({ours:.1} ns)"
+    );
+    Ok(jar_seconds / seconds)
 }
 
 fn main() -> Result<()> {

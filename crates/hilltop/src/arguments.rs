@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use hilltop_engine::{Game, Rules, Seed};
+use hilltop_runner::{Referee, Runtimes};
 
 use crate::commands::{check, games, new, play, run, scenario};
 
@@ -56,10 +57,26 @@ fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
 
 impl RulesFlags {
     pub(crate) fn resolve(&self) -> Result<(&'static dyn Game, Rules)> {
+        self.resolve_with(None)
+    }
+
+    /// For one match: the option that counts the seats, if any, defaults to `seats`.
+    pub(crate) fn resolve_with(&self, seats: Option<usize>) -> Result<(&'static dyn Game, Rules)> {
         let game = hilltop_runner::find_game(&self.game)?;
+        let seats = seats.map(|seats| seats.to_string());
+        let given = self.settings.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         let settings: Vec<_> =
-            self.settings.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+            game.info().seats_option.zip(seats.as_deref()).into_iter().chain(given).collect();
         Ok((game, Rules::new(game.info(), self.edition.as_deref(), &settings)?))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SandboxFlags {}
+
+impl SandboxFlags {
+    pub(crate) fn referee(&self) -> Referee {
+        Referee::new(Runtimes::new(None))
     }
 }
 

@@ -26,6 +26,7 @@ impl Status {
 }
 
 fn main() -> ExitCode {
+    hilltop_runner::serve_if_child();
     let command = Arguments::parse().command;
     let out = &mut BufWriter::new(io::stdout().lock());
     let result = match command {

@@ -11,7 +11,7 @@ use std::{io, thread};
 
 use hilltop_engine::{MatchSpec, Outcome};
 
-use crate::{MatchError, play};
+use crate::{Account, MatchError, Referee};
 
 /// Evaluating the deepest legal programs recurses some thousands of times.
 const STACK_BYTES: usize = 16 << 20;
@@ -48,6 +48,7 @@ impl LocalExecutor {
     /// Plays until `matches` run out or `listener` breaks. It fails if no thread can be started.
     pub fn run<Tag: Send>(
         &self,
+        referee: &Referee,
         matches: impl Iterator<Item = (Tag, MatchSpec)> + Send,
         mut listener: impl FnMut(Event<Tag>) -> ControlFlow<()>,
     ) -> io::Result<()> {
@@ -69,7 +70,7 @@ impl LocalExecutor {
                         ControlFlow::Continue(())
                     }
                 };
-                let result = play(&spec, &mut count);
+                let result = referee.play(&spec, Account::Skip, |turn| count(turn.share));
                 if count(1.0).is_break()
                     || results.send((index, Event::Finished(tag, spec, result))).is_err()
                 {

@@ -6,4 +6,5 @@ mod referee;
 
 pub use executor::{Event, LocalExecutor};
 pub use games::{GAMES, UnknownGame, find_game};
-pub use referee::{MatchError, play};
+pub use hilltop_runtimes::{Runtimes, serve_if_child};
+pub use referee::{Account, MatchError, Referee, Turn};

@@ -1,6 +1,10 @@
 //! Who meets whom in a contest, and on which seed.
 
-use hilltop_engine::Seed;
+use hilltop_engine::{Rng, Seed};
+use itertools::Itertools;
+
+/// With more possible groups than this, a round plays a sample of them.
+const MOST_GROUPS: usize = 1000;
 
 /// One match of a schedule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,22 +20,115 @@ pub struct Fixture {
 /// The matches of a contest, round by round.
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    entries: usize,
+    names: Vec<String>,
+    /// The seats in a match, unless it holds everyone.
+    group: Option<usize>,
     seed: Seed,
 }
 
 impl Schedule {
-    pub fn new(entries: usize, seed: Seed) -> Self {
-        Self { entries, seed }
+    /// With a `group`, every so many of the `names` meet in every rotation. There must be that many.
+    pub fn new(names: Vec<String>, group: Option<usize>, seed: Seed) -> Self {
+        Self { names, group, seed }
     }
 
     pub fn matches_per_round(&self) -> usize {
-        1
+        self.group.map_or(1, |size| size * self.groups(0, size).len())
     }
 
     /// A round does not depend on how many others are played.
     pub fn round(&self, round: u32) -> Vec<Fixture> {
-        let seed = Seed::new(format!("{}/{}", self.seed.text(), round + 1));
-        vec![Fixture { round, seats: (0..self.entries).collect(), seed }]
+        let round_seed = format!("{}/{}", self.seed.text(), round + 1);
+        let Some(size) = self.group else {
+            return vec![Fixture {
+                round,
+                seats: (0..self.names.len()).collect(),
+                seed: Seed::new(round_seed),
+            }];
+        };
+        let mut repeats = std::collections::HashMap::new();
+        let rotations = self.groups(round, size).into_iter().flat_map(|group| {
+            (0..size).map(move |first| [&group[first..], &group[..first]].concat())
+        });
+        let fixture = |seats: Vec<usize>| {
+            // From the names, so that a new entry leaves the others' matches as they were.
+            let repeat = repeats.entry(seats.clone()).and_modify(|count| *count += 1).or_insert(0);
+            let names = seats
+                .iter()
+                .map(|&entry| format!("{:x}:{}", self.names[entry].len(), self.names[entry]))
+                .join(" ");
+            let [a, b, c, d, ..] = self.seed.derive(&format!("seating {repeat} {names}"));
+            Fixture {
+                round,
+                seats,
+                seed: Seed::new(format!("{round_seed}/{:08x}", u32::from_be_bytes([a, b, c, d]))),
+            }
+        };
+        rotations.map(fixture).collect()
+    }
+
+    fn groups(&self, round: u32, size: usize) -> Vec<Vec<usize>> {
+        let entries = self.names.len();
+        let all: Vec<_> = (0..entries).combinations(size).take(MOST_GROUPS + 1).collect();
+        if all.len() <= MOST_GROUPS {
+            return all;
+        }
+        // Each run of neighbours on a shuffled ring is a group, so every entry plays equally often.
+        let mut rng = Rng::new(self.seed.derive(&format!("groups of round {round}")));
+        let mut ring: Vec<_> = (0..entries).collect();
+        let mut sample = Vec::new();
+        for _ in 0..(MOST_GROUPS / entries).max(1) {
+            rng.shuffle(&mut ring);
+            sample.extend(
+                (0..entries)
+                    .map(|first| ring.iter().cycle().skip(first).take(size).copied().collect()),
+            );
+        }
+        sample
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn schedule(entries: usize, group: usize) -> Schedule {
+        Schedule::new(
+            (0..entries).map(|entry| format!("bot{entry}")).collect(),
+            Some(group),
+            Seed::new("7"),
+        )
+    }
+
+    #[test]
+    fn every_group_plays_in_every_rotation() {
+        let seats = |group| {
+            schedule(3, group).round(0).into_iter().map(|fixture| fixture.seats).collect_vec()
+        };
+        assert_eq!(seats(2), [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]);
+        assert_eq!(seats(3), [[0, 1, 2], [1, 2, 0], [2, 0, 1]]);
+    }
+
+    #[test]
+    fn a_sample_puts_every_entry_in_every_seat_equally_often() {
+        for (entries, group) in [(30, 4), (46, 2), (1500, 8)] {
+            let schedule = schedule(entries, group);
+            let round = schedule.round(3);
+            let counts = round.iter().flat_map(|fixture| fixture.seats.iter().enumerate()).counts();
+            assert_eq!(
+                (counts.len(), round.len()),
+                (entries * group, schedule.matches_per_round())
+            );
+            assert!(counts.values().all_equal());
+            assert!(round.iter().all(|fixture| fixture.seats.iter().all_unique()));
+            assert!(round.iter().map(|fixture| fixture.seed.text()).all_unique());
+            assert_ne!(round[0].seats, schedule.round(4)[0].seats);
+        }
+    }
+
+    #[test]
+    fn a_new_entry_leaves_the_other_matches_alone() {
+        let larger = schedule(5, 2).round(1);
+        assert!(schedule(4, 2).round(1).iter().all(|fixture| larger.contains(fixture)));
     }
 }

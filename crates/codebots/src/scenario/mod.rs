@@ -96,10 +96,7 @@ const MOST_PROBLEMS: usize = 50;
 fn json_error(error: &serde_json::Error, text: &str) -> Diagnostic {
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    let before: usize =
-        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let at = (before + error.column()).saturating_sub(1);
-    Diagnostic::error(message).at(text, at..at + 1)
+    Diagnostic::error(message).at_line(text, error.line(), error.column())
 }
 
 impl Scenario {

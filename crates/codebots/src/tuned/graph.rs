@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
+use super::digit::Digit;
 use super::plan::Plan;
 use super::table::{Address, Lookup, Single, Site};
-use crate::LINES;
-use crate::language::tree::{Condition, Part, Whose};
+use crate::codebook::Id;
+use crate::language::tree::{Condition, Part};
 use crate::world::{PATTERNS, WINDOW};
 
 /// One of the verdicts below, or the index of a [`Node`].
-pub(super) type Target = u16;
+pub(super) type Target = u32;
 
 pub(super) const TRUE: Target = Target::MAX - 2;
 pub(super) const FALSE: Target = Target::MAX - 1;
@@ -20,8 +21,19 @@ pub(super) const FAILS: Target = Target::MAX;
 pub(super) struct Node {
     pub(super) test: Test,
     pub(super) next: [Target; 2],
+    /// Where a failure leads.
+    pub(super) failure: Target,
+    /// In a whole scan, the line that the test is on.
+    pub(super) this: u8,
 }
 
+impl Node {
+    fn new(test: Test, next: [Target; 2]) -> Self {
+        Self { test, next, failure: FAILS, this: 0 }
+    }
+}
+
+/// Three kinds compile to comparisons, which are predicted better than a table of jumps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub(super) enum Test {
@@ -31,17 +43,38 @@ pub(super) enum Test {
         own: Single,
         theirs: Single,
     },
-    /// `length` consecutive lines are the same in two fixed places.
+    /// The same, for the `counted` lines from two fixed ones on.
     Run {
         part: Part,
-        places: [(Whose, u8); 2],
-        length: u8,
+        own: Digit,
+        theirs: Digit,
+        counted: [Id; WINDOW],
     },
     Rare(RareTest),
 }
 
+impl Test {
+    /// The part, the two first lines and the length, if this compares fixed lines of two bots.
+    fn as_run(&self) -> Option<(Part, [Digit; 2], usize)> {
+        match *self {
+            Self::Facing { part, own, theirs } => {
+                Some((part, [own.as_constant()?, theirs.as_constant()?], 1))
+            }
+            Self::Run { part, own, theirs, counted } => {
+                Some((part, [own, theirs], counted.partition_point(|&mask| mask != 0)))
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum RareTest {
+    /// Two fixed lines of the bot's own are the same.
+    Own {
+        part: Part,
+        lines: [Digit; 2],
+    },
     Same([Address; 2]),
     /// A truth table.
     Holds(Lookup),
@@ -72,30 +105,16 @@ impl Graph {
                 roots[pattern % 2]
             };
         }
-        Self { roots, nodes: builder.nodes.into_iter().map(unfused).collect() }
+        Self { roots, nodes: builder.nodes.into() }
     }
 
     /// Hands the whole condition of a line to the walker.
     pub(super) fn walked() -> Self {
-        let node = Node { test: Test::Rare(RareTest::Walk(None)), next: [FALSE, TRUE] };
+        let node = Node::new(Test::Rare(RareTest::Walk(None)), [FALSE, TRUE]);
         Self { roots: [0; PATTERNS], nodes: Box::new([node]) }
     }
 }
 
-/// A run of one line is quicker as a plain comparison.
-fn unfused(node: Node) -> Node {
-    let Test::Run { part, places: [(Whose::Own, own), (Whose::Opponent, theirs)], length: 1 } =
-        node.test
-    else {
-        return node;
-    };
-    Node {
-        test: Test::Facing { part, own: Single::constant(own), theirs: Single::constant(theirs) },
-        ..node
-    }
-}
-
-/// A line of 2,000 characters holds some hundreds of tests, so a [`Target`] can name every node.
 #[derive(Default)]
 struct Builder {
     nodes: Vec<Node>,
@@ -108,7 +127,7 @@ impl Builder {
         match plan {
             &Plan::Known(answer) => [no, yes][usize::from(answer)],
             Plan::Fails => FAILS,
-            Plan::Test(test) => self.add(Node { test: test.clone(), next: [no, yes] }),
+            Plan::Test(test) => self.add(Node::new(test.clone(), [no, yes])),
             Plan::BotAt(direction) => {
                 self.emit(&Plan::look(direction, pattern), pattern, [no, yes])
             }
@@ -135,18 +154,17 @@ impl Builder {
     }
 
     /// Joins a comparison of two fixed lines to the comparison of the lines after them.
-    fn fused(&self, Node { test, next: [no, yes] }: &Node) -> Option<Node> {
-        let rest = self.nodes.get(usize::from(*yes))?;
-        let (&Test::Run { part, places, .. }, &Test::Run { length, .. }) = (test, &rest.test)
-        else {
+    fn fused(&self, node: &Node) -> Option<Node> {
+        let [no, yes] = node.next;
+        let rest = self.nodes.get(yes as usize).filter(|rest| rest.next[0] == no)?;
+        let ((part, [own, theirs], _), (rest_part, following, length)) =
+            (node.test.as_run()?, rest.test.as_run()?);
+        if (part, [own, theirs].map(|line| Digit::new(line as u8 + 1))) != (rest_part, following)
+            || length == WINDOW
+        {
             return None;
-        };
-        let following = places.map(|(whose, line)| (whose, (line + 1) % LINES as u8));
-        let continues =
-            rest.test == Test::Run { part, places: following, length } && rest.next[0] == *no;
-        (continues && usize::from(length) < WINDOW).then_some(Node {
-            test: Test::Run { part, places, length: length + 1 },
-            next: rest.next,
-        })
+        }
+        let counted = std::array::from_fn(|at| if at <= length { Id::MAX } else { 0 });
+        Some(Node::new(Test::Run { part, own, theirs, counted }, rest.next))
     }
 }

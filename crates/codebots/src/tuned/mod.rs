@@ -3,24 +3,29 @@
 //! - Each (code, line) pair is specialised once. Numbers become tables (`table`), actions become
 //!   steps (`step`), and a condition becomes guards on single variables (`guard`) and a decision
 //!   graph for each pattern of neighbours (`plan`, `graph`).
-//! - Each bot keeps masks of the lines that can fire (`filter`), so most scans test nothing.
-//! - What is too rare to be worth specialising is handed to the walker, piece by piece.
+//! - The graphs of a bot's lines are joined into one (`scans`), and the bot remembers where that
+//!   begins (`outlook`), so most scans test nothing.
+//! - What is too rare to be worth specialising is handed to the walker (`rare`).
 
 mod digit;
-mod filter;
 mod graph;
 mod guard;
+mod outlook;
 mod plan;
+mod rare;
+mod scans;
 mod specialiser;
 mod step;
 mod table;
 mod turn;
 mod view;
 
-use self::filter::Filter;
 use self::graph::{Graph, TRUE};
+use self::outlook::Outlook;
+use self::scans::Scans;
 use self::specialiser::{DEFAULT_BUDGET, Specialiser};
 use self::table::Site;
+use self::turn::Context;
 use crate::codebook::Codebook;
 use crate::language::tree::Condition;
 use crate::world::{PATTERNS, World};
@@ -34,10 +39,10 @@ pub(crate) fn is_always_true(condition: &Condition, line: u8) -> bool {
 }
 
 pub(crate) struct Engine {
-    code: Specialiser,
+    context: Context,
     world: World,
     /// One for each bot.
-    filters: Vec<Filter>,
+    outlooks: Vec<Outlook>,
 }
 
 impl Engine {
@@ -48,14 +53,18 @@ impl Engine {
 
     fn with_budget(book: Codebook, world: World, budget: usize) -> Self {
         Self {
-            code: Specialiser::new(book, budget),
-            filters: vec![Filter::default(); world.bots.len()],
+            context: Context {
+                code: Specialiser::new(book, budget),
+                scans: Scans::new(budget / 20),
+                turn: Default::default(),
+            },
+            outlooks: vec![Outlook::default(); world.bots.len()],
             world,
         }
     }
 
     pub(crate) fn book(&self) -> &Codebook {
-        &self.code.book
+        &self.context.code.book
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -64,16 +73,20 @@ impl Engine {
 
     /// Plays one turn of the game. `draws` holds each bot's new E.
     pub(crate) fn play_turn(&mut self, draws: &[u8]) {
-        let Self { code, world, filters } = self;
+        let Self { context, world, outlooks } = self;
         if world.turn > 0 {
-            turn::play(code, &mut world.grid, &mut world.bots, filters, draws);
+            if context.scans.is_full() {
+                context.scans.clear();
+                outlooks.iter_mut().for_each(Outlook::forget);
+            }
+            turn::play(context, &mut world.grid, &mut world.bots, outlooks, draws);
             world.turn += 1;
             return;
         }
         // The first turn is walked, which lets all specialised code take `Start` as false.
-        walker::play_turn(&code.book, world, draws);
-        for (bot, filter) in world.bots.iter().zip(filters) {
-            (0..LINES as u8).for_each(|line| turn::install(code, bot, line, filter));
+        walker::play_turn(&context.code.book, world, draws);
+        for (bot, outlook) in world.bots.iter().zip(outlooks) {
+            (0..LINES as u8).for_each(|line| outlook.update(&context.code, bot, line));
         }
     }
 }

@@ -118,14 +118,14 @@ impl Plan {
 fn same_code(mut sides: [(&Slot, &Table); 2]) -> Test {
     sides.sort_by_key(|(slot, _)| slot.whose);
     let part = sides[0].0.part;
-    if let [Some(left), Some(right)] =
-        sides.map(|(slot, line)| Some((slot.whose, line.as_constant()? as u8)))
-    {
-        return Test::Run { part, places: [left, right], length: 1 };
-    }
     match sides.map(|(slot, line)| (slot.whose, Single::new(line))) {
         [(Whose::Own, Some(own)), (Whose::Opponent, Some(theirs))] => {
             Test::Facing { part, own, theirs }
+        }
+        [(Whose::Own, Some(left)), (Whose::Own, Some(right))]
+            if let Some((left, right)) = left.as_constant().zip(right.as_constant()) =>
+        {
+            Test::Rare(RareTest::Own { part, lines: [left, right] })
         }
         _ => Test::Rare(RareTest::Same(sides.map(|(slot, line)| Address::new(slot, line)))),
     }

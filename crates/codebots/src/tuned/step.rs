@@ -1,17 +1,40 @@
 //! An action, specialised for its line and for whether the bot has an opponent.
 
+use std::rc::Rc;
+
 use super::graph::Graph;
-use super::table::{Address, Lookup, Single, Site, Unfolded, both};
+use super::table::{Address, Lookup, Register, Single, Site, Table, Unfolded, both};
 use crate::language::tree::{Action, Part, Slot, Variable, Whose};
+use crate::world::variable_mark;
 
 pub(super) enum Step {
-    Nothing,
-    Move,
-    /// Sets one of the bot's own variables from another.
-    Set(Box<(Single, Variable)>),
-    /// Copies one of the bot's own lines to the opponent.
-    Give(Box<(Part, [Single; 2])>),
+    Plain(Rc<Plain>),
+    Give(Rc<Give>),
     Rare(Box<RareStep>),
+}
+
+/// Sets one of the bot's own variables from another, or moves, or does nothing. These share one
+/// form so that they run with no branch: the last two set A to itself, and no mark.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Plain {
+    pub(super) moves: bool,
+    pub(super) variable: Variable,
+    /// For C, this includes the rise that ends the turn.
+    pub(super) value: Single,
+    pub(super) mark: u64,
+}
+
+/// Copies one of the bot's own lines to the opponent.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Give {
+    pub(super) part: Part,
+    pub(super) from: Single,
+    pub(super) to: Single,
+}
+
+/// The main loop raises C before the action, so only rare steps may read it.
+fn common(table: &Table) -> Option<Single> {
+    Single::new(table).filter(|single| !single.reads_counter())
 }
 
 pub(super) enum RareStep {
@@ -35,9 +58,18 @@ pub(super) enum RareStep {
 impl Step {
     pub(super) fn new(action: &Action, site: Site) -> Self {
         Self::fold(action, site).unwrap_or_else(|unfolded| match unfolded {
-            Unfolded::Fails => Self::Nothing,
+            Unfolded::Fails => Self::idle(false),
             Unfolded::Opaque => Self::walked(),
         })
+    }
+
+    fn idle(moves: bool) -> Self {
+        Self::Plain(Rc::new(Plain {
+            moves,
+            variable: Variable::A,
+            value: Single::register(Register::A),
+            mark: 0,
+        }))
     }
 
     pub(super) fn walked() -> Self {
@@ -46,22 +78,33 @@ impl Step {
 
     fn fold(action: &Action, site: Site) -> Result<Self, Unfolded> {
         let rare = match action {
-            Action::Move if !site.has_opponent => return Ok(Self::Move),
-            Action::Nothing | Action::Flag | Action::Move => return Ok(Self::Nothing),
+            Action::Move => return Ok(Self::idle(!site.has_opponent)),
+            Action::Nothing | Action::Flag => return Ok(Self::idle(false)),
             &Action::CopyNumber { ref from, whose, variable } => {
                 let (from, ()) = both(site.fold_reduced(from), site.reach(whose))?;
-                match Single::new(&from).filter(|from| !from.reads_opponent()) {
-                    Some(from) if whose == Whose::Own => {
-                        return Ok(Self::Set(Box::new((from, variable))));
+                match common(&from.map(|value| value + i32::from(variable == Variable::C)))
+                    .filter(|value| !value.reads_opponent())
+                {
+                    Some(value) if whose == Whose::Own => {
+                        return Ok(Self::Plain(Rc::new(Plain {
+                            moves: false,
+                            variable,
+                            value,
+                            mark: variable_mark(variable),
+                        })));
                     }
                     _ => RareStep::CopyNumber { from: Lookup::new(&from), whose, variable },
                 }
             }
             Action::CopyCode { from, to } => {
                 let (source, target) = both(site.fold_line(from), site.fold_line(to))?;
-                match (from.whose, Single::new(&source), to.whose, Single::new(&target)) {
+                match (from.whose, common(&source), to.whose, common(&target)) {
                     (Whose::Own, Some(source), Whose::Opponent, Some(target)) => {
-                        return Ok(Self::Give(Box::new((to.part, [source, target]))));
+                        return Ok(Self::Give(Rc::new(Give {
+                            part: to.part,
+                            from: source,
+                            to: target,
+                        })));
                     }
                     _ => RareStep::CopyCode {
                         from: Address::new(from, &source),

@@ -198,8 +198,12 @@ impl Single {
         (table.registers.len() < 2).then(|| Self { register, values: std::array::from_fn(value) })
     }
 
-    pub(super) fn constant(value: u8) -> Self {
-        Self { register: Register::Zero, values: [Digit::new(value); 32] }
+    pub(super) fn register(register: Register) -> Self {
+        Self { register, values: std::array::from_fn(|value| Digit::new(value as u8)) }
+    }
+
+    pub(super) fn as_constant(&self) -> Option<Digit> {
+        (self.register == Register::Zero).then_some(self.values[0])
     }
 
     /// `registers` may stop after the bot's own, if this reads no others.
@@ -210,6 +214,10 @@ impl Single {
 
     pub(super) fn reads_opponent(&self) -> bool {
         self.register as u8 >= Register::OpponentA as u8
+    }
+
+    pub(super) fn reads_counter(&self) -> bool {
+        self.register == Register::C
     }
 }
 

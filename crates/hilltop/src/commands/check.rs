@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::field::{self, ENTRY_HELP};
 use crate::Status;
-use crate::arguments::{Format, FormatFlag, RulesFlags};
+use crate::arguments::{Format, FormatFlag, RulesFlags, SandboxFlags};
 use crate::output::sheet::{Cell, Sheet};
 use crate::output::{counted, json, terminal};
 
-/// Report the errors in entries, and warn of what is doubtful
+/// Report the errors in entries, and walk hosted bots through the protocol
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop check codebots Mine.bot
@@ -22,12 +22,16 @@ pub(crate) struct Arguments {
     #[arg(value_name = "ENTRY", help = ENTRY_HELP, required = true)]
     entries: Vec<PathBuf>,
     #[command(flatten)]
+    sandbox: SandboxFlags,
+    #[command(flatten)]
     output: FormatFlag,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let referee = arguments.sandbox.referee();
     let (game, rules) = arguments.rules.resolve()?;
-    let field = field::checked(game, &rules, &arguments.entries)?;
+    let mut field = field::checked(&referee, game, &rules, &arguments.entries)?;
+    field.rehearse(&referee, game, &rules)?;
     let passes = |submission: &Submission| submission.playable().is_some();
 
     if arguments.output.format == Format::Json {

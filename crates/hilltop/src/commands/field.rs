@@ -3,20 +3,26 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use hilltop_contest::Field;
-use hilltop_engine::{Entry, Game, Rules, Severity};
+use hilltop_contest::{Field, Report};
+use hilltop_engine::{Entry, Game, GameInfo, Rules, Severity};
+use hilltop_runner::Referee;
 
-use crate::output::{counted, listed, terminal};
+use crate::output::{counted, listed, shell_word, standings, terminal};
 
 pub(super) const ENTRY_HELP: &str = "Files, folders of entries, example:NAME or example:all";
 
-pub(super) fn checked(game: &dyn Game, rules: &Rules, paths: &[PathBuf]) -> Result<Field> {
+pub(super) fn checked(
+    referee: &Referee,
+    game: &dyn Game,
+    rules: &Rules,
+    paths: &[PathBuf],
+) -> Result<Field> {
     let mut field = Field::gather(game, paths)?;
     if !field.passed_over.is_empty() {
         let paths = listed(field.passed_over.iter().map(|path| path.display().to_string()), 5);
         terminal::note(&format!("not entries, so left out: {paths}"));
     }
-    field.check(game, rules);
+    field.check(referee, game, rules)?;
     Ok(field)
 }
 
@@ -56,4 +62,36 @@ pub(super) fn rejected(field: &Field) -> Vec<String> {
     let mut names: Vec<_> = rejected.map(|submission| submission.name.clone()).collect();
     names.sort();
     names
+}
+
+/// Gives the command that shows each entry's first fault.
+pub(super) fn point_to_faults(report: &Report, field: &Field, game: &GameInfo) {
+    let origin = |name: &String| {
+        field
+            .submissions
+            .iter()
+            .find(|entry| entry.name == *name)
+            .map(|entry| shell_word(&entry.origin))
+    };
+    let edition = Some(report.rules.edition()).filter(|&edition| edition != game.editions[0].name);
+    let edition = edition.map(|edition| format!(" --edition {edition}")).unwrap_or_default();
+    let settings: String = standings::changed_options(report, game)
+        .iter()
+        .map(|setting| format!(" --set {setting}"))
+        .collect();
+    for standing in &report.standings {
+        let Some(first) = &standing.first_fault else { continue };
+        let played = &report.matches[first.match_index];
+        let seats: Vec<_> = played.seats.iter().filter_map(origin).collect();
+        let command = format!(
+            "hilltop play {} {}{edition}{settings} --seed={}",
+            game.name,
+            seats.join(" "),
+            shell_word(&played.seed)
+        );
+        terminal::note(&format!(
+            "to see the first fault of {}, in turn {}: {command}",
+            standing.name, first.turn
+        ));
+    }
 }

@@ -6,7 +6,7 @@ use hilltop_contest::Contest;
 
 use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
-use crate::arguments::{FormatFlag, JobsFlag, RulesFlags, SeedFlag};
+use crate::arguments::{FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag};
 use crate::output::progress::Progress;
 use crate::output::standings;
 
@@ -32,12 +32,15 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     jobs: JobsFlag,
     #[command(flatten)]
+    sandbox: SandboxFlags,
+    #[command(flatten)]
     output: FormatFlag,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let referee = arguments.sandbox.referee();
     let (game, rules) = arguments.rules.resolve()?;
-    let field = field::checked(game, &rules, &arguments.entries)?;
+    let field = field::checked(&referee, game, &rules, &arguments.entries)?;
     let invalid =
         if arguments.skip_invalid { Invalid::Skip } else { Invalid::RefuseAndOfferToSkip };
     let seed = arguments.seed.resolve()?;
@@ -46,9 +49,11 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
 
     let games = arguments.games.unwrap_or(game.info().default_games);
     let mut report =
-        contest.run(games, &arguments.jobs.executor(), |share| progress.show(share))?;
+        contest.run(games, &referee, &arguments.jobs.executor(), |share| progress.show(share))?;
     drop(progress);
     report.skipped = field::rejected(&field);
     standings::print(&report, game.info(), arguments.output.format, out)?;
+    out.flush()?;
+    field::point_to_faults(&report, &field, game.info());
     Ok(Status::Done)
 }

@@ -1,5 +1,6 @@
 //! How results look. Whatever a stranger wrote stays text in every format.
 
+pub(crate) mod account;
 pub(crate) mod json;
 pub(crate) mod progress;
 pub(crate) mod sheet;

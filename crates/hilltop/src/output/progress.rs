@@ -20,6 +20,11 @@ impl Progress {
         Self(bar)
     }
 
+    /// Takes the bar off the screen while `print` runs.
+    pub(crate) fn make_way<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
+
     pub(crate) fn show(&self, share: f64) {
         self.0.set_position((share * STEPS as f64) as u64);
     }

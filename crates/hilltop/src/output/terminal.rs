@@ -22,6 +22,14 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic, file: &str) {
     say(&format!("{}\n", diagnostic.render(file, true)));
 }
 
+/// `lead` and `text` are already printable.
+pub(crate) fn from_bot(lead: &str, is_fault: bool, text: &str) {
+    let (label, colour) =
+        if is_fault { ("FAULT", AnsiColor::BrightRed) } else { ("logs", AnsiColor::Cyan) };
+    let style = Style::new().fg_color(Some(colour.into()));
+    say(&format!("{lead}{style}{label}{style:#}: {text}"));
+}
+
 fn labelled(label: &str, colour: AnsiColor, message: &str) {
     let style = Style::new().fg_color(Some(colour.into())).bold();
     say(&format!("{style}{label}{style:#}: {}", printable(message)));

@@ -76,3 +76,40 @@ fn classic_agrees_with_the_2014_controller() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
+fn the_published_worker_plays_as_it_does_on_node() {
+    let worker = argument("workerwars/published-worker.js");
+    let duels =
+        Folder::empty().json(&format!("run workerwars {worker} {worker} --games 500 --seed 1"));
+    let fours = Folder::empty().json(&format!(
+        "run workerwars {worker} {worker} {worker} {worker} --set players=4 --games 20"
+    ));
+    assert!(
+        [&duels, &fours]
+            .iter()
+            .flat_map(|report| report["standings"].as_array().unwrap())
+            .all(|row| row["faults"] == 0)
+    );
+
+    let first_seat: f64 = duels["matches"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|played| played["scores"][0].as_f64().unwrap() / 1000.0)
+        .sum();
+    let turns = duels["figures"]["turns"].as_f64().unwrap();
+    println!("the first seat scores {first_seat:.3}, and a duel lasts {turns:.2} turns");
+    assert!((first_seat - 0.5).abs() < 0.05 && (turns - 11.4).abs() < 0.5);
+}
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
+fn the_best_example_beats_the_published_worker() {
+    let report = Folder::empty().json(&format!(
+        "run workerwars {} example:Duellist --games 200 --seed 1",
+        argument("workerwars/published-worker.js")
+    ));
+    assert!(standing(&report, "Duellist")["low"].as_f64() > Some(0.8), "{}", report["standings"]);
+}

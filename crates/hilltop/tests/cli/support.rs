@@ -102,3 +102,34 @@ pub(crate) fn names(report: &Value) -> Vec<&str> {
         .map(|row| row["name"].as_str().unwrap())
         .collect()
 }
+
+/// Polls until `look` finds something.
+#[track_caller]
+pub(crate) fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..3000 {
+        match look() {
+            Some(found) => return found,
+            None => std::thread::sleep(Duration::from_millis(10)),
+        }
+    }
+    panic!("it did not happen in half a minute")
+}
+
+/// All the descendants of a process, each with the clock ticks that it has run for.
+#[cfg(target_os = "linux")]
+pub(crate) fn children_of(parent: u32) -> Vec<(u32, u64)> {
+    let all =
+        procfs::process::all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok());
+    let children: Vec<_> = all
+        .filter(|stat| stat.ppid as u32 == parent)
+        .map(|stat| (stat.pid as u32, stat.utime))
+        .collect();
+    children.iter().flat_map(|&child| [vec![child], children_of(child.0)].concat()).collect()
+}
+
+#[cfg(target_os = "linux")]
+pub(crate) fn has_ended(process: u32) -> bool {
+    procfs::process::Process::new(process as i32)
+        .and_then(|process| process.stat())
+        .map_or(true, |stat| stat.state == 'Z')
+}

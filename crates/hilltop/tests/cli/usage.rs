@@ -18,6 +18,16 @@ fn games_lists_editions_and_options() {
       contest   10 games unless --games says otherwise
       entries   .bot, .txt
       examples  Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore
+
+    workerwars: Web Worker Wars
+      JavaScript workers in a turn-based shoot-out
+      edition   standard   the 2011 rules, with their gaps filled (default)
+      option    players    bots in a match: a whole number from 2 to 8 (default 2)
+      option    turns      turns in a match, of all bots together: a whole number from 1 to 100000 (default 500)
+      option    first      who opens, the first seat or the smallest source: seat or smallest (default seat)
+      contest   100 games unless --games says otherwise
+      entries   .js
+      examples  Drunkard, Sentry, Avenger, Duellist
     ");
     assert_eq!(Folder::empty().json("games")["games"][0]["options"][0]["default"], 5000);
 }
@@ -34,7 +44,7 @@ fn nothing_falls_back_silently() {
         "new codebots a --lang cobol",
     ];
     assert_snapshot!(lines.map(|line| Folder::empty().run(line).refused()).concat(), @"
-    error: unknown game `codebot` (did you mean `codebots`?); the choices are codebots
+    error: unknown game `codebot` (did you mean `codebots`?); the choices are codebots, workerwars
     error: unknown edition `clasic` (did you mean `classic`?); the choices are standard, classic
     error: unknown option `turn` (did you mean `turns`?); the choices are turns, copies
     error: option `turns` must be a whole number from 1 to 1000000, not `0`

@@ -1,0 +1,101 @@
+//! How a game talks to a bot that runs outside it, whatever the bot's language.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Fault, FaultKind};
+
+/// A bot in one match.
+pub trait Bot {
+    /// Whatever the bot does, this returns, with the bot's faults in the [`Reply`].
+    fn ask(&mut self, request: &Request) -> Result<Reply, HostError>;
+}
+
+/// One exchange with a bot.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// Messages that need no answer. They are delivered first, on the same budget.
+    pub notices: &'a [String],
+    pub question: Option<&'a [u8]>,
+    /// The most bytes that the answer may have.
+    pub answer_size: usize,
+    /// The time that the rules allow. Each runtime turns it into a budget of its own.
+    pub allowance: Duration,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(question: Option<&'a [u8]>, answer_size: usize, allowance: Duration) -> Self {
+        Self { notices: &[], question, answer_size, allowance }
+    }
+
+    #[must_use]
+    pub fn after(self, notices: &'a [String]) -> Self {
+        Self { notices, ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reply {
+    /// It may come with a `failure`, if the bot answered before it failed.
+    pub answer: Option<Vec<u8>>,
+    /// What ended the exchange badly.
+    pub failure: Option<Fault>,
+    /// Faults that the bot carried on from.
+    pub faults: Vec<Fault>,
+    pub log: Vec<String>,
+}
+
+impl Reply {
+    /// So many faults of one exchange keep their own message.
+    const MOST_DETAILED: usize = 3;
+
+    pub fn answered(answer: impl Into<Vec<u8>>) -> Self {
+        Self { answer: Some(answer.into()), ..Self::default() }
+    }
+
+    pub fn failed(failure: Fault) -> Self {
+        Self { failure: Some(failure), ..Self::default() }
+    }
+
+    /// Adds to [`Self::faults`]. Once there are a few, it only counts, and calls no `message`.
+    pub fn add_fault(&mut self, kind: FaultKind, message: impl FnOnce() -> String) {
+        let is_full = self.faults.len() >= Self::MOST_DETAILED;
+        match self.faults.iter_mut().rfind(|fault| is_full && fault.kind == kind) {
+            Some(fault) => fault.times = fault.times.saturating_add(1),
+            None => self.faults.push(Fault::new(kind, message())),
+        }
+    }
+}
+
+/// A failure of this machine, not of a bot. The match has no result.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(String);
+
+impl HostError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+/// What the runtimes need to know in order to run a game's bots.
+#[derive(Debug)]
+pub struct Hosting {
+    pub protocol: Protocol,
+    /// What each entry must declare, with the values that it may choose from.
+    pub declarations: &'static [(&'static str, &'static [&'static str])],
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// Messages and answers are JSON text. A JavaScript entry is a classic worker script.
+    Messages,
+}
+
+/// An entry's value for each of [`Hosting::declarations`].
+pub type Declared = BTreeMap<String, String>;

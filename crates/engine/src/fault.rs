@@ -1,0 +1,82 @@
+//! What a bot can do wrong. A fault is part of the game, unlike a failure of the host.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::shorten;
+
+const LONGEST_MESSAGE: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FaultKind {
+    Exception,
+    /// It used up its budget of work or time.
+    Timeout,
+    /// It stopped working without having answered.
+    NoReply,
+    InvalidReply,
+    OutOfMemory,
+    /// Its process ended, or its WebAssembly trapped.
+    Crash,
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Exception => "exception",
+            Self::Timeout => "timeout",
+            Self::NoReply => "no reply",
+            Self::InvalidReply => "invalid reply",
+            Self::OutOfMemory => "out of memory",
+            Self::Crash => "crash",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// One line, and perhaps a stack trace under it.
+    pub message: String,
+    /// How many faults of this kind it stands for.
+    pub times: u32,
+    /// False if a real clock, or something else outside the match's spec, decided it.
+    pub reproducible: bool,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, message: impl AsRef<str>) -> Self {
+        let message = shorten(message.as_ref().trim_end(), LONGEST_MESSAGE).into();
+        Self { kind, message, times: 1, reproducible: true }
+    }
+
+    #[must_use]
+    pub fn times(self, times: u32) -> Self {
+        Self { times, ..self }
+    }
+
+    #[must_use]
+    pub fn not_reproducible(self) -> Self {
+        Self { reproducible: false, ..self }
+    }
+}
+
+/// One seat's faults in a match.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FaultRecord {
+    pub counts: BTreeMap<FaultKind, u64>,
+    /// The first fault, and the turn in which it came.
+    pub first: Option<(u32, Fault)>,
+}
+
+impl FaultRecord {
+    pub fn total(&self) -> u64 {
+        self.counts.values().sum()
+    }
+}

@@ -1,0 +1,54 @@
+//! Duels beside Node's worker threads. `docs/performance.md` says how to run it.
+
+mod common;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use serde_json::Value;
+
+use crate::common::{hilltop, judge, median, time};
+
+const NODE_DUELS: f64 = 60.0;
+const OUR_DUELS: f64 = 1000.0;
+
+#[derive(Parser)]
+struct Arguments {
+    /// The Node controller, which takes a number of matches and two bots
+    #[arg(long)]
+    baseline: PathBuf,
+    /// The bot that plays itself
+    #[arg(long)]
+    worker: PathBuf,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result<()> {
+    let Arguments { baseline, worker, .. } = Arguments::parse();
+    let round = |seed| {
+        let node = time(
+            Command::new("node")
+                .arg(&baseline)
+                .arg(NODE_DUELS.to_string())
+                .args([&worker, &worker]),
+        )?;
+        let node_seconds = serde_json::from_str::<Value>(&node.stdout)?["seconds"]
+            .as_f64()
+            .context("no `seconds`")?;
+        let line = format!("run workerwars --jobs 1 --games {} --seed {seed}", OUR_DUELS / 2.0);
+        let ours = time(hilltop(&line).args([&worker, &worker]))?;
+        let (theirs, rate) = (NODE_DUELS / node_seconds, OUR_DUELS / ours.seconds);
+        println!(
+            "  duels a second: Node {theirs:.1}, Hilltop {rate:.0} ({:.0} MB)",
+            ours.megabytes
+        );
+        Ok(rate / theirs)
+    };
+    let ratios = (0..5).map(round).collect::<Result<Vec<_>>>()?;
+    ensure!(judge("times as many duels as Node", median(ratios), 10.0..), "the target was missed");
+    Ok(())
+}

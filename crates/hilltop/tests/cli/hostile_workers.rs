@@ -1,0 +1,127 @@
+//! Contests with JavaScript bots that try to hang or exhaust the host.
+#![cfg(target_os = "linux")]
+
+use std::io::Read;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+use wait4::Wait4;
+
+use crate::support::{Folder, children_of, has_ended, score, standing, wait_for};
+use crate::worker_scope::PRELUDE;
+
+/// The VM's cap of 128 MiB, and the process round it.
+const MOST_RESIDENT_BYTES: u64 = 200 << 20;
+
+fn contest(source: &str) -> Value {
+    let folder = Folder::with(&[("hostile.js", &format!("{PRELUDE}{source}"))]);
+    let mut command = folder
+        .command("run workerwars hostile.js example:Avenger --games 1 --seed 1 --format json");
+    let mut host = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut printed = String::new();
+    host.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
+    let ended = host.wait4().unwrap();
+    assert!(ended.status.success() && ended.rusage.maxrss < MOST_RESIDENT_BYTES, "{ended:?}");
+    serde_json::from_str(&printed).unwrap()
+}
+
+/// The hostile bot loses every match, and its faults are of one of `kinds`.
+#[track_caller]
+fn assert_harmless(source: &str, kinds: &[&str]) {
+    let report = contest(source);
+    assert_eq!((score(&report, "Avenger"), score(&report, "hostile")), (1.0, 0.0));
+    assert_eq!(standing(&report, "Avenger")["faults"], 0);
+    let hostile = standing(&report, "hostile");
+    let found: Vec<_> = hostile["fault_kinds"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(kind, _)| kind.as_str())
+        .collect();
+    assert!(
+        found.is_empty() == kinds.is_empty() && found.iter().all(|kind| kinds.contains(kind)),
+        "{hostile}"
+    );
+}
+
+macro_rules! harmless {
+    ($($name:ident: $source:expr => $kinds:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            assert_harmless($source, &$kinds);
+        }
+    )*};
+}
+
+harmless! {
+    endless_at_load: "for (;;);" => ["timeout"];
+    endless_in_a_callback: "on(() => { for (;;) try { for (;;); } catch {} });" => ["timeout"];
+    endless_in_an_event: "on(() => answer()); onmessage = (e) => { while (e.data.includes('onDamage')); };" => ["timeout"];
+    endless_in_an_executor: "on(() => { for (;;) new Promise(() => { for (;;); }); });" => ["timeout"];
+    endless_in_a_getter: "on(() => { throw { get stack() { for (;;); }, toString() { for (;;); } }; });" => ["timeout"];
+    endless_timers: "on(() => { setInterval(() => setTimeout(() => {}, 1e9), 0); });" => ["exception", "no_reply"];
+    catastrophic_expression: "on(() => /(a+)+$/.test('a'.repeat(64) + '!'));" => ["timeout"];
+    runaway_allocation: "const kept = []; on(() => { for (;;) kept.push(new Array(1e5).fill(1)); });" => ["out_of_memory"];
+    runaway_small_allocation: "let kept; on(() => { for (;;) kept = { kept }; });" => ["out_of_memory"];
+    runaway_recursion: "on(function again() { again(); });" => ["exception"];
+    deep_native_recursion: "on(() => JSON.parse('['.repeat(1e6)));" => ["exception"];
+    flood_of_messages: "on(() => { for (;;) answer(); });" => ["timeout"];
+    flood_of_logs: "const line = 'x'.repeat(1e6); on(() => { for (;;) console.log(line); });" => ["timeout"];
+    huge_answer: "on(() => postMessage('x'.repeat(1e6)));" => ["invalid_reply"];
+    never_answers: "" => ["no_reply"];
+    answers_twice: "on(() => { answer(); postMessage('junk'); });" => [];
+    answers_late: "on(() => setTimeout(answer, 3000));" => ["no_reply"];
+    answers_junk: "const junk = [null, undefined, 7, '{', [], self, 1n]; let next = 0; on(() => postMessage(junk[next++ % 7]));" => ["invalid_reply"];
+    answers_nan: "on(() => answer(NaN, Infinity));" => ["invalid_reply"];
+    answers_a_fraction: "on(({ player }) => answer(player.x + 0.5, player.y));" => ["invalid_reply"];
+}
+
+/// No interrupt is polled inside this sort, so only the kill from outside ends it.
+#[test]
+fn huge_sparse_sort() {
+    let report =
+        contest("on(() => { const sparse = []; sparse.length = 2 ** 32 - 1; sparse.sort(); });");
+    assert_eq!(
+        (score(&report, "Avenger"), &standing(&report, "hostile")["fault_kinds"]["timeout"]),
+        (1.0, &6.into())
+    );
+    assert_eq!(report["matches"][0]["reproducible"], false);
+}
+
+#[test]
+fn a_bot_whose_process_is_killed_gets_a_fault_and_the_match_goes_on() {
+    let source = format!(
+        "{PRELUDE}on(({{ turn }}) => {{ if (turn < 2) new Array(2 ** 32 - 1).sort(); answer(); }});"
+    );
+    let folder = Folder::with(&[("bot.js", &source)]);
+    let host = folder
+        .command("play workerwars bot.js example:Sentry --set turns=6 --format json")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (busy, _) = wait_for(|| children_of(host.id()).into_iter().find(|&(_, ticks)| ticks > 10));
+    kill_process(Pid::from_raw(busy as i32).unwrap(), Signal::KILL).unwrap();
+    let report = serde_json::from_slice(&host.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(standing(&report, "bot")["fault_kinds"], serde_json::json!({"crash": 1}));
+}
+
+#[test]
+fn no_child_outlives_the_command() {
+    let folder = Folder::with(&[("stuck.js", "for (;;) new Array(2 ** 32 - 1).sort();")]);
+    for signal in [Signal::INT, Signal::KILL] {
+        let mut host = folder
+            .command("run workerwars stuck.js example:all")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let children = wait_for(|| {
+            Some(children_of(host.id()))
+                .filter(|children| children.iter().any(|&(_, ticks)| ticks > 20))
+        });
+        kill_process(Pid::from_child(&host), signal).unwrap();
+        host.wait().unwrap();
+        wait_for(|| children.iter().all(|&(child, _)| has_ended(child)).then_some(()));
+    }
+}

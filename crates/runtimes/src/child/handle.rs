@@ -1,0 +1,205 @@
+//! The host's end of a child: it never blocks on one, and kills it when it overruns.
+
+use std::io::{self, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::{LazyLock, mpsc};
+use std::time::{Duration, Instant};
+
+use hilltop_engine::{Fault, FaultKind, HostError};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{MARKER, Role};
+use crate::sandbox::usage;
+use crate::wire;
+
+/// How often a child that has not answered is looked at.
+const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const START_UP: Duration = Duration::from_secs(5);
+
+/// The executable that children run. Its `main` calls [`serve_if_child`](crate::serve_if_child).
+#[derive(Clone, Debug)]
+pub(crate) struct Program(pub(crate) Option<PathBuf>);
+
+impl Program {
+    pub(crate) fn command(&self, role: Role) -> io::Result<Command> {
+        // On Linux this name still works after the file has been replaced by a new build.
+        let own = || {
+            if cfg!(target_os = "linux") {
+                Ok("/proc/self/exe".into())
+            } else {
+                std::env::current_exe()
+            }
+        };
+        let mut command = Command::new(self.0.clone().map_or_else(own, Ok)?);
+        command.arg0("hilltop").args([MARKER, role.argument(), &std::process::id().to_string()]);
+        // In a group of its own, Ctrl-C cannot reach it and be mistaken for the bot's crash.
+        command.env_clear().env("TZ", "UTC0").process_group(0);
+        Ok(command)
+    }
+}
+
+/// Why a child gave no response. It is of no more use.
+#[derive(Debug)]
+pub(crate) enum Lost {
+    Overran(Duration),
+    Ended(Option<ExitStatus>),
+}
+
+impl Lost {
+    pub(crate) fn into_fault(self) -> Fault {
+        let fault = match self {
+            Self::Overran(limit) => {
+                let seconds = limit.as_secs_f64();
+                Fault::new(
+                    FaultKind::Timeout,
+                    format!("it was killed after {seconds:.1} s of processor time"),
+                )
+            }
+            Self::Ended(Some(status)) => {
+                Fault::new(FaultKind::Crash, format!("its process ended ({status})"))
+            }
+            Self::Ended(None) => Fault::new(FaultKind::Crash, "its process ended"),
+        };
+        fault.not_reproducible()
+    }
+}
+
+pub(crate) struct Child {
+    process: std::process::Child,
+    input: ChildStdin,
+    output: ChildStdout,
+    received: Vec<u8>,
+}
+
+impl Child {
+    pub(crate) fn start(program: &Program, role: Role) -> Result<Self, HostError> {
+        let cannot =
+            |cause: String| HostError::new(format!("cannot start a process for a bot: {cause}"));
+        let mut child = Self::spawn(program, role).map_err(|cause| cannot(cause.to_string()))?;
+        match child.transfer::<Result<(), String>>(&[], START_UP) {
+            Ok(ready) => ready.map(|()| child).map_err(cannot),
+            Err(lost) => Err(cannot(lost.into_fault().message)),
+        }
+    }
+
+    fn spawn(program: &Program, role: Role) -> io::Result<Self> {
+        let mut command = program.command(role)?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = spawn_from_a_lasting_thread(command)?;
+        let pipes = process.stdin.take().zip(process.stdout.take());
+        let (input, output) = pipes.ok_or_else(|| io::Error::other("it has no pipes"))?;
+        rustix::io::ioctl_fionbio(&input, true)?;
+        Ok(Self { process, input, output, received: Vec::new() })
+    }
+
+    /// Sends `order`, and waits for the response while the child uses at most `limit` of a core.
+    pub(crate) fn call<T: DeserializeOwned>(
+        &mut self,
+        order: &impl Serialize,
+        limit: Duration,
+    ) -> Result<T, Lost> {
+        let frame = wire::encode(order).map_err(|_| Lost::Ended(None))?;
+        self.transfer(&frame, limit)
+    }
+
+    /// Sends a short order that has no response. False if the child is gone.
+    pub(crate) fn tell(&mut self, order: &impl Serialize) -> bool {
+        wire::encode(order).and_then(|frame| self.input.write_all(&frame)).is_ok()
+    }
+
+    pub(crate) fn is_running(&mut self) -> bool {
+        matches!(self.process.try_wait(), Ok(None))
+    }
+
+    pub(crate) fn resident_bytes(&self) -> u64 {
+        usage(self.process.id()).map_or(0, |usage| usage.resident_bytes)
+    }
+
+    fn transfer<T: DeserializeOwned>(
+        &mut self,
+        mut unsent: &[u8],
+        limit: Duration,
+    ) -> Result<T, Lost> {
+        self.received.clear();
+        let (mut started, mut cpu_before) = (None, None);
+        loop {
+            match self.make_progress(&mut unsent) {
+                Ok(Some(response)) => return Ok(response),
+                Ok(None) => {}
+                Err(_) => return Err(self.ended()),
+            }
+            // Nearly every call ends before the first glance, and so reads no clock.
+            let waited = started.get_or_insert_with(Instant::now).elapsed();
+            if waited < Duration::from_nanos(GLANCE.tv_nsec as u64) {
+                continue;
+            }
+            let cpu = usage(self.process.id()).map_or(waited, |usage| usage.cpu);
+            // The wall clock only ends the wait for a child that has stopped running.
+            if cpu.saturating_sub(*cpu_before.get_or_insert(cpu)) > limit
+                || waited > 30 * limit + START_UP
+            {
+                return Err(Lost::Overran(limit));
+            }
+        }
+    }
+
+    fn make_progress<T: DeserializeOwned>(&mut self, unsent: &mut &[u8]) -> io::Result<Option<T>> {
+        if !unsent.is_empty() {
+            match self.input.write(unsent) {
+                Ok(sent) => *unsent = &unsent[sent..],
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let mut waits =
+            [PollFd::new(&self.output, PollFlags::IN), PollFd::new(&self.input, PollFlags::OUT)];
+        let count = if unsent.is_empty() { 1 } else { 2 };
+        rustix::io::retry_on_intr(|| poll(&mut waits[..count], Some(&GLANCE)))?;
+        if waits[0].revents().is_empty() {
+            return Ok(None);
+        }
+        let mut chunk = [0; 8192];
+        match self.output.read(&mut chunk)? {
+            0 => Err(io::ErrorKind::UnexpectedEof.into()),
+            length => {
+                self.received.extend(&chunk[..length]);
+                wire::decode(&self.received)
+            }
+        }
+    }
+
+    fn ended(&mut self) -> Lost {
+        // A process that has already ended keeps the status that it ended with.
+        let _ = self.process.kill();
+        Lost::Ended(self.process.wait().ok())
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.ended();
+    }
+}
+
+/// Linux kills a sandboxed child when the *thread* that started it ends, so one thread that lasts
+/// as long as the process starts them all.
+fn spawn_from_a_lasting_thread(command: Command) -> io::Result<std::process::Child> {
+    type Job = (Command, mpsc::Sender<io::Result<std::process::Child>>);
+    static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
+        let (sender, jobs) = mpsc::channel::<Job>();
+        // If the thread cannot start, the channel closes and each spawn reports that.
+        let _ = std::thread::Builder::new().spawn(|| {
+            for (mut command, result) in jobs {
+                let _ = result.send(command.spawn());
+            }
+        });
+        sender
+    });
+    let (sender, result) = mpsc::channel();
+    let spawned = JOBS.send((command, sender)).ok().and_then(|()| result.recv().ok());
+    spawned.unwrap_or_else(|| Err(io::Error::other("no thread could be started")))
+}

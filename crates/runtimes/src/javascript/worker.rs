@@ -1,0 +1,192 @@
+//! A classic worker script, and its event loop.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use hilltop_engine::{Fault, FaultKind};
+use rquickjs::context::EvalOptions;
+use rquickjs::function::IntoArgs;
+use rquickjs::{Ctx, FromJs, Function, Object, Persistent, Value};
+
+use super::TIME_TO_LOAD;
+use super::vm::{OurModule, Vm};
+use crate::wire::{Exchange, Response, Script, Session};
+
+/// Between messages, pending timers run, then those that they set, and so on this many times.
+const IDLE_ROUNDS: usize = 4;
+
+pub(super) struct Worker {
+    /// What `worker.js` returns. It is freed before the VM.
+    controls: Persistent<Object<'static>>,
+    /// The most bytes that the answer may have, while one is awaited.
+    awaited: Rc<Cell<Option<usize>>>,
+    rejections: Rc<RefCell<Vec<[Persistent<Value<'static>>; 2]>>>,
+    vm: Vm,
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.vm.context.runtime().set_host_promise_rejection_tracker(None);
+        self.rejections.take();
+    }
+}
+
+impl Worker {
+    pub(super) fn new(session: Session) -> rquickjs::Result<Self> {
+        thread_local!(static BYTECODE: OnceCell<Vec<u8>> = const { OnceCell::new() });
+        let vm = Vm::new(session)?;
+        let awaited = Rc::<Cell<Option<usize>>>::default();
+        let controls = vm.context.with(|ctx| {
+            let host = Object::new(ctx.clone())?;
+            let (waiting, room, poster, sleeper) = (
+                Rc::clone(&awaited),
+                Rc::clone(&awaited),
+                Rc::clone(&vm.shared),
+                Rc::clone(&vm.shared),
+            );
+            let post = move |text: String| {
+                let Some(room) = room.take().filter(|_| !poster.meter.is_spent()) else { return };
+                let mut reply = poster.reply.borrow_mut();
+                if text.len() <= room {
+                    reply.answer = Some(text.into());
+                } else {
+                    reply.failure = Some(Fault::new(
+                        FaultKind::InvalidReply,
+                        format!("it is longer than {room} bytes"),
+                    ));
+                }
+            };
+            host.set("isAwaited", Function::new(ctx.clone(), move || waiting.get().is_some())?)?;
+            host.set("post", Function::new(ctx.clone(), post)?)?;
+            host.set(
+                "waitUntil",
+                Function::new(ctx.clone(), move |time: f64| sleeper.meter.wait_until(time as u64))?,
+            )?;
+            let install =
+                OurModule { source: include_str!("../../js/worker.js"), bytecode: &BYTECODE }
+                    .load(&ctx)?;
+            rquickjs::Result::Ok(Persistent::save(&ctx, install.call::<_, Object>((host,))?))
+        })?;
+        let worker = Self { controls, awaited, rejections: Rc::default(), vm };
+        worker.track_rejections();
+        Ok(worker)
+    }
+
+    /// An `async` handler that throws only rejects its promise. A few such are kept to report.
+    fn track_rejections(&self) {
+        let rejections = Rc::clone(&self.rejections);
+        self.vm.context.runtime().set_host_promise_rejection_tracker(Some(Box::new(
+            move |ctx, promise, reason, is_handled| {
+                let (mut rejections, promise) =
+                    (rejections.borrow_mut(), Persistent::save(&ctx, promise));
+                if is_handled {
+                    rejections.retain(|[rejected, _]| *rejected != promise);
+                } else if rejections.len() < 16 {
+                    rejections.push([promise, Persistent::save(&ctx, reason)]);
+                }
+            },
+        )));
+    }
+
+    /// As in a browser, a script that throws keeps the handlers that it had set.
+    pub(super) fn load(&self, script: &Script) -> Response {
+        self.vm.exchange(TIME_TO_LOAD, |ctx| {
+            let mut options = EvalOptions::default();
+            (options.strict, options.filename) = (false, Some(script.file_name.clone()));
+            let ran = ctx.eval_with_options::<Value, _>(script.source.as_str(), options);
+            self.carry_on(self.finish_task(ctx, ran).map(drop))?;
+            self.idle(ctx)
+        })
+    }
+
+    pub(super) fn ask(&self, exchange: &Exchange) -> Response {
+        self.vm.exchange(exchange.allowance, |ctx| {
+            for notice in &exchange.notices {
+                self.carry_on(self.call(ctx, "deliver", (*notice,)))?;
+                self.idle(ctx)?;
+            }
+            let Some(question) = exchange.question else { return Ok(()) };
+            self.awaited.set(Some(exchange.answer_size));
+            let answered = self.await_answer(ctx, &String::from_utf8_lossy(question));
+            self.awaited.set(None);
+            match answered {
+                Err(fault) if !is_minor(&fault) => Err(fault),
+                answered => self.idle(ctx).and(answered),
+            }
+        })
+    }
+
+    fn await_answer(&self, ctx: &Ctx, question: &str) -> Result<(), Fault> {
+        let meter = &self.vm.shared.meter;
+        let deadline = meter.now() + meter.allowance().as_millis() as u64;
+        self.call::<()>(ctx, "deliver", (question,))?;
+        while self.awaited.get().is_some() {
+            if !self.call::<bool>(ctx, "runTimerDueBy", (deadline as f64,))? {
+                meter.wait_until(deadline);
+                let seconds = meter.allowance().as_secs_f64();
+                return Err(Fault::new(
+                    FaultKind::NoReply,
+                    format!("it posted no message within {seconds:.1} s"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets time pass between messages, so that a late reply is not taken for the next one.
+    fn idle(&self, ctx: &Ctx) -> Result<(), Fault> {
+        for round in 0..IDLE_ROUNDS {
+            let pending: Vec<f64> = self.call(ctx, "pendingTimers", (round == 0,))?;
+            if pending.is_empty() {
+                break;
+            }
+            pending
+                .into_iter()
+                .try_for_each(|timer| self.carry_on(self.call(ctx, "runTimer", (timer,))))?;
+        }
+        Ok(())
+    }
+
+    /// Records an exception that costs the bot no answer. Worse faults end the exchange.
+    fn carry_on(&self, result: Result<(), Fault>) -> Result<(), Fault> {
+        result.or_else(|fault| {
+            if !is_minor(&fault) {
+                return Err(fault);
+            }
+            self.vm.shared.reply.borrow_mut().add_fault(fault.kind, || fault.message);
+            Ok(())
+        })
+    }
+
+    fn call<'js, T: FromJs<'js>>(
+        &self,
+        ctx: &Ctx<'js>,
+        control: &str,
+        arguments: impl IntoArgs<'js>,
+    ) -> Result<T, Fault> {
+        let control = self
+            .controls
+            .clone()
+            .restore(ctx)
+            .and_then(|controls| controls.get::<_, Function>(control));
+        self.finish_task(ctx, control.and_then(|control| control.call(arguments)))
+    }
+
+    /// Runs the promise callbacks that a task has left, and gives the first thing that went wrong.
+    fn finish_task<T>(&self, ctx: &Ctx, result: rquickjs::Result<T>) -> Result<T, Fault> {
+        let result = result.map_err(|error| self.vm.fault(ctx, error));
+        let settled = if self.vm.shared.meter.is_spent() { Ok(()) } else { self.vm.settle(ctx) };
+        let rejection = self
+            .rejections
+            .take()
+            .into_iter()
+            .next()
+            .and_then(|[_, reason]| reason.restore(ctx).ok());
+        let value = result?;
+        rejection.map_or(settled, |reason| Err(self.vm.describe(&reason))).map(|()| value)
+    }
+}
+
+fn is_minor(fault: &Fault) -> bool {
+    matches!(fault.kind, FaultKind::Exception | FaultKind::NoReply)
+}

@@ -1,0 +1,46 @@
+//! The cap on what one bot may log in a match.
+
+use hilltop_engine::text::shorten;
+
+pub(crate) const LOG_BYTES: usize = 256 * 1024;
+const LONGEST_LINE: usize = 2000;
+/// Charged for each line, so that empty ones are not free.
+const LINE_OVERHEAD: usize = 16;
+
+pub(crate) struct Journal {
+    room: usize,
+    lines: Vec<String>,
+}
+
+impl Journal {
+    pub(crate) fn new(room: usize) -> Self {
+        Self { room, lines: Vec::new() }
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        self.room > 0
+    }
+
+    pub(crate) fn write(&mut self, line: &str) {
+        if !self.has_room() {
+            return;
+        }
+        let line = shorten(line, LONGEST_LINE);
+        self.room = self.room.saturating_sub(cost(&line));
+        self.lines.push(line.into());
+        if !self.has_room() {
+            self.lines.push(format!(
+                "(the log has reached {} KiB, and the rest is dropped)",
+                LOG_BYTES / 1024
+            ));
+        }
+    }
+
+    pub(crate) fn take(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.lines)
+    }
+}
+
+pub(crate) fn cost(line: &str) -> usize {
+    line.len() + LINE_OVERHEAD
+}

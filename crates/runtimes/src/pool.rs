@@ -1,0 +1,45 @@
+//! Children that wait between matches.
+
+use std::sync::Mutex;
+
+use hilltop_engine::HostError;
+
+use crate::child::{Child, Program, Role};
+use crate::wire::Order;
+
+const MOST_IDLE: usize = 48;
+/// A child that has grown past this is not kept.
+const LARGEST_IDLE_BYTES: u64 = 32 << 20;
+
+/// A child only ever runs one entry, so a bot that broke out of its VM would find no rival's source.
+pub(crate) struct Pool {
+    pub(crate) program: Program,
+    /// With the hash of its entry; the longest unused first.
+    idle: Mutex<Vec<([u8; 32], Child)>>,
+}
+
+impl Pool {
+    pub(crate) fn new(program: Program) -> Self {
+        Self { program, idle: Mutex::default() }
+    }
+
+    pub(crate) fn take(&self, entry: &[u8; 32]) -> Result<Child, HostError> {
+        let waiting = self.idle.lock().ok().and_then(|mut idle| {
+            let place = idle.iter().rposition(|(owner, _)| owner == entry)?;
+            Some(idle.remove(place).1)
+        });
+        let running = waiting.and_then(|mut child| child.is_running().then_some(child));
+        running.map_or_else(|| Child::start(&self.program, Role::Engine), Ok)
+    }
+
+    pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
+        if child.resident_bytes() > LARGEST_IDLE_BYTES || !child.tell(&Order::Unload) {
+            return;
+        }
+        // Ending a child takes a while, so that happens after the lock is released.
+        let _oldest = self.idle.lock().ok().and_then(|mut idle| {
+            idle.push((*entry, child));
+            (idle.len() > MOST_IDLE).then(|| idle.remove(0))
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! What the host and its children say to each other, in frames that begin with their length.
+
+use std::io::{self, Read, Write};
+use std::time::Duration;
+
+use hilltop_engine::{Declared, Fault, Reply, Request};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const LENGTH_BYTES: usize = 4;
+/// A child may have been taken over by its bot, so its frames are not trusted to be small.
+const LARGEST_FRAME: usize = 256 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Order<'a> {
+    /// Finds syntax errors, and what the script declares.
+    Inspect(Script),
+    /// Makes a fresh VM, and runs the script's top level.
+    Load(Script, Session),
+    #[serde(borrow)]
+    Ask(Exchange<'a>),
+    /// Frees the VM. This alone gets no response.
+    Unload,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Script {
+    pub(crate) file_name: String,
+    pub(crate) source: String,
+}
+
+/// What a bot is given when it starts.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Session {
+    pub(crate) seed: [u8; 32],
+    /// How many more bytes of log the match will take from it.
+    pub(crate) log_room: usize,
+}
+
+/// A [`Request`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Exchange<'a> {
+    #[serde(borrow)]
+    pub(crate) notices: Vec<&'a str>,
+    #[serde(borrow, with = "serde_bytes")]
+    pub(crate) question: Option<&'a [u8]>,
+    pub(crate) answer_size: usize,
+    pub(crate) allowance: Duration,
+}
+
+impl<'a> From<&Request<'a>> for Exchange<'a> {
+    fn from(request: &Request<'a>) -> Self {
+        let &Request { notices, question, answer_size, allowance, .. } = request;
+        Self {
+            notices: notices.iter().map(String::as_str).collect(),
+            question,
+            answer_size,
+            allowance,
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Response {
+    pub(crate) reply: Reply,
+    pub(crate) declared: Declared,
+    /// The bot cannot go on, and neither can this child.
+    pub(crate) is_spent: bool,
+}
+
+impl Response {
+    pub(crate) fn spent(failure: Fault) -> Self {
+        Self { reply: Reply::failed(failure), is_spent: true, ..Self::default() }
+    }
+}
+
+impl From<Reply> for Response {
+    fn from(reply: Reply) -> Self {
+        Self { reply, ..Self::default() }
+    }
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut frame = postcard::to_extend(value, vec![0; LENGTH_BYTES]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len() - LENGTH_BYTES).map_err(io::Error::other)?;
+    frame[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
+    Ok(frame)
+}
+
+fn body_length(header: [u8; LENGTH_BYTES]) -> io::Result<usize> {
+    let length = u32::from_le_bytes(header) as usize;
+    if length > LARGEST_FRAME { Err(io::Error::other("a frame is too large")) } else { Ok(length) }
+}
+
+/// The value in `bytes`, once they hold a whole frame.
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<Option<T>> {
+    let Some((&header, rest)) = bytes.split_first_chunk() else { return Ok(None) };
+    let body = rest.get(..body_length(header)?);
+    body.map(|body| postcard::from_bytes(body).map_err(io::Error::other)).transpose()
+}
+
+/// Waits for the next order. It borrows from `buffer`.
+pub(crate) fn receive<'a, T: Deserialize<'a>>(
+    from: &mut impl Read,
+    buffer: &'a mut Vec<u8>,
+) -> io::Result<T> {
+    let mut header = [0; LENGTH_BYTES];
+    from.read_exact(&mut header)?;
+    buffer.resize(body_length(header)?, 0);
+    from.read_exact(buffer)?;
+    postcard::from_bytes(buffer).map_err(io::Error::other)
+}
+
+/// Writes to standard output, past its line buffering.
+pub(crate) fn respond(value: &impl Serialize) -> io::Result<()> {
+    struct Unbuffered;
+    impl Write for Unbuffered {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Ok(rustix::io::write(rustix::stdio::stdout(), bytes)?)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    Unbuffered.write_all(&encode(value)?)
+}

@@ -1,0 +1,125 @@
+//! Web Worker Wars as a Hilltop game.
+
+use hilltop_engine::{
+    Declared, Diagnostic, Edition, Entry, Example, Game, GameInfo, HostError, Hosting, Match,
+    MatchSpec, OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError,
+};
+
+use crate::battle::{Battle, TURNS_PLAYED};
+use crate::field::{Cell, Field, MOST_PLAYERS};
+
+macro_rules! bot {
+    ($name:literal, $extension:literal) => {
+        Example {
+            name: $name,
+            extension: $extension,
+            source: include_str!(concat!("../bots/", $name, ".", $extension)),
+        }
+    };
+}
+
+static INFO: GameInfo = GameInfo {
+    name: "workerwars",
+    title: "Web Worker Wars",
+    summary: "JavaScript workers in a turn-based shoot-out",
+    editions: &[Edition {
+        name: "standard",
+        revision: 1,
+        summary: "the 2011 rules, with their gaps filled",
+    }],
+    options: &[
+        OptionInfo {
+            name: "players",
+            summary: "bots in a match",
+            values: OptionValues::Number { default: 2, min: 2, max: MOST_PLAYERS as u32 },
+        },
+        OptionInfo {
+            name: "turns",
+            summary: "turns in a match, of all bots together",
+            values: OptionValues::Number { default: 500, min: 1, max: 100_000 },
+        },
+        OptionInfo {
+            name: "first",
+            summary: "who opens, the first seat or the smallest source",
+            values: OptionValues::Choice { default: "seat", choices: &["seat", "smallest"] },
+        },
+    ],
+    seats_option: Some("players"),
+    hosting: Some(Hosting { protocol: Protocol::Messages, declarations: &[] }),
+    default_games: 100,
+    extensions: &["js"],
+    largest_entry: 4 << 20,
+    figures: &[(TURNS_PLAYED, "Turns in a match")],
+    examples: &[
+        bot!("Drunkard", "js"),
+        bot!("Sentry", "js"),
+        bot!("Avenger", "js"),
+        bot!("Duellist", "js"),
+    ],
+    starters: &[Example { name: "js", ..bot!("starter", "js") }],
+};
+
+/// The game.
+#[derive(Clone, Copy, Debug)]
+pub struct WorkerWars;
+
+impl Game for WorkerWars {
+    fn info(&self) -> &'static GameInfo {
+        &INFO
+    }
+
+    fn check(&self, _: &Entry, _: &Rules) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {
+        let players = rules.number("players")? as usize;
+        if entries < players {
+            return Err(SetupError::new(format!(
+                "a match needs {players} entries, not {entries}; give a file twice, or add example:all"
+            )));
+        }
+        Ok(Seating::groups(players, 1.0))
+    }
+
+    fn start(&self, spec: &MatchSpec, _: &[Declared]) -> Result<Box<dyn Match>, SetupError> {
+        let (players, seats) = (spec.rules.number("players")? as usize, &spec.seats);
+        if seats.len() != players {
+            return Err(SetupError::new(format!(
+                "`players` is {players}, but {} entries are seated",
+                seats.len()
+            )));
+        }
+        let smallest = (0..players).min_by_key(|&seat| seats[seat].size());
+        let first = smallest.filter(|_| spec.rules.is_set_to("first", "smallest")).unwrap_or(0);
+        let field = Field::new(seats.iter().map(Entry::name));
+        Ok(Box::new(Battle::new(field, first, spec.rules.number("turns")?)))
+    }
+
+    /// The bot plays a turn alone and a turn beside a dummy. Then it is made to move, to kill
+    /// and to die, so that it gets every event whatever it chose to do.
+    fn rehearse(&self, _: &Rules, _: &Declared, players: &mut Players) -> Result<(), HostError> {
+        let [here, next, there] = [3, 4, 5].map(|x| Cell { x, y: 4 });
+        let position = |cells: &[Cell]| {
+            let mut field = Field::new(["you", "dummy"]);
+            field.fighters.iter_mut().zip(cells).for_each(|(fighter, &cell)| fighter.cell = cell);
+            let mut battle = Battle::new(field, 0, 1);
+            battle.cut(1);
+            battle
+        };
+        for cells in [&[][..], &[next, there]] {
+            let mut battle = position(cells);
+            battle.take_turn(0, players)?;
+            battle.deliver_events(0, players)?;
+        }
+        let mut battle = position(&[here, there]);
+        battle
+            .field
+            .fighters
+            .iter_mut()
+            .for_each(|fighter| (fighter.life, fighter.shield) = (2, 0));
+        battle.walk(0, next, players);
+        battle.fire(0, there, players)?;
+        battle.fire(1, next, players)
+    }
+}

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target"] },
+  js.configs.recommended,
+  { files: ["crates/runtimes/js/*.js"], languageOptions: { globals: { performance: "readonly" } } },
+  { files: ["crates/workerwars/bots/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+];
