@@ -2,7 +2,7 @@
 
 use hilltop_engine::{
     Declared, Diagnostic, Entry, Example, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
-    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError,
+    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter,
 };
 
 use crate::codebook::{Codebook, MOST_ENTRIES};
@@ -59,7 +59,13 @@ static INFO: GameInfo = GameInfo {
         bot!("Hypnotist"),
         bot!("Spore"),
     ],
-    starters: &[Example { name: "codebots", ..bot!("starter") }],
+    demonstration_games: None,
+    starters: &[Starter {
+        language: "codebots",
+        extension: "bot",
+        source: include_str!("../bots/starter.bot"),
+        headers: &[],
+    }],
 };
 
 /// The game.

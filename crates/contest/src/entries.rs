@@ -1,13 +1,14 @@
 //! Finds the entries that the arguments name, and gives each a name of its own.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use hilltop_engine::text::unknown;
 use hilltop_engine::{Diagnostic, Entry, Example, Game, GameInfo, Rules};
-use hilltop_runner::Referee;
+use hilltop_runner::{Referee, manifest_name};
 
+use crate::files::read_folder;
 use crate::{Error, read_file};
 
 const EXAMPLE_PREFIX: &str = "example:";
@@ -21,6 +22,8 @@ pub struct Submission {
     pub name: String,
     /// The argument that names this entry alone: its path, or `example:NAME`.
     pub origin: String,
+    /// The file that the diagnostics are about.
+    pub file: String,
     /// What [`Field::check`] found.
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if it could not be read.
@@ -40,13 +43,39 @@ impl Submission {
     fn example(example: &Example) -> Self {
         let origin = format!("{EXAMPLE_PREFIX}{}", example.name);
         let (name, identity) = (example.name.into(), origin.clone().into());
-        Self { name, origin, diagnostics: Vec::new(), entry: Some(example.entry()), identity }
+        Self {
+            name,
+            file: origin.clone(),
+            origin,
+            diagnostics: Vec::new(),
+            entry: Some(example.entry()),
+            identity,
+        }
     }
 
     fn file(path: &Path, game: &GameInfo) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let (entry, diagnostics) = match read_file(path, game.largest_entry) {
-            Ok(bytes) => (Some(Entry::new(&name, &extension(path), bytes)), Vec::new()),
+        let entry = read_file(path, game.largest_entry)
+            .map(|bytes| Entry::new(&name, &extension(path), bytes));
+        Self::read(name, path, path, entry)
+    }
+
+    /// A folder with a manifest, which may give it another name.
+    fn folder(path: &Path) -> Self {
+        let home = path.canonicalize().ok();
+        let own_name =
+            path.file_name().or(home.as_deref().and_then(Path::file_name)).unwrap_or_default();
+        let files = read_folder(path);
+        let named =
+            files.as_ref().ok().and_then(|files| manifest_name(files.get(Entry::MANIFEST)?));
+        let name = named.unwrap_or_else(|| own_name.to_string_lossy().into_owned());
+        let entry = files.map(|files| Entry::folder(&name, files, home));
+        Self::read(name, path, &path.join(Entry::MANIFEST), entry)
+    }
+
+    fn read(name: String, origin: &Path, path: &Path, entry: io::Result<Entry>) -> Self {
+        let (entry, diagnostics) = match entry {
+            Ok(entry) => (Some(entry), Vec::new()),
             Err(cause) => {
                 (None, vec![Diagnostic::error(format!("cannot read this entry: {cause}"))])
             }
@@ -55,7 +84,14 @@ impl Submission {
         let folder =
             path.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
         let identity = folder.unwrap_or_default().join(path.file_name().unwrap_or_default());
-        Self { name, origin: path.display().to_string(), diagnostics, entry, identity }
+        Self {
+            name,
+            origin: origin.display().to_string(),
+            file: path.display().to_string(),
+            diagnostics,
+            entry,
+            identity,
+        }
     }
 }
 
@@ -69,7 +105,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// Each argument is a file, a folder of entries, `example:NAME` or `example:all`.
+    /// Each argument is a file, a folder with a manifest, a folder of entries, `example:NAME` or `example:all`.
     /// No arguments mean all the examples.
     pub fn gather(game: &dyn Game, arguments: &[PathBuf]) -> Result<Self, Error> {
         let game = game.info();
@@ -80,6 +116,10 @@ impl Field {
         for path in arguments {
             let example = path.to_str().and_then(|text| text.strip_prefix(EXAMPLE_PREFIX));
             match (fs::metadata(path), example) {
+                (Ok(_), _) if is_bot_folder(path, game) => field.add(Submission::folder(path))?,
+                (Ok(_), _) if path.ends_with(Entry::MANIFEST) && game.hosting.is_some() => {
+                    field.add(Submission::folder(&Path::new(".").join(path).with_file_name("")))?;
+                }
                 (Ok(metadata), _) if metadata.is_dir() => field.add_folder(path, game)?,
                 (Ok(_), _) if has_entry_extension(path, game) => {
                     field.add(Submission::file(path, game))?
@@ -175,6 +215,8 @@ impl Field {
             let is_document = ["readme", "license", "licence"].contains(&stem.as_str());
             if stem.starts_with('.') {
                 continue;
+            } else if is_bot_folder(&path, game) {
+                self.add(Submission::folder(&path))?;
             } else if has_entry_extension(&path, game) && !is_document && !path.is_dir() {
                 self.add(Submission::file(&path, game))?;
             } else {
@@ -210,10 +252,15 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
+fn is_bot_folder(path: &Path, game: &GameInfo) -> bool {
+    game.hosting.is_some() && path.join(Entry::MANIFEST).exists()
+}
+
 fn has_entry_extension(path: &Path, game: &GameInfo) -> bool {
     game.extensions.contains(&extension(path).as_str())
 }
 
 fn kinds(game: &GameInfo) -> String {
-    format!("a {} entry is a file ending in .{}", game.name, game.extensions.join(" or ."))
+    let folder = if game.hosting.is_some() { ", or a folder with bot.toml" } else { "" };
+    format!("a {} entry is a file ending in .{}{folder}", game.name, game.extensions.join(" or ."))
 }

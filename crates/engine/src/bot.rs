@@ -88,6 +88,8 @@ pub struct Hosting {
     pub protocol: Protocol,
     /// What each entry must declare, with the values that it may choose from.
     pub declarations: &'static [(&'static str, &'static [&'static str])],
+    /// The Python module `hilltop`, which gives a `.py` entry the game's interface.
+    pub python_helper: &'static str,
 }
 
 #[derive(Debug)]
@@ -95,6 +97,24 @@ pub struct Hosting {
 pub enum Protocol {
     /// Messages and answers are JSON text. A JavaScript entry is a classic worker script.
     Messages,
+    /// Questions are binary, and an answer is one byte for each record. A JavaScript entry is a module.
+    Batches(Batches),
+}
+
+/// How a game's batches reach the languages that do not read them directly.
+#[derive(Debug)]
+pub struct Batches {
+    /// A JavaScript module that calls the entry for each record.
+    pub javascript_driver: &'static str,
+    /// A question as a line of JSON, for a process.
+    pub to_line: fn(&[u8]) -> Vec<u8>,
+    /// The answer that such a line stands for, or what is wrong with it.
+    pub from_line: fn(&[u8]) -> Result<Vec<u8>, String>,
+}
+
+impl Batches {
+    /// In an answer that was cut short, this stands for each record that was not reached.
+    pub const UNANSWERED: u8 = 0xff;
 }
 
 /// An entry's value for each of [`Hosting::declarations`].

@@ -1,8 +1,10 @@
 //! A bot as it was entered.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A named source file. Cloning is cheap.
+/// A named source file, or a folder of them. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     name: Arc<str>,
@@ -14,6 +16,9 @@ struct Source {
     file_name: String,
     extension: String,
     bytes: Vec<u8>,
+    /// For a folder: every file, by its path with `/` between the parts.
+    files: BTreeMap<String, Vec<u8>>,
+    home: Option<PathBuf>,
     hash: [u8; 32],
 }
 
@@ -28,9 +33,42 @@ impl Entry {
                 file_name: format!("{name}.{extension}"),
                 extension,
                 bytes,
+                files: BTreeMap::new(),
+                home: None,
                 hash,
             }),
         }
+    }
+
+    /// The file that makes a folder an entry.
+    pub const MANIFEST: &str = "bot.toml";
+
+    /// A folder, whose [`Self::bytes`] are its manifest. `home` is where it is on this machine.
+    pub fn folder(name: &str, files: BTreeMap<String, Vec<u8>>, home: Option<PathBuf>) -> Self {
+        let hash = crate::spec::hash_parts(
+            "hilltop folder",
+            files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]),
+        );
+        let bytes = files.get(Self::MANIFEST).cloned().unwrap_or_default();
+        let source = Source {
+            file_name: Self::MANIFEST.into(),
+            extension: "toml".into(),
+            bytes,
+            files,
+            home,
+            hash,
+        };
+        Self { name: name.into(), source: Arc::new(source) }
+    }
+
+    /// Empty unless this is a folder.
+    pub fn files(&self) -> &BTreeMap<String, Vec<u8>> {
+        &self.source.files
+    }
+
+    /// Where to look for the interpreter that a folder names. It is no part of the entry's content.
+    pub fn home(&self) -> Option<&Path> {
+        self.source.home.as_deref()
     }
 
     /// The same source under another name.
@@ -59,7 +97,7 @@ impl Entry {
 
     /// The bytes of source that the entry has in all.
     pub fn size(&self) -> usize {
-        self.source.bytes.len()
+        self.source.files.values().map(Vec::len).sum::<usize>().max(self.source.bytes.len())
     }
 
     /// Identifies the source, whatever the entry is called.

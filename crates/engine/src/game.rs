@@ -97,8 +97,10 @@ pub struct GameInfo {
     pub figures: &'static [(&'static str, &'static str)],
     /// The bots that play when no entries are given.
     pub examples: &'static [Example],
-    /// A first bot in each language, named after the language. The first is the default.
-    pub starters: &'static [Example],
+    /// Rounds in a contest of the examples, if `default_games` would keep a newcomer waiting.
+    pub demonstration_games: Option<u32>,
+    /// A first bot in each language. The first is the default.
+    pub starters: &'static [Starter],
 }
 
 /// A bot that is built into the binary.
@@ -114,6 +116,19 @@ impl Example {
         Entry::new(self.name, self.extension, self.source)
     }
 }
+
+/// What `hilltop new` writes.
+#[derive(Debug)]
+pub struct Starter {
+    pub language: &'static str,
+    pub extension: &'static str,
+    pub source: &'static str,
+    /// Files that go beside it, by name.
+    pub headers: &'static [(&'static str, &'static str)],
+}
+
+/// The part of a C bot that is the same in every game, for [`Starter::headers`].
+pub const C_HEADER: (&str, &str) = ("hilltop.h", include_str!("../c/hilltop.h"));
 
 /// Why a match cannot begin.
 #[derive(Debug, thiserror::Error)]

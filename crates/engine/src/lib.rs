@@ -14,11 +14,11 @@ mod rules;
 mod spec;
 pub mod text;
 
-pub use bot::{Bot, Declared, HostError, Hosting, Protocol, Reply, Request};
+pub use bot::{Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request};
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
 pub use fault::{Fault, FaultKind, FaultRecord};
-pub use game::{Example, Game, GameInfo, Match, Progress, Seating, SetupError};
+pub use game::{C_HEADER, Example, Game, GameInfo, Match, Progress, Seating, SetupError, Starter};
 pub use outcome::{Outcome, Score};
 pub use players::{Answer, Players, Remark, RemarkKind};
 pub use random::{Rng, Seed};

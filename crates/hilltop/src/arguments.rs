@@ -1,12 +1,13 @@
 //! The command line: the list of commands, and the flags that they share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use hilltop_engine::{Game, Rules, Seed};
-use hilltop_runner::{Referee, Runtimes};
+use hilltop_runner::{Referee, Runtimes, Settings};
 
 use crate::commands::{check, games, new, play, run, scenario};
 
@@ -72,11 +73,20 @@ impl RulesFlags {
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct SandboxFlags {}
+pub(crate) struct SandboxFlags {
+    /// Run process bots with all your own rights; only for code that you trust
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Let process bots read this too, such as a compiler's folder; may be repeated
+    #[arg(long, value_name = "PATH", value_parser = |path: &str| std::fs::canonicalize(path))]
+    allow_read: Vec<PathBuf>,
+}
 
 impl SandboxFlags {
     pub(crate) fn referee(&self) -> Referee {
-        Referee::new(Runtimes::new(None))
+        let mut settings = Settings::default();
+        (settings.sandbox, settings.readable) = (!self.no_sandbox, self.allow_read.clone());
+        Referee::new(Runtimes::new(settings))
     }
 }
 

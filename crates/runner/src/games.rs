@@ -4,7 +4,8 @@ use hilltop_engine::Game;
 use hilltop_engine::text::unknown;
 
 /// Every game that Hilltop can play.
-pub static GAMES: &[&dyn Game] = &[&hilltop_codebots::CodeBots, &hilltop_workerwars::WorkerWars];
+pub static GAMES: &[&dyn Game] =
+    &[&hilltop_codebots::CodeBots, &hilltop_deepsea::DeepSea, &hilltop_workerwars::WorkerWars];
 
 /// A name that is not in [`GAMES`]. The message lists those that are.
 #[derive(Debug, thiserror::Error)]

@@ -6,5 +6,5 @@ mod referee;
 
 pub use executor::{Event, LocalExecutor};
 pub use games::{GAMES, UnknownGame, find_game};
-pub use hilltop_runtimes::{Runtimes, serve_if_child};
+pub use hilltop_runtimes::{Runtimes, Settings, manifest_name, serve_if_child};
 pub use referee::{Account, MatchError, Referee, Turn};

@@ -1,16 +1,37 @@
 //! The way in: checks entries, and starts their bots.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use hilltop_engine::text::decode;
-use hilltop_engine::{Bot, Declared, Diagnostic, Entry, Fault, HostError, Hosting, Seed};
+use hilltop_engine::text::{decode, unknown};
+use hilltop_engine::{Bot, Declared, Diagnostic, Entry, Fault, HostError, Hosting, Protocol, Seed};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::child::Program;
 use crate::javascript::TIME_TO_LOAD;
 use crate::pool::Pool;
-use crate::remote::RemoteBot;
-use crate::wire::{Order, Response, Script};
+use crate::process::{self, Installed};
+use crate::remote::{Code, InLines, RemoteBot};
+use crate::wasm::{Compiled, WasmBot};
+use crate::wire::{Order, Script};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The executable that children run; by default, the running one.
+    pub program: Option<PathBuf>,
+    /// Whether process bots are sandboxed. The others always are.
+    pub sandbox: bool,
+    /// What process bots may read, besides the system's programs and their own folder.
+    pub readable: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { program: None, sandbox: true, readable: Vec::new() }
+    }
+}
 
 /// What is known of an entry before it plays.
 #[derive(Clone, Debug, Default)]
@@ -20,57 +41,218 @@ pub struct Inspection {
     pub declared: Declared,
 }
 
-/// All the runtimes. One serves a whole contest, from any number of threads.
+/// Why an entry cannot be made ready.
+pub(crate) enum Unready {
+    Entry(Diagnostic),
+    Host(HostError),
+}
+
+impl From<Diagnostic> for Unready {
+    fn from(error: Diagnostic) -> Self {
+        Self::Entry(error)
+    }
+}
+
+impl From<HostError> for Unready {
+    fn from(error: HostError) -> Self {
+        Self::Host(error)
+    }
+}
+
+enum Ready {
+    Script(Script),
+    Wasm(Compiled),
+    Process(Installed),
+}
+
+type Prepared = Result<(Option<Ready>, Inspection), HostError>;
+
+/// The source of a bot's seeds in one match. Each start gets another.
+pub(crate) struct Seat {
+    seed: Seed,
+    number: usize,
+    starts: u32,
+}
+
+impl Seat {
+    pub(crate) fn next_seed(&mut self) -> [u8; 32] {
+        self.starts += 1;
+        self.seed.derive(&format!("seat {} start {}", self.number, self.starts - 1))
+    }
+}
+
+/// The game, by the address of its hosting; the entry's hash; and its file name.
+type Key = (usize, [u8; 32], String);
+
+/// All the runtimes. One serves a whole contest from any number of threads, and compiles or builds
+/// each entry once.
 pub struct Runtimes {
+    settings: Settings,
     pool: Arc<Pool>,
+    prepared: Mutex<HashMap<Key, Arc<OnceLock<Prepared>>>>,
 }
 
 impl Runtimes {
-    /// Children run `program` or, with `None`, the running program.
-    pub fn new(program: Option<PathBuf>) -> Self {
-        Self { pool: Arc::new(Pool::new(Program(program))) }
+    pub fn new(settings: Settings) -> Self {
+        // Each bot in play holds two pipes. If this fails, a large field reports the lack of them.
+        let most = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+        let pool = Arc::new(Pool::new(Program(settings.program.clone())));
+        Self { settings, pool, prepared: Mutex::default() }
     }
 
-    pub fn inspect(&self, _hosting: &Hosting, entry: &Entry) -> Result<Inspection, HostError> {
-        let decoded = match decode(entry.bytes()) {
-            Ok(decoded) => decoded,
-            Err(error) => {
-                return Ok(Inspection { diagnostics: vec![error], ..Inspection::default() });
-            }
-        };
-        let mut child = self.pool.take(entry.content_hash())?;
-        let script = Script { file_name: entry.file_name().into(), source: decoded.text };
-        let response = child
-            .call(&Order::Inspect(script), TIME_TO_LOAD)
-            .unwrap_or_else(|lost| Response::spent(lost.into_fault()));
-        if !response.is_spent {
-            self.pool.give_back(entry.content_hash(), child);
-        }
-        let error = response.reply.failure.map(|fault| locate(&fault, entry));
-        Ok(Inspection {
-            diagnostics: decoded.warning.into_iter().chain(error).collect(),
-            declared: response.declared,
-        })
+    pub fn inspect(
+        &self,
+        hosting: &'static Hosting,
+        entry: &Entry,
+    ) -> Result<Inspection, HostError> {
+        self.with_prepared(hosting, entry, |_, inspection| inspection.clone())
     }
 
     /// The bot for one `seat` of a match. Nothing runs until it is first asked.
     pub fn start(
         &self,
-        _hosting: &Hosting,
+        hosting: &'static Hosting,
         entry: &Entry,
         seed: &Seed,
         seat: usize,
     ) -> Result<Box<dyn Bot>, HostError> {
-        let source = decode(entry.bytes()).map_err(|error| HostError::new(error.message))?.text;
-        let script = Script { file_name: entry.file_name().into(), source };
-        Ok(Box::new(RemoteBot::new(
-            Arc::clone(&self.pool),
-            *entry.content_hash(),
-            script,
-            seed.clone(),
-            seat,
-        )))
+        let seat = Seat { seed: seed.clone(), number: seat, starts: 0 };
+        let remote = |code, seat| RemoteBot::new(Arc::clone(&self.pool), code, seat);
+        let bot = self.with_prepared(hosting, entry, |ready, _| -> Option<Box<dyn Bot>> {
+            Some(match (ready?, &hosting.protocol) {
+                (Ready::Script(script), _) => {
+                    Box::new(remote(Code::Script(script.clone(), *entry.content_hash()), seat))
+                }
+                (Ready::Wasm(compiled), protocol) => {
+                    Box::new(WasmBot::new(compiled.clone(), protocol, seat))
+                }
+                (Ready::Process(installed), Protocol::Batches(batches)) => Box::new(InLines(
+                    remote(Code::Process(installed.launch.clone()), seat),
+                    batches,
+                )),
+                (Ready::Process(installed), _) => {
+                    Box::new(remote(Code::Process(installed.launch.clone()), seat))
+                }
+            })
+        });
+        bot?.ok_or_else(|| HostError::new(format!("entry `{}` has errors", entry.name())))
     }
+
+    fn with_prepared<T>(
+        &self,
+        hosting: &'static Hosting,
+        entry: &Entry,
+        read: impl FnOnce(Option<&Ready>, &Inspection) -> T,
+    ) -> Result<T, HostError> {
+        let key = (
+            std::ptr::from_ref(hosting).addr(),
+            *entry.content_hash(),
+            entry.file_name().to_owned(),
+        );
+        let cell = Arc::clone(
+            self.prepared.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default(),
+        );
+        let prepared = cell.get_or_init(|| {
+            let mut inspection = Inspection::default();
+            let ready = self.prepare(hosting, entry, &mut inspection);
+            match ready.and_then(|ready| {
+                Ok(check_declarations(hosting, entry, &inspection.declared).map(|()| ready)?)
+            }) {
+                Ok(ready) => return Ok((Some(ready), inspection)),
+                Err(Unready::Entry(error)) => inspection.diagnostics.push(error),
+                Err(Unready::Host(error)) => return Err(error),
+            }
+            Ok((None, inspection))
+        });
+        prepared
+            .as_ref()
+            .map(|(ready, inspection)| read(ready.as_ref(), inspection))
+            .map_err(Clone::clone)
+    }
+
+    fn prepare(
+        &self,
+        hosting: &Hosting,
+        entry: &Entry,
+        inspection: &mut Inspection,
+    ) -> Result<Ready, Unready> {
+        let keys: Vec<_> = hosting.declarations.iter().map(|(key, _)| key.to_string()).collect();
+        if entry.extension() == "wasm" {
+            return Ok(Ready::Wasm(Compiled::new(
+                &self.pool,
+                entry,
+                entry.bytes(),
+                &keys,
+                &mut inspection.declared,
+            )?));
+        }
+        let decoded = decode(entry.bytes())?;
+        inspection.diagnostics.extend(decoded.warning);
+        let (text, declared) = (decoded.text, &mut inspection.declared);
+        let installer = process::Installer {
+            program: &self.pool.program,
+            settings: &self.settings,
+            entry,
+            keys: &keys,
+        };
+        Ok(match entry.extension() {
+            "wat" => {
+                Ready::Wasm(Compiled::new(&self.pool, entry, text.as_bytes(), &keys, declared)?)
+            }
+            "py" => Ready::Process(installer.python(text, hosting.python_helper, declared)?),
+            "toml" => Ready::Process(installer.folder(&text, declared)?),
+            _ => Ready::Script(self.prepare_script(hosting, entry, text, keys, declared)?),
+        })
+    }
+
+    fn prepare_script(
+        &self,
+        hosting: &Hosting,
+        entry: &Entry,
+        source: String,
+        keys: Vec<String>,
+        declared: &mut Declared,
+    ) -> Result<Script, Unready> {
+        let driver = match &hosting.protocol {
+            Protocol::Batches(batches) => Some(batches.javascript_driver.into()),
+            _ => None,
+        };
+        let script = Script { file_name: entry.file_name().into(), source, driver };
+        let mut child = self.pool.take(entry.content_hash())?;
+        let response = child.order(&Order::Inspect(script.clone(), keys), TIME_TO_LOAD);
+        if let Some(fault) = response.reply.failure {
+            return Err(locate(&fault, entry).into());
+        }
+        self.pool.give_back(entry.content_hash(), child);
+        *declared = response.declared;
+        Ok(script)
+    }
+}
+
+fn check_declarations(
+    hosting: &Hosting,
+    entry: &Entry,
+    declared: &Declared,
+) -> Result<(), Diagnostic> {
+    for &(key, choices) in hosting.declarations {
+        let error = match declared.get(key) {
+            Some(value) if choices.contains(&value.as_str()) => continue,
+            Some(value) => unknown(key, value, choices),
+            None => {
+                format!("it does not declare its `{key}`; the choices are {}", choices.join(", "))
+            }
+        };
+        let help = match entry.extension() {
+            "wasm" | "wat" => {
+                format!("export a function `hilltop_{key}` that gives the address of the text")
+            }
+            "py" | "toml" => format!("write `{key} = \"{}\"`", choices[0]),
+            _ => format!("write `export const {key} = \"{}\";`", choices[0]),
+        };
+        return Err(Diagnostic::error(error).with_help(help));
+    }
+    Ok(())
 }
 
 /// A fault as an error, pointing at the first place in `entry` that its stack trace names.

@@ -10,11 +10,13 @@ const LINE_OVERHEAD: usize = 16;
 pub(crate) struct Journal {
     room: usize,
     lines: Vec<String>,
+    /// The end of a stream that has yet to reach a line break.
+    partial: Vec<u8>,
 }
 
 impl Journal {
     pub(crate) fn new(room: usize) -> Self {
-        Self { room, lines: Vec::new() }
+        Self { room, lines: Vec::new(), partial: Vec::new() }
     }
 
     pub(crate) fn has_room(&self) -> bool {
@@ -36,7 +38,28 @@ impl Journal {
         }
     }
 
+    /// Takes the next bytes of an output stream.
+    pub(crate) fn stream(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !self.has_room() {
+                return;
+            }
+            self.partial.extend(piece);
+            if piece.ends_with(b"\n") || self.partial.len() > 4 * LONGEST_LINE {
+                self.end_line();
+            }
+        }
+    }
+
+    fn end_line(&mut self) {
+        let line = std::mem::take(&mut self.partial);
+        self.write(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']));
+    }
+
     pub(crate) fn take(&mut self) -> Vec<String> {
+        if !self.partial.is_empty() {
+            self.end_line();
+        }
         std::mem::take(&mut self.lines)
     }
 }

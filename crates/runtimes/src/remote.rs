@@ -3,66 +3,69 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use hilltop_engine::{Bot, Fault, HostError, Reply, Request, Seed};
+use hilltop_engine::{Batches, Bot, Fault, FaultKind, HostError, Reply, Request};
 
-use crate::child::Child;
+use crate::child::{Child, Role};
+use crate::host::Seat;
 use crate::javascript::TIME_TO_LOAD;
 use crate::journal::{self, LOG_BYTES};
 use crate::pool::Pool;
-use crate::wire::{Order, Response, Script, Session};
+use crate::process::{Launch, TIME_TO_START, keeper_limit};
+use crate::wire::{Order, Script, Session};
+
+pub(crate) enum Code {
+    /// With the hash of its entry.
+    Script(Script, [u8; 32]),
+    Process(Launch),
+}
 
 pub(crate) struct RemoteBot {
     pool: Arc<Pool>,
-    entry: [u8; 32],
-    script: Script,
-    seed: Seed,
-    seat: usize,
+    code: Code,
+    seat: Seat,
     child: Option<Child>,
-    starts: u32,
     log_room: usize,
     /// Loading it again would only fail in the same way.
     failure_to_load: Option<Fault>,
 }
 
 impl RemoteBot {
-    pub(crate) fn new(
-        pool: Arc<Pool>,
-        entry: [u8; 32],
-        script: Script,
-        seed: Seed,
-        seat: usize,
-    ) -> Self {
-        Self {
-            pool,
-            entry,
-            script,
-            seed,
-            seat,
-            child: None,
-            starts: 0,
-            log_room: LOG_BYTES,
-            failure_to_load: None,
-        }
+    pub(crate) fn new(pool: Arc<Pool>, code: Code, seat: Seat) -> Self {
+        Self { pool, code, seat, child: None, log_room: LOG_BYTES, failure_to_load: None }
     }
 
     fn load(&mut self) -> Result<Reply, HostError> {
-        let seed = self.seed.derive(&format!("seat {} start {}", self.seat, self.starts));
-        self.starts += 1;
-        let order = Order::Load(self.script.clone(), Session { seed, log_room: self.log_room });
-        let reply = self.call(self.pool.take(&self.entry)?, &order, TIME_TO_LOAD);
+        let session = Session { seed: self.seat.next_seed(), log_room: self.log_room };
+        let (child, order, allowance) = match &self.code {
+            Code::Script(script, entry) => {
+                (self.pool.take(entry)?, Order::Load(script.clone(), session), TIME_TO_LOAD)
+            }
+            Code::Process(launch) => (
+                Child::start(&self.pool.program, Role::Keeper)?,
+                Order::Launch(launch.clone(), session),
+                TIME_TO_START,
+            ),
+        };
+        let reply = self.call(child, &order, allowance)?;
         self.failure_to_load.clone_from(&reply.failure);
         Ok(reply)
     }
 
     /// Keeps the child if it is still of use.
-    fn call(&mut self, mut child: Child, order: &Order, limit: Duration) -> Reply {
-        let response =
-            child.call(order, limit).unwrap_or_else(|lost| Response::spent(lost.into_fault()));
+    fn call(
+        &mut self,
+        mut child: Child,
+        order: &Order,
+        allowance: Duration,
+    ) -> Result<Reply, HostError> {
+        let limit =
+            if matches!(self.code, Code::Process(_)) { keeper_limit(allowance) } else { allowance };
+        let response = child.order(order, limit).unless_the_host_failed()?;
         self.child = (!response.is_spent).then_some(child);
         self.log_room = self
             .log_room
             .saturating_sub(response.reply.log.iter().map(|line| journal::cost(line)).sum());
-        response.reply
+        Ok(response.reply)
     }
 }
 
@@ -71,21 +74,40 @@ impl Bot for RemoteBot {
         if let Some(failure) = &self.failure_to_load {
             return Ok(Reply::failed(failure.clone()));
         }
-        let mut loading = if self.child.is_none() { self.load()? } else { Reply::default() };
+        let loading = if self.child.is_none() { self.load()? } else { Reply::default() };
         let Some(child) = self.child.take().filter(|_| loading.failure.is_none()) else {
             return Ok(loading);
         };
-        let mut reply = self.call(child, &Order::Ask(request.into()), request.allowance);
+        let mut reply = self.call(child, &Order::Ask(request.into()), request.allowance)?;
         reply.log.splice(..0, loading.log);
-        reply.faults.splice(..0, loading.faults.drain(..));
+        reply.faults.splice(..0, loading.faults);
         Ok(reply)
     }
 }
 
 impl Drop for RemoteBot {
     fn drop(&mut self) {
-        if let Some(child) = self.child.take() {
-            self.pool.give_back(&self.entry, child);
+        if let (Some(child), Code::Script(_, entry)) = (self.child.take(), &self.code) {
+            self.pool.give_back(entry, child);
         }
+    }
+}
+
+/// Puts a game's batches into lines for a process, and takes its answers out of them.
+pub(crate) struct InLines(pub(crate) RemoteBot, pub(crate) &'static Batches);
+
+impl Bot for InLines {
+    fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
+        const BYTES_PER_RECORD: usize = 16;
+        const SLACK: usize = 64 * 1024;
+        let line = request.question.map(self.1.to_line);
+        let longest = request.answer_size * BYTES_PER_RECORD + SLACK;
+        let mut reply = self.0.ask(&Request::new(line.as_deref(), longest, request.allowance))?;
+        match reply.answer.take().map(|line| (self.1.from_line)(&line)) {
+            Some(Ok(answer)) => reply.answer = Some(answer),
+            Some(Err(cause)) => reply.failure = Some(Fault::new(FaultKind::InvalidReply, cause)),
+            None => {}
+        }
+        Ok(reply)
     }
 }

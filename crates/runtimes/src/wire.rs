@@ -3,20 +3,28 @@
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
-use hilltop_engine::{Declared, Fault, Reply, Request};
+use hilltop_engine::{Declared, Fault, HostError, Reply, Request};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const LENGTH_BYTES: usize = 4;
+use crate::process::{Launch, Workshop};
+
+const LENGTH_BYTES: usize = 4;
 /// A child may have been taken over by its bot, so its frames are not trusted to be small.
 const LARGEST_FRAME: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Order<'a> {
-    /// Finds syntax errors, and what the script declares.
-    Inspect(Script),
+    /// Finds syntax errors, and the values of these declarations.
+    Inspect(Script, Vec<String>),
     /// Makes a fresh VM, and runs the script's top level.
     Load(Script, Session),
+    /// Answers with a WebAssembly module as machine code.
+    Compile(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// Makes a folder that lasts as long as the child, builds in it, and answers with its path.
+    Build(Workshop),
+    /// Starts a process bot.
+    Launch(Launch, Session),
     #[serde(borrow)]
     Ask(Exchange<'a>),
     /// Frees the VM. This alone gets no response.
@@ -27,6 +35,8 @@ pub(crate) enum Order<'a> {
 pub(crate) struct Script {
     pub(crate) file_name: String,
     pub(crate) source: String,
+    /// For a module, the game's code that calls it. A worker has none.
+    pub(crate) driver: Option<String>,
 }
 
 /// What a bot is given when it starts.
@@ -66,9 +76,17 @@ pub(crate) struct Response {
     pub(crate) declared: Declared,
     /// The bot cannot go on, and neither can this child.
     pub(crate) is_spent: bool,
+    /// A keeper could not do its own part.
+    pub(crate) host_failure: Option<String>,
 }
 
 impl Response {
+    pub(crate) fn unless_the_host_failed(self) -> Result<Self, HostError> {
+        self.host_failure.clone().map_or(Ok(self), |cause| {
+            Err(HostError::new(format!("cannot run a process bot: {cause}")))
+        })
+    }
+
     pub(crate) fn spent(failure: Fault) -> Self {
         Self { reply: Reply::failed(failure), is_spent: true, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-// Never leaves its cell. It shoots whoever it sees, and looks another way now and then.
+// Never leaves its cell. It looks round, and fires once a turn at whoever it sees.
 
 onmessage = (event) => {
   /** @type {Message} */
@@ -8,11 +8,11 @@ onmessage = (event) => {
 
   // `fow` holds walls and bots, this one too.
   const enemy = fow.find(({ object }) => object !== "wall" && object.name !== player.name);
-  if (enemy) {
+  if (enemy && player.ap > 2) {
     postMessage({ action: "shoot", options: { x: enemy.x, y: enemy.y } });
   } else {
     // Turning comes free with an action, and a move to the bot's own cell is the cheapest one.
-    const direction = Math.random() < 0.05 ? Math.floor(Math.random() * 4) : player.direction;
+    const direction = enemy ? player.direction : (player.direction + 1) % 4;
     postMessage({ action: "move", options: { x: player.x, y: player.y }, direction });
   }
 };

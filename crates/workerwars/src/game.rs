@@ -1,19 +1,20 @@
 //! Web Worker Wars as a Hilltop game.
 
 use hilltop_engine::{
-    Declared, Diagnostic, Edition, Entry, Example, Game, GameInfo, HostError, Hosting, Match,
-    MatchSpec, OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError,
+    C_HEADER, Declared, Diagnostic, Edition, Entry, Example, Game, GameInfo, HostError, Hosting,
+    Match, MatchSpec, OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError,
+    Starter,
 };
 
 use crate::battle::{Battle, TURNS_PLAYED};
 use crate::field::{Cell, Field, MOST_PLAYERS};
 
 macro_rules! bot {
-    ($name:literal, $extension:literal) => {
+    ($name:literal) => {
         Example {
             name: $name,
-            extension: $extension,
-            source: include_str!(concat!("../bots/", $name, ".", $extension)),
+            extension: "js",
+            source: include_str!(concat!("../bots/", $name, ".js")),
         }
     };
 }
@@ -45,18 +46,37 @@ static INFO: GameInfo = GameInfo {
         },
     ],
     seats_option: Some("players"),
-    hosting: Some(Hosting { protocol: Protocol::Messages, declarations: &[] }),
+    hosting: Some(Hosting {
+        protocol: Protocol::Messages,
+        declarations: &[],
+        python_helper: include_str!("../drivers/hilltop.py"),
+    }),
     default_games: 100,
-    extensions: &["js"],
+    extensions: &["js", "py", "wasm", "wat"],
     largest_entry: 4 << 20,
     figures: &[(TURNS_PLAYED, "Turns in a match")],
-    examples: &[
-        bot!("Drunkard", "js"),
-        bot!("Sentry", "js"),
-        bot!("Avenger", "js"),
-        bot!("Duellist", "js"),
+    examples: &[bot!("Drunkard"), bot!("Sentry"), bot!("Avenger"), bot!("Duellist")],
+    demonstration_games: None,
+    starters: &[
+        Starter {
+            language: "js",
+            extension: "js",
+            source: include_str!("../bots/starter.js"),
+            headers: &[],
+        },
+        Starter {
+            language: "python",
+            extension: "py",
+            source: include_str!("../bots/starter.py"),
+            headers: &[],
+        },
+        Starter {
+            language: "c",
+            extension: "c",
+            source: include_str!("../bots/starter.c"),
+            headers: &[C_HEADER],
+        },
     ],
-    starters: &[Example { name: "js", ..bot!("starter", "js") }],
 };
 
 /// The game.
@@ -72,7 +92,11 @@ impl Game for WorkerWars {
         Vec::new()
     }
 
-    fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {
+    fn seating(
+        &self,
+        rules: &Rules,
+        entries: usize,
+    ) -> Result<Seating, SetupError> {
         let players = rules.number("players")? as usize;
         if entries < players {
             return Err(SetupError::new(format!(

@@ -36,14 +36,14 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
 
     if arguments.output.format == Format::Json {
         let entries = field.submissions.iter().map(|entry| {
-            json!({"name": entry.name, "file": entry.origin, "ok": passes(entry), "diagnostics": entry.diagnostics})
+            json!({"name": entry.name, "file": entry.file, "ok": passes(entry), "diagnostics": entry.diagnostics})
         });
         json::print_line(&json!({"entries": entries.collect::<Vec<_>>()}), out)?;
     } else {
         let mut sheet = Sheet::new(["Entry", "Result"]);
         for submission in &field.submissions {
             for diagnostic in &submission.diagnostics {
-                terminal::diagnostic(diagnostic, &submission.origin);
+                terminal::diagnostic(diagnostic, &submission.file);
             }
             sheet.add([Cell::text(&submission.name), Cell::text(summary(submission))]);
         }

@@ -9,7 +9,8 @@ use hilltop_runner::Referee;
 
 use crate::output::{counted, listed, shell_word, standings, terminal};
 
-pub(super) const ENTRY_HELP: &str = "Files, folders of entries, example:NAME or example:all";
+pub(super) const ENTRY_HELP: &str =
+    "Files, folders with bot.toml, folders of entries, example:NAME or example:all";
 
 pub(super) fn checked(
     referee: &Referee,
@@ -38,7 +39,7 @@ pub(super) enum Invalid {
 pub(super) fn admit(field: &Field, invalid: Invalid) -> Result<Vec<Entry>> {
     for submission in &field.submissions {
         let shown = submission.diagnostics.iter().filter(|found| found.severity != Severity::Lint);
-        shown.for_each(|diagnostic| terminal::diagnostic(diagnostic, &submission.origin));
+        shown.for_each(|diagnostic| terminal::diagnostic(diagnostic, &submission.file));
     }
     let entries = field.playable()?;
     let rejected = rejected(field);

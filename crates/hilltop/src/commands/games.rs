@@ -60,7 +60,15 @@ fn facts(game: &GameInfo) -> Vec<[String; 3]> {
     });
     let others = [
         ("contest", "", format!("{} games unless --games says otherwise", game.default_games)),
-        ("entries", "", format!(".{}", game.extensions.join(", ."))),
+        (
+            "entries",
+            "",
+            format!(
+                ".{}{}",
+                game.extensions.join(", ."),
+                if game.hosting.is_some() { ", or a folder with bot.toml" } else { "" }
+            ),
+        ),
         ("examples", "", names(game.examples).join(", ")),
     ];
     editions
@@ -79,7 +87,7 @@ fn as_json(game: &GameInfo) -> serde_json::Value {
         "options": game.options,
         "default_games": game.default_games,
         "extensions": game.extensions,
-        "languages": names(game.starters),
+        "languages": game.starters.iter().map(|starter| starter.language).collect::<Vec<_>>(),
         "examples": names(game.examples),
     })
 }

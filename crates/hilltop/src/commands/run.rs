@@ -8,7 +8,7 @@ use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
 use crate::arguments::{FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag};
 use crate::output::progress::Progress;
-use crate::output::standings;
+use crate::output::{standings, terminal};
 
 /// Play a contest and print the standings; with no entries, the built-in examples
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,17 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     let progress = Progress::new(&seed);
     let contest = Contest::new(rules, seed, field::admit(&field, invalid)?)?;
 
-    let games = arguments.games.unwrap_or(game.info().default_games);
+    let usual = game.info().default_games;
+    let fewer = game
+        .info()
+        .demonstration_games
+        .filter(|_| arguments.entries.is_empty() && arguments.games.is_none());
+    if let Some(fewer) = fewer {
+        terminal::note(&format!(
+            "this demonstration plays {fewer} games, where a contest plays {usual}"
+        ));
+    }
+    let games = arguments.games.or(fewer).unwrap_or(usual);
     let mut report =
         contest.run(games, &referee, &arguments.jobs.executor(), |share| progress.show(share))?;
     drop(progress);

@@ -6,14 +6,16 @@ use hilltop_engine::{
     Bot, Declared, Entry, Example, Fault, FaultKind, Game, HostError, MatchSpec, OptionValues,
     Outcome, Players, Progress, Reply, Request, Rules, Seed,
 };
-use hilltop_runner::{Account, GAMES, Referee, Runtimes};
+use hilltop_runner::{Account, GAMES, Referee, Runtimes, Settings};
 
 use crate::support::Folder;
 
 const TURNS: &str = "120";
 
 fn referee() -> Referee {
-    Referee::new(Runtimes::new(Some(env!("CARGO_BIN_EXE_hilltop").into())))
+    let mut settings = Settings::default();
+    settings.program = Some(env!("CARGO_BIN_EXE_hilltop").into());
+    Referee::new(Runtimes::new(settings))
 }
 
 /// Each edition of each game, cut short if the game has a `turns` option.
@@ -147,10 +149,9 @@ fn a_wrong_number_of_seats_is_refused() {
 fn the_examples_and_starters_pass_their_check() {
     for (game, rules) in editions() {
         let (info, referee) = (game.info(), referee());
-        let playable = |bot: &&Example| info.extensions.contains(&bot.extension);
-        for entry in
-            info.examples.iter().chain(info.starters.iter().filter(playable)).map(Example::entry)
-        {
+        let starters = info.starters.iter().filter(|bot| info.extensions.contains(&bot.extension));
+        let starters = starters.map(|bot| Entry::new(bot.language, bot.extension, bot.source));
+        for entry in info.examples.iter().map(Example::entry).chain(starters) {
             assert_eq!(referee.check(game, &rules, &entry).unwrap(), [], "{}", entry.name());
             assert_eq!(referee.rehearse(game, &rules, &entry).unwrap(), [], "{}", entry.name());
         }

@@ -9,12 +9,11 @@ use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind, HostError};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{MARKER, Role};
 use crate::sandbox::usage;
-use crate::wire;
+use crate::wire::{self, Order, Response};
 
 /// How often a child that has not answered is looked at.
 const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
@@ -44,13 +43,13 @@ impl Program {
 
 /// Why a child gave no response. It is of no more use.
 #[derive(Debug)]
-pub(crate) enum Lost {
+enum Lost {
     Overran(Duration),
     Ended(Option<ExitStatus>),
 }
 
 impl Lost {
-    pub(crate) fn into_fault(self) -> Fault {
+    fn into_fault(self) -> Fault {
         let fault = match self {
             Self::Overran(limit) => {
                 let seconds = limit.as_secs_f64();
@@ -70,7 +69,9 @@ impl Lost {
 
 pub(crate) struct Child {
     process: std::process::Child,
-    input: ChildStdin,
+    role: Role,
+    /// `None` once it has been told to end.
+    input: Option<ChildStdin>,
     output: ChildStdout,
     received: Vec<u8>,
 }
@@ -93,22 +94,29 @@ impl Child {
         let pipes = process.stdin.take().zip(process.stdout.take());
         let (input, output) = pipes.ok_or_else(|| io::Error::other("it has no pipes"))?;
         rustix::io::ioctl_fionbio(&input, true)?;
-        Ok(Self { process, input, output, received: Vec::new() })
+        // Larger pipes take a big batch in fewer turns. The system may refuse, which costs only time.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&input, 256 << 10);
+        Ok(Self { process, role, input: Some(input), output, received: Vec::new() })
     }
 
-    /// Sends `order`, and waits for the response while the child uses at most `limit` of a core.
-    pub(crate) fn call<T: DeserializeOwned>(
-        &mut self,
-        order: &impl Serialize,
-        limit: Duration,
-    ) -> Result<T, Lost> {
-        let frame = wire::encode(order).map_err(|_| Lost::Ended(None))?;
-        self.transfer(&frame, limit)
+    /// Waits for the response while the child uses at most `limit` of a core. The loss of the child
+    /// is the bot's failure.
+    pub(crate) fn order(&mut self, order: &Order, limit: Duration) -> Response {
+        let frame = wire::encode(order).map_err(|_| Lost::Ended(None));
+        let mut response: Response = frame
+            .and_then(|frame| self.transfer(&frame, limit))
+            .unwrap_or_else(|lost| Response::spent(lost.into_fault()));
+        // An engine shares its process with a bot, which must not be able to void a match.
+        response.host_failure.take_if(|_| self.role != Role::Keeper);
+        response
     }
 
     /// Sends a short order that has no response. False if the child is gone.
-    pub(crate) fn tell(&mut self, order: &impl Serialize) -> bool {
-        wire::encode(order).and_then(|frame| self.input.write_all(&frame)).is_ok()
+    pub(crate) fn tell(&mut self, order: &Order) -> bool {
+        self.input.as_mut().is_some_and(|input| {
+            wire::encode(order).and_then(|frame| input.write_all(&frame)).is_ok()
+        })
     }
 
     pub(crate) fn is_running(&mut self) -> bool {
@@ -148,15 +156,16 @@ impl Child {
     }
 
     fn make_progress<T: DeserializeOwned>(&mut self, unsent: &mut &[u8]) -> io::Result<Option<T>> {
+        let input = self.input.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         if !unsent.is_empty() {
-            match self.input.write(unsent) {
+            match input.write(unsent) {
                 Ok(sent) => *unsent = &unsent[sent..],
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Err(error) => return Err(error),
             }
         }
         let mut waits =
-            [PollFd::new(&self.output, PollFlags::IN), PollFd::new(&self.input, PollFlags::OUT)];
+            [PollFd::new(&self.output, PollFlags::IN), PollFd::new(input, PollFlags::OUT)];
         let count = if unsent.is_empty() { 1 } else { 2 };
         rustix::io::retry_on_intr(|| poll(&mut waits[..count], Some(&GLANCE)))?;
         if waits[0].revents().is_empty() {
@@ -173,6 +182,12 @@ impl Child {
     }
 
     fn ended(&mut self) -> Lost {
+        // A keeper takes the end of its input as the order to clean up, and is given time to.
+        self.input = None;
+        let told = Instant::now();
+        while self.role == Role::Keeper && self.is_running() && told.elapsed() < START_UP {
+            std::thread::sleep(Duration::from_micros(200));
+        }
         // A process that has already ended keeps the status that it ended with.
         let _ = self.process.kill();
         Lost::Ended(self.process.wait().ok())

@@ -1,5 +1,6 @@
 //! The children that the running program starts of itself.
 
+mod engine;
 mod handle;
 
 use std::ffi::OsString;
@@ -12,16 +13,22 @@ const MARKER: &str = "--hilltop-child";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// Runs JavaScript, with no access to anything but its pipes.
+    /// Runs JavaScript and compiles WebAssembly, with no access to anything but its pipes.
     Engine,
+    /// Watches over a process bot, and cleans up after it even if the host is killed.
+    Keeper,
+    /// Enters the sandbox, and then becomes the bot.
+    Gate,
 }
 
 impl Role {
-    const ALL: [Self; 1] = [Self::Engine];
+    const ALL: [Self; 3] = [Self::Engine, Self::Keeper, Self::Gate];
 
     fn argument(self) -> &'static str {
         match self {
             Self::Engine => "engine",
+            Self::Keeper => "keeper",
+            Self::Gate => "gate",
         }
     }
 }
@@ -29,7 +36,7 @@ impl Role {
 /// If this process was started to run bots, does so and exits. Call it first in `main`.
 pub fn serve_if_child() {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let [marker, role, parent, ..] = arguments.as_slice() else { return };
+    let [marker, role, parent, rest @ ..] = arguments.as_slice() else { return };
     let Some(role) =
         Role::ALL.into_iter().find(|known| marker == MARKER && role == known.argument())
     else {
@@ -37,7 +44,15 @@ pub fn serve_if_child() {
     };
     let parent = parent.to_str().and_then(|parent| parent.parse().ok()).unwrap_or_default();
     let served = match role {
-        Role::Engine => crate::javascript::serve(parent),
+        Role::Engine => engine::serve(parent),
+        Role::Keeper => crate::process::keep(),
+        Role::Gate => crate::sandbox::pass_the_gate(parent, rest),
     };
-    exit(i32::from(served.is_err()));
+    exit(served.map_or_else(
+        |error| {
+            eprintln!("{error}");
+            1
+        },
+        |()| 0,
+    ));
 }

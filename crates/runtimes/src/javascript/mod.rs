@@ -1,50 +1,52 @@
-//! The child that runs JavaScript.
+//! JavaScript bots, on QuickJS. This code runs inside a child.
 
 mod meter;
+mod module;
 mod vm;
 mod worker;
 
-use std::io::{self, BufReader};
 use std::time::Duration;
 
-use hilltop_engine::{Fault, FaultKind};
+use rquickjs::Result;
 
+use self::module::DrivenModule;
 use self::vm::Vm;
 use self::worker::Worker;
-use crate::wire::{self, Order, Response, Session};
+use crate::wire::{Exchange, Response, Script, Session};
 
 /// The allowance for a script's top level.
 pub(crate) const TIME_TO_LOAD: Duration = Duration::from_secs(2);
 
-/// Obeys orders until the host goes away.
-pub(crate) fn serve(parent: u32) -> io::Result<()> {
-    let sealed = crate::sandbox::seal(parent);
-    wire::respond(&sealed.as_ref().map_err(|cause| format!("it cannot be sandboxed: {cause}")))?;
-    sealed?;
+pub(crate) struct Running(Kind);
 
-    let (mut input, mut buffer) = (BufReader::new(io::stdin().lock()), Vec::new());
-    let mut bot = None;
-    loop {
-        let response = match wire::receive(&mut input, &mut buffer)? {
-            Order::Unload => {
-                bot = None;
-                continue;
-            }
-            Order::Inspect(script) => {
-                Vm::new(Session::default()).map(|vm| vm.check_syntax(&script))
-            }
-            Order::Load(script, session) => {
-                Worker::new(session).map(|worker| bot.insert(worker).load(&script))
-            }
-            Order::Ask(exchange) => {
-                bot.as_ref().map(|bot| bot.ask(&exchange)).ok_or(rquickjs::Error::Unknown)
-            }
-        };
-        let broken = |cause| {
-            Response::spent(
-                Fault::new(FaultKind::Crash, format!("its VM failed: {cause}")).not_reproducible(),
-            )
-        };
-        wire::respond(&response.unwrap_or_else(broken))?;
+enum Kind {
+    Worker(Worker),
+    Module(DrivenModule),
+}
+
+impl Running {
+    pub(crate) fn load(script: &Script, session: Session) -> Result<(Self, Response)> {
+        if let Some(driver) = &script.driver {
+            let (module, response) = DrivenModule::load(script, driver, &[], session)?;
+            return Ok((Self(Kind::Module(module)), response));
+        }
+        let worker = Worker::new(session)?;
+        let response = worker.load(script);
+        Ok((Self(Kind::Worker(worker)), response))
+    }
+
+    pub(crate) fn ask(&self, exchange: &Exchange) -> Response {
+        match &self.0 {
+            Kind::Worker(worker) => worker.ask(exchange),
+            Kind::Module(module) => module.ask(exchange),
+        }
+    }
+}
+
+/// A worker is only compiled. A module has to be run, to learn what it exports as `keys`.
+pub(crate) fn inspect(script: &Script, keys: &[String]) -> Result<Response> {
+    match &script.driver {
+        Some(driver) => Ok(DrivenModule::load(script, driver, keys, Session::default())?.1),
+        None => Ok(Vm::new(Session::default())?.check_syntax(script)),
     }
 }

@@ -19,7 +19,7 @@ use crate::wire::{self, Response, Script, Session};
 const MEMORY_BYTES: usize = 128 << 20;
 const STACK_BYTES: usize = 2 << 20;
 /// The file name of our own scripts, whose frames are left out of stack traces.
-const OUR_FILE: &str = "<hilltop>";
+pub(super) const OUR_FILE: &str = "<hilltop>";
 
 /// What the VM's native functions share with the host.
 pub(super) struct Shared {
@@ -37,6 +37,21 @@ impl Shared {
             FaultKind::Timeout,
             format!("it used up the work budget that stands for {seconds:.1} s\n{stack}"),
         )
+    }
+
+    /// The fault for a value that was thrown.
+    pub(super) fn describe(&self, thrown: &Value) -> Fault {
+        let (text, stack) = text_and_stack(thrown);
+        match text.as_deref() {
+            _ if self.meter.is_spent() => self.timeout(&stack),
+            Some("InternalError: out of memory") => out_of_memory(&stack),
+            // With no memory left even for an error, QuickJS throws null.
+            None | Some("null") if is_nearly_full(thrown.ctx()) => out_of_memory(&stack),
+            text => Fault::new(
+                FaultKind::Exception,
+                format!("{}\n{stack}", text.unwrap_or("a value that cannot be shown was thrown")),
+            ),
+        }
     }
 
     fn response(&self, failure: Option<Fault>, is_spent: bool) -> Response {
@@ -129,7 +144,8 @@ impl Vm {
     /// Runs promise callbacks until none is left.
     pub(super) fn settle(&self, ctx: &Ctx) -> std::result::Result<(), Fault> {
         ctx.drain_jobs().map_err(|error| {
-            self.describe(&error.into_value(ctx).unwrap_or_else(|_| Value::new_null(ctx.clone())))
+            self.shared
+                .describe(&error.into_value(ctx).unwrap_or_else(|_| Value::new_null(ctx.clone())))
         })?;
         if self.shared.meter.is_spent() { Err(self.shared.timeout("")) } else { Ok(()) }
     }
@@ -137,31 +153,17 @@ impl Vm {
     /// The fault for an `error` from a call into the VM.
     pub(super) fn fault(&self, ctx: &Ctx, error: Error) -> Fault {
         match error {
-            Error::Exception => self.describe(&ctx.catch()),
+            Error::Exception => self.shared.describe(&ctx.catch()),
             Error::Allocation => out_of_memory(""),
             other => Fault::new(FaultKind::Exception, other.to_string()),
         }
     }
+}
 
-    pub(super) fn describe(&self, thrown: &Value) -> Fault {
-        let (text, stack) = text_and_stack(thrown);
-        match text.as_deref() {
-            _ if self.shared.meter.is_spent() => self.shared.timeout(&stack),
-            Some("InternalError: out of memory") => out_of_memory(&stack),
-            // With no memory left even for an error, QuickJS throws null.
-            None | Some("null") if self.is_nearly_full(thrown.ctx()) => out_of_memory(&stack),
-            text => Fault::new(
-                FaultKind::Exception,
-                format!("{}\n{stack}", text.unwrap_or("a value that cannot be shown was thrown")),
-            ),
-        }
-    }
-
-    fn is_nearly_full(&self, ctx: &Ctx) -> bool {
-        rquickjs::ArrayBuffer::new_copy(ctx.clone(), vec![0u8; 1 << 20])
-            .inspect_err(|_| drop(ctx.catch()))
-            .is_err()
-    }
+fn is_nearly_full(ctx: &Ctx) -> bool {
+    rquickjs::ArrayBuffer::new_copy(ctx.clone(), vec![0u8; 1 << 20])
+        .inspect_err(|_| drop(ctx.catch()))
+        .is_err()
 }
 
 fn out_of_memory(stack: &str) -> Fault {

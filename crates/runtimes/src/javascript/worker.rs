@@ -183,7 +183,7 @@ impl Worker {
             .next()
             .and_then(|[_, reason]| reason.restore(ctx).ok());
         let value = result?;
-        rejection.map_or(settled, |reason| Err(self.vm.describe(&reason))).map(|()| value)
+        rejection.map_or(settled, |reason| Err(self.vm.shared.describe(&reason))).map(|()| value)
     }
 }
 

@@ -1,79 +1,87 @@
-//! Landlock, seccomp and resource limits.
+//! Landlock and resource limits, and the order in which a process takes on the whole sandbox.
 
-use std::collections::BTreeMap;
 use std::io;
-use std::time::Duration;
 
-use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr};
-use procfs::FromRead;
-use procfs::process::Stat;
-use rustix::process::{
-    Resource, Rlimit, Signal, getppid, set_parent_process_death_signal, setrlimit,
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use rustix::process::{
+    Resource, Rlimit, Signal, getppid, getrlimit, set_parent_process_death_signal, setrlimit,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
-use super::Usage;
+use super::{Policy, calls};
 
-/// Behind the VM's own cap, for the memory that it does not count.
-const DATA_BYTES: u64 = 512 << 20;
-
-/// All that an engine needs: its pipes, memory, the time, and a way to end.
-const ENGINE_CALLS: &[i64] = &[
-    libc::SYS_read,
-    libc::SYS_write,
-    libc::SYS_brk,
-    libc::SYS_mmap,
-    libc::SYS_munmap,
-    libc::SYS_mremap,
-    libc::SYS_madvise,
-    libc::SYS_futex,
-    libc::SYS_getrandom,
-    libc::SYS_clock_gettime,
-    libc::SYS_gettimeofday,
-    libc::SYS_rt_sigreturn,
-    libc::SYS_rt_sigprocmask,
-    libc::SYS_rt_sigaction,
-    libc::SYS_sigaltstack,
-    libc::SYS_exit,
-    libc::SYS_exit_group,
-];
+/// Behind a VM's own cap, for the memory that it does not count.
+const ENGINE_BYTES: u64 = 1 << 30;
+const STACK_BYTES: u64 = 64 << 20;
+const OPEN_FILES: u64 = 256;
+/// The newest rights that are asked for. An older kernel enforces those that it knows.
+const RIGHTS: ABI = ABI::V6;
 
 /// Leaves this process nothing but its pipes, and has it die with its `parent`.
 pub(crate) fn seal(parent: u32) -> io::Result<()> {
+    // The filter allows no call that opens anything, so a kernel without Landlock will do.
+    let policy = Policy {
+        readable: Vec::new(),
+        writable: Vec::new(),
+        memory_bytes: ENGINE_BYTES,
+        disk_bytes: 0,
+    };
+    restrict(parent, &policy)?;
+    calls::allow_only_an_engines()
+}
+
+/// Leaves this process, and all that it starts, what `policy` allows.
+pub(super) fn confine(parent: u32, policy: &Policy) -> io::Result<()> {
+    let scopes_signals = strictly().scope(Scope::Signal).and_then(Ruleset::create).is_ok();
+    restrict(parent, policy)?;
+    calls::allow_only_a_programs(scopes_signals)
+}
+
+/// Whether this kernel can sandbox a process bot.
+pub(crate) fn is_available() -> bool {
+    strictly().handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create).is_ok()
+}
+
+fn strictly() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
+
+fn restrict(parent: u32, policy: &Policy) -> io::Result<()> {
+    // Root would otherwise keep the right to lift its own limits.
+    let none = CapabilitySet::empty();
+    restrict_files(policy).map_err(io::Error::other)?;
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid().is_none_or(|pid| pid.as_raw_pid() as u32 != parent) {
         return Err(io::Error::other("the host has gone"));
     }
-    for (resource, limit) in
-        [(Resource::Data, DATA_BYTES), (Resource::Core, 0), (Resource::Fsize, 0)]
-    {
-        let limit =
-            rustix::process::getrlimit(resource).maximum.map_or(limit, |most| most.min(limit));
-        setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) })?;
+    for (resource, limit) in [
+        (Resource::Data, policy.memory_bytes),
+        (Resource::Fsize, policy.disk_bytes),
+        (Resource::Stack, STACK_BYTES),
+        (Resource::Nofile, OPEN_FILES),
+        (Resource::Core, 0),
+    ] {
+        let Rlimit { current, maximum } = getrlimit(resource);
+        let lowered = |old: Option<u64>| Some(old.map_or(limit, |old| old.min(limit)));
+        setrlimit(resource, Rlimit { current: lowered(current), maximum: lowered(maximum) })?;
     }
-    // The filter allows no call that opens anything, so an older kernel without Landlock will do.
-    let rules = Ruleset::default().handle_access(AccessFs::from_all(ABI::V5));
-    rules
-        .and_then(Ruleset::create)
-        .and_then(|rules| rules.restrict_self())
-        .map_err(io::Error::other)?;
-
-    let allowed: BTreeMap<_, _> = ENGINE_CALLS.iter().map(|&call| (call, Vec::new())).collect();
-    let architecture = std::env::consts::ARCH.try_into().map_err(io::Error::other)?;
-    let filter = SeccompFilter::new(
-        allowed,
-        SeccompAction::Errno(libc::EPERM as u32),
-        SeccompAction::Allow,
-        architecture,
-    );
-    seccompiler::apply_filter(&filter.and_then(BpfProgram::try_from).map_err(io::Error::other)?)
-        .map_err(io::Error::other)
+    Ok(())
 }
 
-pub(crate) fn usage(process: u32) -> Option<Usage> {
-    let stat = Stat::from_file(format!("/proc/{process}/stat")).ok()?;
-    let cpu = Duration::from_secs_f64(
-        (stat.utime + stat.stime) as f64 / procfs::ticks_per_second() as f64,
-    );
-    Some(Usage { cpu, resident_bytes: stat.rss * procfs::page_size() })
+fn restrict_files(policy: &Policy) -> Result<(), RulesetError> {
+    let special =
+        AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
+    Ruleset::default()
+        .handle_access(AccessFs::from_all(RIGHTS))?
+        .handle_access(AccessNet::from_all(RIGHTS))?
+        .scope(Scope::from_all(RIGHTS))?
+        .create()?
+        .add_rules(path_beneath_rules(&policy.readable, AccessFs::from_read(RIGHTS)))?
+        .add_rules(path_beneath_rules(&policy.writable, AccessFs::from_all(RIGHTS) & !special))?
+        .restrict_self()
+        .map(drop)
 }

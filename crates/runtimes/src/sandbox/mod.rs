@@ -1,23 +1,58 @@
 //! What keeps a process in, and how much it has used. `docs/sandbox.md` gives the limits.
 
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+#[cfg(target_os = "linux")]
+mod calls;
+#[cfg(target_os = "linux")]
+mod census;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::{seal, usage};
+use self::linux::confine;
+#[cfg(target_os = "linux")]
+pub(crate) use self::{
+    census::{adopt_orphans, members, orphans_cpu, usage},
+    linux::{is_available, seal},
+};
 
+#[cfg(not(target_os = "linux"))]
+mod elsewhere;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use self::elsewhere::*;
+
+/// What a sandboxed program may touch.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Policy {
+    pub(crate) readable: Vec<PathBuf>,
+    pub(crate) writable: Vec<PathBuf>,
+    pub(crate) memory_bytes: u64,
+    pub(crate) disk_bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Usage {
+    /// With that of the children that it has waited for.
     pub(crate) cpu: Duration,
     pub(crate) resident_bytes: u64,
+    pub(crate) threads: u64,
+    /// Whether any thread is running or waiting for a core.
+    pub(crate) is_awake: bool,
 }
 
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn seal(_parent: u32) -> std::io::Result<()> {
-    Ok(())
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn usage(_process: u32) -> Option<Usage> {
-    None
+/// `arguments` are a [`Policy`] as JSON, and then the command to become.
+pub(crate) fn pass_the_gate(parent: u32, arguments: &[OsString]) -> io::Result<()> {
+    let [policy, program, rest @ ..] = arguments else {
+        return Err(io::Error::other("there is no command"));
+    };
+    confine(parent, &serde_json::from_slice(policy.as_encoded_bytes())?)?;
+    let cause = Command::new(program).args(rest).exec();
+    Err(io::Error::other(format!("cannot run {}: {cause}", program.display())))
 }

@@ -1,0 +1,158 @@
+//! Asks an entry about all its animals at once. `docs/deepsea.md` gives the layout.
+
+use std::time::Duration;
+
+use hilltop_engine::{Batches, Fault, FaultKind, HostError, Players, Request};
+
+use crate::chart::Chart;
+use crate::creature::{Creature, Decision, Kind};
+use crate::sea::Sea;
+
+pub(crate) const HEADER_BYTES: usize = 16;
+/// Where a record's cells begin.
+pub(crate) const CELLS_AT: usize = 12;
+const UNSEEN: u8 = b'?';
+
+const TIME_FOR_A_PHASE: Duration = Duration::from_millis(500);
+const TIME_FOR_AN_ANIMAL: Duration = Duration::from_micros(500);
+/// After so many turns in a row with an overrun, an entry is not asked again.
+const MOST_OVERRUNS: u8 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Dash,
+    Act,
+}
+
+/// What the game remembers about one entry's bot.
+#[derive(Clone, Debug, Default)]
+struct Line {
+    overruns: u8,
+    has_overrun_this_turn: bool,
+    never_dashes: bool,
+}
+
+pub(crate) struct Questioner {
+    lines: Vec<Line>,
+    message: Vec<u8>,
+}
+
+impl Questioner {
+    pub(crate) fn new(seats: usize) -> Self {
+        Self { lines: vec![Line::default(); seats], message: Vec::new() }
+    }
+
+    /// Sets the decision of each of the seat's animals. False if the entry was not asked.
+    pub(crate) fn ask(
+        &mut self,
+        phase: Phase,
+        seat: usize,
+        sea: &mut Sea,
+        players: &mut Players,
+    ) -> Result<bool, HostError> {
+        let (line, shoal) = (&mut self.lines[seat], &mut sea.shoals[seat]);
+        if phase == Phase::Dash && (shoal.kind != Kind::Shark || line.never_dashes) {
+            return Ok(false);
+        }
+        let (count, mut answer) = (shoal.creatures.len(), Vec::new());
+        let is_asked = count > 0 && line.overruns < MOST_OVERRUNS && !line.has_overrun_this_turn;
+        let mut has_failed = !is_asked;
+        if is_asked {
+            write(&mut self.message, phase, seat, sea);
+            let allowance = TIME_FOR_A_PHASE + TIME_FOR_AN_ANIMAL * count as u32;
+            let reply = players.ask(seat, &Request::new(Some(&self.message), count, allowance))?;
+            (answer, has_failed) = (reply.bytes.unwrap_or_default(), reply.failure.is_some());
+            line.has_overrun_this_turn =
+                reply.failure.is_some_and(|kind| kind != FaultKind::InvalidReply);
+            line.never_dashes |= phase == Phase::Dash && answer.is_empty() && !has_failed;
+        }
+        let shoal = &mut sea.shoals[seat];
+        shoal.unreported_dead.clear();
+        let is_excused = has_failed || (phase == Phase::Dash && line.never_dashes);
+        if let Some(fault) = read(&answer, is_excused, &mut shoal.creatures) {
+            players.fault(seat, fault);
+        }
+        if phase == Phase::Act && line.overruns < MOST_OVERRUNS {
+            line.overruns =
+                if std::mem::take(&mut line.has_overrun_this_turn) { line.overruns + 1 } else { 0 };
+            if line.overruns == MOST_OVERRUNS {
+                players.narrate(Some(seat), || {
+                    "has overrun three turns in a row, and is not asked again".into()
+                });
+            }
+        }
+        Ok(is_asked)
+    }
+}
+
+fn write(message: &mut Vec<u8>, phase: Phase, seat: usize, sea: &Sea) {
+    let shoal = &sea.shoals[seat];
+    let sight = shoal.kind.sight();
+    let width = (CELLS_AT + (2 * sight + 1).pow(3)).next_multiple_of(4);
+    let records_at = HEADER_BYTES + 4 * shoal.unreported_dead.len();
+    // Every byte is written below, so what an earlier message left here is of no account.
+    message.resize(records_at + width * shoal.creatures.len(), 0);
+
+    let first = u32::from_le_bytes([phase as u8, sight as u8, width as u8, 0]);
+    let counts = [
+        first,
+        sea.shape.size.into(),
+        shoal.creatures.len() as u32,
+        shoal.unreported_dead.len() as u32,
+    ];
+    let (head, records) = message.split_at_mut(records_at);
+    for (bytes, word) in
+        head.as_chunks_mut().0.iter_mut().zip(counts.iter().chain(&shoal.unreported_dead))
+    {
+        *bytes = word.to_le_bytes();
+    }
+    match sight {
+        1 => write_records::<3, 4>(records, width, &shoal.creatures, &sea.chart),
+        _ => write_records::<5, 8>(records, width, &shoal.creatures, &sea.chart),
+    }
+}
+
+fn write_records<const SIDE: usize, const WORD: usize>(
+    records: &mut [u8],
+    width: usize,
+    animals: &[Creature],
+    chart: &Chart,
+) {
+    for (record, animal) in records.chunks_exact_mut(width).zip(animals) {
+        let (facts, cells) = record.split_at_mut(CELLS_AT);
+        let words = [
+            animal.id.to_le_bytes(),
+            animal.age.to_le_bytes(),
+            [animal.at.z, animal.counter, animal.is_blind.into(), 0],
+        ];
+        facts.copy_from_slice(words.as_flattened());
+        chart.copy_view::<SIDE, WORD>(animal.at, cells);
+        if animal.is_blind {
+            cells[..SIDE.pow(3)].fill(UNSEEN);
+        }
+    }
+}
+
+/// An animal with no valid decision stays. That is a fault, unless it was never reached and that
+/// `is_excused`.
+fn read(answer: &[u8], is_excused: bool, animals: &mut [Creature]) -> Option<Fault> {
+    let bytes = answer.iter().copied().chain(std::iter::repeat(Batches::UNANSWERED));
+    let (mut invalid, mut first) = (0, None);
+    for (animal, byte) in animals.iter_mut().zip(bytes) {
+        animal.decision = Decision::from_byte(byte).unwrap_or_else(|| {
+            if byte != Batches::UNANSWERED || !is_excused {
+                invalid += 1;
+                first.get_or_insert(animal.id);
+            }
+            Decision::STAY
+        });
+    }
+    let message = match first {
+        _ if answer.len() != animals.len() && !is_excused => {
+            format!("it gave {} decisions for {} animals", answer.len(), animals.len())
+        }
+        Some(id) => format!("the answer for animal {id} is not a decision"),
+        None => return None,
+    };
+    Some(Fault::new(FaultKind::InvalidReply, message).times(invalid.max(1)))
+}

@@ -1,0 +1,151 @@
+//! The shape of the sea, and the map of it that animals see.
+
+use crate::creature::Step;
+
+pub(crate) const LAYERS: u8 = 21;
+pub(crate) const WATER: u8 = b' ';
+pub(crate) const NET: u8 = b'N';
+const BEYOND: u8 = b'#';
+/// The map goes on this far past every edge, so that a view is a few straight copies.
+const MARGIN: usize = 2;
+/// A view's rows are copied in whole words, which may run this far past the last cell.
+const SLACK: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) x: u16,
+    pub(crate) y: u16,
+    pub(crate) z: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    /// The cells along x and along y, which both wrap.
+    pub(crate) size: u16,
+}
+
+impl Shape {
+    pub(crate) fn for_entries(entries: usize) -> Self {
+        Self { size: (20.0 * (entries as f64).sqrt()).round() as u16 }
+    }
+
+    pub(crate) fn cells(self) -> usize {
+        usize::from(self.size).pow(2) * usize::from(LAYERS)
+    }
+
+    /// `None` above or below the sea. No offset is longer than the side.
+    #[inline]
+    pub(crate) fn offset(self, from: Position, [dx, dy, dz]: [i32; 3]) -> Option<Position> {
+        let size = i32::from(self.size);
+        let wrap = |value: i32| {
+            (if value < 0 {
+                value + size
+            } else if value >= size {
+                value - size
+            } else {
+                value
+            }) as u16
+        };
+        let z = u8::try_from(i32::from(from.z) + dz).ok().filter(|&z| z < LAYERS)?;
+        Some(Position { x: wrap(i32::from(from.x) + dx), y: wrap(i32::from(from.y) + dy), z })
+    }
+
+    #[inline]
+    pub(crate) fn step(self, from: Position, step: Step) -> Option<Position> {
+        self.offset(from, step.offsets())
+    }
+
+    /// Every cell of the sea within chessboard distance `radius` of `centre`.
+    pub(crate) fn block(self, centre: Position, radius: i32) -> impl Iterator<Item = Position> {
+        let span = move || -radius..=radius;
+        let offsets = span()
+            .flat_map(move |dz| span().flat_map(move |dy| span().map(move |dx| [dx, dy, dz])));
+        offsets.filter_map(move |offset| self.offset(centre, offset))
+    }
+
+    #[inline]
+    fn row(self) -> usize {
+        usize::from(self.size) + 2 * MARGIN
+    }
+
+    #[inline]
+    fn index(self, at: Position) -> usize {
+        ((usize::from(at.z) + MARGIN) * self.row() + usize::from(at.y) + MARGIN) * self.row()
+            + usize::from(at.x)
+            + MARGIN
+    }
+}
+
+/// One byte for each cell.
+#[derive(Clone, Debug)]
+pub(crate) struct Chart {
+    shape: Shape,
+    bytes: Vec<u8>,
+}
+
+impl Chart {
+    pub(crate) fn new(shape: Shape, byte: u8) -> Self {
+        let bytes = vec![BEYOND; shape.row().pow(2) * (usize::from(LAYERS) + 2 * MARGIN) + SLACK];
+        let mut chart = Self { shape, bytes };
+        chart.fill(byte);
+        chart
+    }
+
+    fn layers(&mut self) -> &mut [u8] {
+        let layer = self.shape.row().pow(2);
+        &mut self.bytes[MARGIN * layer..][..usize::from(LAYERS) * layer]
+    }
+
+    pub(crate) fn fill(&mut self, byte: u8) {
+        self.layers().fill(byte);
+    }
+
+    /// Repeats each edge in the margin beyond the opposite one. Views need this after any change.
+    pub(crate) fn wrap_margins(&mut self) {
+        let (size, row) = (usize::from(self.shape.size), self.shape.row());
+        for layer in self.layers().chunks_exact_mut(row * row) {
+            for cells in layer.chunks_exact_mut(row) {
+                cells.copy_within(size..size + MARGIN, 0);
+                cells.copy_within(MARGIN..2 * MARGIN, size + MARGIN);
+            }
+            layer.copy_within(size * row..(size + MARGIN) * row, 0);
+            layer.copy_within(MARGIN * row..2 * MARGIN * row, (size + MARGIN) * row);
+        }
+    }
+
+    /// Writes the cube of `SIDE` cells round `centre`, with x running fastest and z slowest. Each
+    /// row is copied as `WORD` bytes, so `out` has room for the excess of the last, which is zeroed.
+    #[inline]
+    pub(crate) fn copy_view<const SIDE: usize, const WORD: usize>(
+        &self,
+        centre: Position,
+        out: &mut [u8],
+    ) {
+        let (row, radius) = (self.shape.row(), SIDE / 2);
+        let corner = self.shape.index(centre) - radius * (row * row + row + 1);
+        let out = &mut out[..SIDE.pow(3) + WORD - SIDE];
+        for z in 0..SIDE {
+            let layer = &self.bytes[corner + z * row * row..];
+            for y in 0..SIDE {
+                out[(z * SIDE + y) * SIDE..][..WORD].copy_from_slice(&layer[y * row..][..WORD]);
+            }
+        }
+        out[SIDE.pow(3)..].fill(0);
+    }
+}
+
+impl std::ops::Index<Position> for Chart {
+    type Output = u8;
+
+    #[inline]
+    fn index(&self, at: Position) -> &u8 {
+        &self.bytes[self.shape.index(at)]
+    }
+}
+
+impl std::ops::IndexMut<Position> for Chart {
+    #[inline]
+    fn index_mut(&mut self, at: Position) -> &mut u8 {
+        &mut self.bytes[self.shape.index(at)]
+    }
+}

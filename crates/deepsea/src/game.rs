@@ -1,0 +1,218 @@
+//! Deep Sea as a Hilltop game.
+
+use hilltop_engine::{
+    Batches, C_HEADER, Declared, Diagnostic, Entry, Example, Game, GameInfo, HostError, Hosting,
+    Match, MatchSpec, OptionInfo, OptionValues, Players, Progress, Protocol, Rng, Rules, Seating,
+    Seed, SetupError, Starter,
+};
+
+use crate::batch::Questioner;
+use crate::chart::Shape;
+use crate::creature::{Kind, SPECIES};
+use crate::sea::{Sea, Stock};
+use crate::{Edition, lines};
+
+const MOST_ENTRIES: usize = 200;
+const DECISIONS: &str = "decisions";
+const TURNS_BETWEEN_COUNTS: u32 = 100;
+
+macro_rules! bot {
+    ($name:literal) => {
+        Example {
+            name: $name,
+            extension: "js",
+            source: include_str!(concat!("../bots/", $name, ".js")),
+        }
+    };
+}
+
+const fn count(
+    name: &'static str,
+    summary: &'static str,
+    default: u32,
+    min: u32,
+    max: u32,
+) -> OptionInfo {
+    OptionInfo { name, summary, values: OptionValues::Number { default, min, max } }
+}
+
+static INFO: GameInfo = GameInfo {
+    name: "deepsea",
+    title: "Deep Sea",
+    summary: "whales, sharks and squid that breed and fight in a 3-D sea full of hazards",
+    editions: &[
+        hilltop_engine::Edition {
+            name: "odds",
+            revision: 1,
+            summary: "move or breed; fights are weighted coin flips",
+        },
+        hilltop_engine::Edition {
+            name: "rps",
+            revision: 1,
+            summary: "move and act; fights are rock-paper-scissors",
+        },
+    ],
+    options: &[
+        count("turns", "turns in a game", 1000, 1, 100_000),
+        count("animals", "animals for each entry", 100, 1, 5000),
+        count("nets", "nets for each entry", 1, 0, 20),
+        count("jellyfish", "jellyfish for each entry", 10, 0, 1000),
+        count("shrimp", "shrimp for each entry", 5, 0, 350),
+    ],
+    seats_option: None,
+    hosting: Some(Hosting {
+        protocol: Protocol::Batches(Batches {
+            javascript_driver: include_str!("../drivers/driver.js"),
+            to_line: lines::to_line,
+            from_line: lines::from_line,
+        }),
+        declarations: &[("species", SPECIES)],
+        python_helper: include_str!("../drivers/hilltop.py"),
+    }),
+    default_games: 10,
+    extensions: &["js", "mjs", "py", "wasm", "wat"],
+    largest_entry: 4 << 20,
+    figures: &[(DECISIONS, "Decisions in a game")],
+    examples: &[
+        bot!("Grazer"),
+        bot!("Netdodger"),
+        bot!("Lurker"),
+        bot!("Raider"),
+        bot!("Hermit"),
+        bot!("Lookout"),
+    ],
+    demonstration_games: Some(2),
+    starters: &[
+        Starter {
+            language: "js",
+            extension: "js",
+            source: include_str!("../bots/starter.js"),
+            headers: &[],
+        },
+        Starter {
+            language: "python",
+            extension: "py",
+            source: include_str!("../bots/starter.py"),
+            headers: &[],
+        },
+        Starter {
+            language: "c",
+            extension: "c",
+            source: include_str!("../bots/starter.c"),
+            headers: &[C_HEADER, ("deepsea.h", include_str!("../drivers/deepsea.h"))],
+        },
+    ],
+};
+
+/// The game.
+#[derive(Clone, Copy, Debug)]
+pub struct DeepSea;
+
+impl Game for DeepSea {
+    fn info(&self) -> &'static GameInfo {
+        &INFO
+    }
+
+    fn check(&self, _: &Entry, _: &Rules) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    fn seating(&self, _: &Rules, entries: usize) -> Result<Seating, SetupError> {
+        if !(1..=MOST_ENTRIES).contains(&entries) {
+            return Err(SetupError::new(format!(
+                "a game takes 1 to {MOST_ENTRIES} entries, not {entries}"
+            )));
+        }
+        Ok(Seating::everyone(Shape::for_entries(entries).cells() as f64))
+    }
+
+    fn start(&self, spec: &MatchSpec, declared: &[Declared]) -> Result<Box<dyn Match>, SetupError> {
+        self.seating(&spec.rules, declared.len())?;
+        let [animals, nets, jellyfish, shrimp] = ["animals", "nets", "jellyfish", "shrimp"]
+            .map(|name| spec.rules.number(name).map(|count| count as usize));
+        let stock =
+            Stock { animals: animals?, nets: nets?, jellyfish: jellyfish?, shrimp: shrimp? };
+        Ok(Box::new(Voyage::new(
+            &spec.rules,
+            &spec.seed,
+            declared,
+            stock,
+            spec.rules.number("turns")?,
+        )?))
+    }
+
+    /// A few animals live long enough to breed, among more hazards than usual.
+    fn rehearse(
+        &self,
+        rules: &Rules,
+        declared: &Declared,
+        players: &mut Players,
+    ) -> Result<(), HostError> {
+        let stock = Stock { animals: 40, nets: 2, jellyfish: 20, shrimp: 20 };
+        let voyage =
+            Voyage::new(rules, &Seed::new("check"), std::slice::from_ref(declared), stock, 130);
+        let mut voyage = voyage.map_err(|error| HostError::new(error.to_string()))?;
+        while let Progress::Playing { .. } = voyage.step(players)? {}
+        Ok(())
+    }
+}
+
+struct Voyage {
+    sea: Sea,
+    bots: Questioner,
+    rng: Rng,
+    turn: u32,
+    turns: u32,
+    /// One for each animal in each turn.
+    decisions: u64,
+}
+
+impl Voyage {
+    fn new(
+        rules: &Rules,
+        seed: &Seed,
+        declared: &[Declared],
+        stock: Stock,
+        turns: u32,
+    ) -> Result<Self, SetupError> {
+        let species: Option<Vec<_>> =
+            declared.iter().map(|entry| Kind::of_species(entry.get("species")?)).collect();
+        let species = species.ok_or_else(|| SetupError::new("an entry has no species"))?;
+        let (edition, mut rng) = (
+            if rules.edition() == "rps" { Edition::Rps } else { Edition::Odds },
+            seed.engine_stream(),
+        );
+        Ok(Self {
+            sea: Sea::new(edition, &species, stock, &mut rng),
+            bots: Questioner::new(species.len()),
+            rng,
+            turn: 0, turns, decisions: 0 })
+    }
+
+    fn populations(&self) -> impl Iterator<Item = usize> {
+        self.sea.shoals[..self.sea.seats()].iter().map(|shoal| shoal.creatures.len())
+    }
+}
+
+impl Match for Voyage {
+    fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
+        players.begin_turn(self.turn);
+        self.decisions += self.populations().sum::<usize>() as u64;
+        self.sea.play_turn(&mut self.bots, players, &mut self.rng)?;
+        self.turn += 1;
+        if self.turn >= self.turns {
+            return Ok(Progress::Over(
+                players.outcome(self.populations().map(|count| count as f64)).with_figure(DECISIONS, self.decisions)));
+        }
+        if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) {
+            self.populations().enumerate().for_each(|(seat, count)| {
+                players.narrate(Some(seat), || format!("has {count} alive"))
+            });
+        }
+        Ok(Progress::Playing { turn: self.turn, turns: self.turns })
+    }
+
+    fn digest(&self) -> u64 {
+        self.sea.digest()
+    }
+}

@@ -1,0 +1,115 @@
+//! Nets, jellyfish and shrimp: how they move, and what they do to animals near them.
+
+use crate::chart::{Position, Shape};
+use crate::creature::{Action, Creature, Decision, Kind, Step};
+use crate::sea::Sea;
+use crate::{Chance, Edition};
+
+const NET_LAYERS: std::ops::RangeInclusive<u8> = 18..=20;
+const BUBBLE_ODDS: usize = 10;
+const BUBBLE_RADIUS: i32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Net {
+    pub(crate) tip: Position,
+    /// Along y: 1 or -1.
+    pub(crate) heading: i32,
+}
+
+impl Net {
+    pub(crate) fn cells(self, shape: Shape) -> impl Iterator<Item = Position> {
+        let columns = [-1, 0, 1]
+            .into_iter()
+            .filter_map(move |dx: i32| shape.offset(self.tip, [dx, -self.heading * dx.abs(), 0]));
+        columns.flat_map(|column| NET_LAYERS.map(move |z| Position { z, ..column }))
+    }
+}
+
+impl Creature {
+    /// A jellyfish heads up from its lowest layer, and down from its highest.
+    pub(crate) fn turn_at_the_bounds(&mut self) {
+        let (lowest, highest) = Kind::Jellyfish.home().into_inner();
+        self.heading = if self.at.z == lowest {
+            1
+        } else if self.at.z == highest {
+            -1
+        } else {
+            self.heading
+        };
+    }
+}
+
+impl Sea {
+    pub(crate) fn sting(&mut self) {
+        let jellyfish: Vec<_> = self.shoals[self.hazard(Kind::Jellyfish)]
+            .creatures
+            .iter()
+            .map(|creature| creature.at)
+            .collect();
+        self.mark_animals_near(&jellyfish, 1, |animal, is_near| animal.is_stung = is_near);
+    }
+
+    pub(crate) fn bubble(&mut self, chance: &mut impl Chance) {
+        let shrimp = self.shoals[self.hazard(Kind::Shrimp)].creatures.iter();
+        let bubbles: Vec<_> =
+            shrimp.filter(|_| chance.one_in(BUBBLE_ODDS)).map(|creature| creature.at).collect();
+        self.mark_animals_near(&bubbles, BUBBLE_RADIUS, |animal, is_near| {
+            animal.is_blind = is_near
+        });
+    }
+
+    fn mark_animals_near(
+        &mut self,
+        sources: &[Position],
+        radius: i32,
+        mark: impl Fn(&mut Creature, bool),
+    ) {
+        self.scratch.fill(0);
+        sources
+            .iter()
+            .flat_map(|&source| self.shape.block(source, radius))
+            .for_each(|at| self.scratch[at] = 1);
+        for shoal in self.shoals.iter_mut().filter(|shoal| !shoal.kind.is_hazard()) {
+            shoal
+                .creatures
+                .iter_mut()
+                .for_each(|animal| mark(animal, self.scratch[animal.at] == 1));
+        }
+    }
+
+    /// Makes the decisions of the jellyfish and the shrimp.
+    pub(crate) fn steer_hazards(&mut self, chance: &mut impl Chance) {
+        let (jellyfish, shrimp) = (self.hazard(Kind::Jellyfish), self.hazard(Kind::Shrimp));
+        for index in 0..self.shoals[jellyfish].creatures.len() {
+            let step = self.drift(&self.shoals[jellyfish].creatures[index], chance);
+            let action = if chance.one_in(2) { Action::Paper } else { Action::Scissors };
+            self.shoals[jellyfish].creatures[index].decision = Decision { step, action };
+        }
+        let step = chance.pick(Step::all().filter(|step| step.dz() == 0)).unwrap_or(Step::STAY);
+        self.shoals[shrimp]
+            .creatures
+            .iter_mut()
+            .for_each(|shrimp| shrimp.decision = Decision { step, action: Action::Scissors });
+    }
+
+    fn drift(&self, jellyfish: &Creature, chance: &mut impl Chance) -> Step {
+        let (is_rps, heading) = (self.edition == Edition::Rps, i32::from(jellyfish.heading));
+        let holds_an_animal = |at| {
+            [Kind::Whale, Kind::Shark, Kind::Squid].map(Kind::letter).contains(&self.chart[at])
+        };
+        let watched = Step::all().filter(|step| is_rps || step.dz() == heading);
+        let prey = watched
+            .filter(|&step| self.shape.step(jellyfish.at, step).is_some_and(holds_an_animal));
+        let upwards =
+            Step::all().filter(|&step| step.dz() == 1 && !(is_rps && step == Step::new(0, 0, 1)));
+        let step = chance
+            .pick(prey)
+            .or_else(|| (heading == 1).then(|| chance.pick(upwards))?)
+            .unwrap_or(Step::new(0, 0, -1));
+
+        let [dx, dy, dz] = step.offsets();
+        let stays_home =
+            Kind::Jellyfish.home().contains(&jellyfish.at.z.wrapping_add_signed(dz as i8));
+        Step::new(dx, dy, if stays_home { dz } else { 0 })
+    }
+}

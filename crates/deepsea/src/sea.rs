@@ -1,0 +1,128 @@
+//! A position: everything in the sea, and how it first gets there.
+
+use std::ops::RangeInclusive;
+
+use crate::chart::{Chart, LAYERS, NET, Position, Shape, WATER};
+use crate::creature::{Kind, Shoal};
+use crate::hazards::Net;
+use crate::{Chance, Edition};
+
+/// How many of each thing there are for each entry.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stock {
+    pub(crate) animals: usize,
+    pub(crate) nets: usize,
+    pub(crate) jellyfish: usize,
+    pub(crate) shrimp: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sea {
+    pub(crate) edition: Edition,
+    pub(crate) shape: Shape,
+    /// One for each seat, then the jellyfish, then the shrimp.
+    pub(crate) shoals: Vec<Shoal>,
+    pub(crate) nets: Vec<Net>,
+    /// What animals see. It is up to date between turns, and after the dashes.
+    pub(crate) chart: Chart,
+    /// Room for a phase to count or mark cells in.
+    pub(crate) scratch: Chart,
+}
+
+impl Sea {
+    /// The options' limits keep `stock` within what the sea can hold.
+    pub(crate) fn new(
+        edition: Edition,
+        species: &[Kind],
+        stock: Stock,
+        chance: &mut impl Chance,
+    ) -> Self {
+        let (seats, shape) = (species.len(), Shape::for_entries(species.len()));
+        let shoals = species
+            .iter()
+            .chain(&[Kind::Jellyfish, Kind::Shrimp])
+            .map(|&kind| Shoal::new(kind))
+            .collect();
+        let mut sea = Self {
+            edition,
+            shape,
+            shoals,
+            nets: Vec::new(),
+            chart: Chart::new(shape, WATER),
+            scratch: Chart::new(shape, 0),
+        };
+        for heading in [1, -1].into_iter().cycle().take(seats * stock.nets) {
+            let net = Net { tip: sea.empty_cell(LAYERS - 1..=LAYERS - 1, chance), heading };
+            net.cells(shape).for_each(|at| sea.chart[at] = NET);
+            sea.nets.push(net);
+        }
+        let hazards = [(seats, seats * stock.jellyfish), (seats + 1, seats * stock.shrimp)];
+        let animals = species.iter().map(|&kind| {
+            stock.animals + if kind == Kind::Whale { (stock.animals + 5) / 10 } else { 0 }
+        });
+        for (shoal, count) in hazards.into_iter().chain(animals.enumerate()) {
+            let kind = sea.shoals[shoal].kind;
+            for _ in 0..count {
+                let at = sea.empty_cell(
+                    if kind.is_hazard() { kind.home() } else { 0..=LAYERS - 1 },
+                    chance,
+                );
+                sea.chart[at] = kind.letter();
+                let creature = sea.shoals[shoal].spawn(at);
+                if kind == Kind::Jellyfish {
+                    creature.heading = if chance.one_in(2) { 1 } else { -1 };
+                    creature.turn_at_the_bounds();
+                }
+            }
+        }
+        sea.chart.wrap_margins();
+        sea
+    }
+
+    fn empty_cell(&self, layers: RangeInclusive<u8>, chance: &mut impl Chance) -> Position {
+        loop {
+            let [x, y] = [(); 2].map(|()| chance.below(self.shape.size.into()) as u16);
+            let at = Position { x, y, z: layers.start() + chance.below(layers.len()) as u8 };
+            if self.chart[at] == WATER {
+                return at;
+            }
+        }
+    }
+
+    pub(crate) fn seats(&self) -> usize {
+        self.shoals.len() - 2
+    }
+
+    /// The index in [`Self::shoals`] of a kind of hazard.
+    pub(crate) fn hazard(&self, kind: Kind) -> usize {
+        self.seats() + usize::from(kind == Kind::Shrimp)
+    }
+
+    pub(crate) fn draw(&mut self) {
+        self.chart.fill(WATER);
+        self.nets.iter().flat_map(|net| net.cells(self.shape)).for_each(|at| self.chart[at] = NET);
+        for shoal in &self.shoals {
+            shoal
+                .creatures
+                .iter()
+                .for_each(|creature| self.chart[creature.at] = shoal.kind.letter());
+        }
+        self.chart.wrap_margins();
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        let mut bytes = Vec::new();
+        let mut put = |at: Position, rest: [u8; 3]| {
+            bytes.extend(
+                at.x.to_le_bytes().into_iter().chain(at.y.to_le_bytes()).chain([at.z]).chain(rest),
+            );
+        };
+        self.nets.iter().for_each(|net| put(net.tip, [NET, 0, 0]));
+        for (index, shoal) in self.shoals.iter().enumerate() {
+            shoal.creatures.iter().for_each(|creature| {
+                put(creature.at, [index as u8, creature.counter, creature.is_blind.into()])
+            });
+        }
+        hilltop_engine::digest(&bytes)
+    }
+}

@@ -1,0 +1,98 @@
+//! An entry that is a module. The game's driver calls it for each record of a batch.
+
+use std::rc::Rc;
+
+use hilltop_engine::{Batches, Declared, FaultKind};
+use rquickjs::{
+    Coerced, Ctx, Error, Function, Module, Object, Persistent, Result, TypedArray, Value,
+};
+
+use super::TIME_TO_LOAD;
+use super::vm::{OUR_FILE, Vm};
+use crate::wire::{Exchange, Response, Script, Session};
+
+pub(super) struct DrivenModule {
+    /// Takes a question and the answer to fill in, and gives its length. It is freed before the VM.
+    handler: Option<Persistent<Function<'static>>>,
+    vm: Vm,
+}
+
+impl DrivenModule {
+    pub(super) fn load(
+        script: &Script,
+        driver: &str,
+        keys: &[String],
+        session: Session,
+    ) -> Result<(Self, Response)> {
+        let vm = Vm::new(session)?;
+        let (mut handler, mut declared) = (None, Declared::new());
+        let response = vm.exchange(TIME_TO_LOAD, |ctx| {
+            let fault = |error| vm.fault(ctx, error);
+            let adopt = install(&vm, ctx, driver).map_err(fault)?;
+            let module =
+                Module::declare(ctx.clone(), script.file_name.as_str(), script.source.as_str());
+            let (module, evaluated) = module.and_then(Module::eval).map_err(fault)?;
+            vm.settle(ctx)?;
+            evaluated.result::<Value>().unwrap_or(Err(Error::WouldBlock)).map_err(fault)?;
+            let exports = module.namespace().map_err(fault)?;
+            for key in keys {
+                let value = exports.get::<_, Option<Coerced<String>>>(key).map_err(fault)?;
+                declared.extend(value.map(|value| (key.clone(), value.0)));
+            }
+            handler =
+                Some(Persistent::save(ctx, adopt.call::<_, Function>((exports,)).map_err(fault)?));
+            Ok(())
+        });
+        Ok((Self { handler, vm }, Response { declared, ..response }))
+    }
+
+    pub(super) fn ask(&self, exchange: &Exchange) -> Response {
+        self.vm.exchange(exchange.allowance, |ctx| {
+            let fault = |error| self.vm.fault(ctx, error);
+            let handler = self
+                .handler
+                .clone()
+                .ok_or(Error::Unknown)
+                .and_then(|handler| handler.restore(ctx))
+                .map_err(fault)?;
+            let question = TypedArray::new_copy(ctx.clone(), exchange.question.unwrap_or_default())
+                .map_err(fault)?;
+            let answer =
+                TypedArray::new_copy(ctx.clone(), vec![Batches::UNANSWERED; exchange.answer_size])
+                    .map_err(fault)?;
+            let length = handler.call::<_, usize>((question, answer.clone())).map_err(fault);
+
+            let mut bytes = copy_out(&answer);
+            bytes.truncate(length.as_ref().map_or(usize::MAX, |&length| length));
+            self.vm.shared.reply.borrow_mut().answer = Some(bytes);
+            length.and_then(|_| self.vm.settle(ctx))
+        })
+    }
+}
+
+#[allow(unsafe_code)]
+fn copy_out(array: &TypedArray<u8>) -> Vec<u8> {
+    // SAFETY: no JavaScript runs, and so nothing can detach the buffer, while it is borrowed.
+    unsafe { array.as_bytes() }.unwrap_or_default().to_vec()
+}
+
+/// Runs the driver, which sets the game's globals and gives the function that adopts an entry.
+fn install<'js>(vm: &Vm, ctx: &Ctx<'js>, driver: &str) -> Result<Function<'js>> {
+    let (thrower, answerer) = (Rc::clone(&vm.shared), Rc::clone(&vm.shared));
+    let exception = move |thrown: Value| {
+        let fault = thrower.describe(&thrown);
+        let can_go_on = fault.kind == FaultKind::Exception;
+        if can_go_on {
+            thrower.reply.borrow_mut().add_fault(fault.kind, || fault.message);
+        }
+        can_go_on
+    };
+    let invalid = move |cause: String| {
+        answerer.reply.borrow_mut().add_fault(FaultKind::InvalidReply, || cause)
+    };
+    let host = Object::new(ctx.clone())?;
+    host.set("exception", Function::new(ctx.clone(), exception)?)?;
+    host.set("invalid", Function::new(ctx.clone(), invalid)?)?;
+    let (driver, _) = Module::declare(ctx.clone(), format!("{OUR_FILE} driver"), driver)?.eval()?;
+    driver.get::<_, Function>("default")?.call((host,))
+}

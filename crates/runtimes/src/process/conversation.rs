@@ -1,0 +1,296 @@
+//! The line protocol. Nothing here blocks, whatever the bot reads or writes.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{ChildStderr, ChildStdin, ChildStdout};
+use std::time::{Duration, Instant};
+
+use hilltop_engine::{Declared, Fault, FaultKind, Reply};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use rustix::process::WaitStatus;
+
+use super::group::Group;
+use super::{Launch, TIME_TO_BUILD, TIME_TO_START, backstop};
+use crate::journal::Journal;
+use crate::wire::{Exchange, Response, Session};
+
+const GLANCE: Duration = Duration::from_millis(10);
+const LONGEST_FIRST_LINE: usize = 64 * 1024;
+
+/// What ends a wait.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Until {
+    Exit,
+    Ready,
+    Answer,
+    /// The bot has read all that it was sent, and gone to sleep.
+    Rest,
+}
+
+pub(super) struct Conversation {
+    group: Group,
+    /// Each pipe is `None` once the bot has closed it.
+    input: Option<ChildStdin>,
+    output: Option<ChildStdout>,
+    errors: Option<ChildStderr>,
+    unsent: Vec<u8>,
+    unread: Vec<u8>,
+    journal: Journal,
+    response: Response,
+    /// The processor time that earlier exchanges have paid for.
+    charged: Duration,
+    allowance: Duration,
+    /// Why it was ended between two exchanges.
+    ended_for: Option<Fault>,
+}
+
+impl Conversation {
+    pub(super) fn start(launch: Launch, session: Session, building: bool) -> io::Result<Self> {
+        let seed = u64::from_le_bytes(std::array::from_fn(|index| session.seed[index]));
+        let (group, (input, output, errors)) = Group::start(launch, seed >> 11, building)?;
+        ioctl_fionbio(&input, true)
+            .and(ioctl_fionbio(&output, true))
+            .and(ioctl_fionbio(&errors, true))?;
+        let (unsent, unread, response, charged, ended_for) = Default::default();
+        let (input, output, errors) =
+            (Some(input).filter(|_| !building), Some(output), Some(errors));
+        let journal = Journal::new(session.log_room);
+        Ok(Self {
+            group,
+            input,
+            output,
+            errors,
+            unsent,
+            unread,
+            journal,
+            response,
+            charged,
+            allowance: TIME_TO_START,
+            ended_for,
+        })
+    }
+
+    pub(super) fn await_exit(&mut self) -> Response {
+        self.exchange(Until::Exit, TIME_TO_BUILD, LONGEST_FIRST_LINE)
+    }
+
+    pub(super) fn await_ready(&mut self) -> Response {
+        self.exchange(Until::Ready, TIME_TO_START, LONGEST_FIRST_LINE)
+    }
+
+    pub(super) fn ask(&mut self, exchange: &Exchange) -> Response {
+        // What the bot has written since its last answer cannot be this one.
+        self.pump(Duration::ZERO);
+        self.unread.clear();
+        for line in exchange.notices.iter().map(|notice| notice.as_bytes()).chain(exchange.question)
+        {
+            self.unsent.extend(line.iter().chain(b"\n"));
+        }
+        let until = if exchange.question.is_some() { Until::Answer } else { Until::Rest };
+        self.exchange(until, exchange.allowance, exchange.answer_size)
+    }
+
+    /// Watches the bot until the host has an order, or has gone.
+    pub(super) fn idle(&mut self) {
+        let mut measured = Instant::now();
+        while self.pump(5 * GLANCE).is_empty() {
+            self.unread.clear();
+            if self.ended_for.is_none() && measured.elapsed() >= GLANCE {
+                self.ended_for =
+                    self.charge(Duration::ZERO).err().inspect(|_| _ = self.group.end());
+                measured = Instant::now();
+            }
+        }
+    }
+
+    fn exchange(&mut self, until: Until, allowance: Duration, longest_line: usize) -> Response {
+        self.allowance = allowance;
+        if let Err(fault) =
+            self.ended_for.take().map_or_else(|| self.wait(until, longest_line), Err)
+        {
+            self.group.end();
+            (self.response.reply.answer, self.response.reply.failure, self.response.is_spent) =
+                (None, Some(fault), true);
+        }
+        self.pump(Duration::ZERO);
+        self.response.reply.log = self.journal.take();
+        std::mem::take(&mut self.response)
+    }
+
+    fn wait(&mut self, until: Until, longest_line: usize) -> Result<(), Fault> {
+        let started = Instant::now();
+        let (mut measured, mut asleep, mut was_at_rest) = (started, Duration::ZERO, false);
+        let glance = if until == Until::Rest { GLANCE / 10 } else { GLANCE };
+        loop {
+            // Taken first, so that all that the bot wrote before it ended is read.
+            let status = self.group.status();
+            if self
+                .pump(if status.is_some() { Duration::ZERO } else { glance })
+                .contains(PollFlags::HUP)
+            {
+                return Err(Fault::new(FaultKind::Crash, "the host has gone"));
+            }
+            let is_done = self.read_lines(until, longest_line)? || was_at_rest;
+            if is_done || measured.elapsed() >= glance {
+                let usage = self.charge(asleep)?;
+                if is_done {
+                    self.charged = usage.cpu.max(self.charged);
+                    return Ok(());
+                }
+                // Time spent waiting for a core is not the bot's doing, but sleep is.
+                asleep += if usage.is_awake {
+                    Duration::ZERO
+                } else {
+                    measured.elapsed().min(5 * glance)
+                };
+                was_at_rest = until == Until::Rest && !usage.is_awake && self.has_read_everything();
+                measured = Instant::now();
+            }
+            match status {
+                Some(status)
+                    if until == Until::Rest
+                        || (until == Until::Exit && status.exit_status() == Some(0)) =>
+                {
+                    return Ok(());
+                }
+                Some(status) => return Err(crash(status)),
+                None if started.elapsed() > backstop(self.allowance) => return Err(self.timeout()),
+                None => {}
+            }
+        }
+    }
+
+    /// The group's usage, unless it is over a limit. Time used between exchanges counts too.
+    fn charge(&mut self, asleep: Duration) -> Result<crate::sandbox::Usage, Fault> {
+        let usage = self.group.measure()?;
+        if usage.cpu.saturating_sub(self.charged) + asleep > self.allowance {
+            Err(self.timeout())
+        } else {
+            Ok(usage)
+        }
+    }
+
+    fn timeout(&self) -> Fault {
+        let hint = if self.allowance == TIME_TO_START {
+            " to print `ready`; is its output flushed?"
+        } else {
+            ""
+        };
+        Fault::new(
+            FaultKind::Timeout,
+            format!("it took more than {:.1} s{hint}", self.allowance.as_secs_f64()),
+        )
+        .not_reproducible()
+    }
+
+    fn has_read_everything(&self) -> bool {
+        self.input
+            .as_ref()
+            .is_none_or(|input| self.unsent.is_empty() && ioctl_fionread(input) == Ok(0))
+    }
+
+    /// Whether a line has come that ends the wait.
+    fn read_lines(&mut self, until: Until, longest: usize) -> Result<bool, Fault> {
+        let (unread, mut taken, mut is_done) = (std::mem::take(&mut self.unread), 0, false);
+        for line in unread.split_inclusive(|&byte| byte == b'\n') {
+            if line.trim_ascii_end().len() > longest || line.len() > 2 * longest {
+                return Err(Fault::new(
+                    FaultKind::NoReply,
+                    format!("its line was cut off after {longest} bytes"),
+                ));
+            } else if is_done || !line.ends_with(b"\n") {
+                break;
+            }
+            taken += line.len();
+            is_done = self.hear(line.trim_ascii(), until);
+        }
+        self.unread = unread[taken..].into();
+        Ok(is_done)
+    }
+
+    fn hear(&mut self, line: &[u8], until: Until) -> bool {
+        let reply: &mut Reply = &mut self.response.reply;
+        if let Some(text) = line.strip_prefix(b"!error ") {
+            let plain = || String::from_utf8_lossy(text).into_owned();
+            reply.add_fault(FaultKind::Exception, || {
+                serde_json::from_slice(text).unwrap_or_else(|_| plain())
+            });
+            return false;
+        }
+        match (until, line.strip_prefix(b"ready")) {
+            (Until::Ready, Some(rest)) if rest.first().is_none_or(u8::is_ascii_whitespace) => {
+                self.response.declared =
+                    serde_json::from_slice::<Declared>(rest).unwrap_or_default();
+            }
+            (Until::Ready | Until::Exit, _) => {
+                self.journal.write(&String::from_utf8_lossy(line));
+                return false;
+            }
+            (Until::Answer, _) if line == b"!pass" => {
+                reply.failure = Some(Fault::new(FaultKind::NoReply, "it gave no answer"))
+            }
+            (Until::Answer, _) if line == b"!fail" => {
+                reply.failure =
+                    reply.faults.pop().or(Some(Fault::new(FaultKind::Exception, "it failed")))
+            }
+            (Until::Answer, _) if !line.is_empty() => reply.answer = Some(line.into()),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Moves what can be moved through the pipes, after waiting at most `patience` for something
+    /// to do. Gives the state of the host's pipe.
+    fn pump(&mut self, patience: Duration) -> PollFlags {
+        let host = rustix::stdio::stdin();
+        let mut waits = vec![PollFd::new(&host, PollFlags::IN)];
+        waits.extend(self.output.as_ref().map(|output| PollFd::new(output, PollFlags::IN)));
+        waits.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
+        waits.extend(
+            self.input
+                .as_ref()
+                .filter(|_| !self.unsent.is_empty())
+                .map(|input| PollFd::new(input, PollFlags::OUT)),
+        );
+        let _ = poll(&mut waits, Timespec::try_from(patience).ok().as_ref());
+        let host = waits[0].revents();
+
+        match self
+            .input
+            .as_mut()
+            .filter(|_| !self.unsent.is_empty())
+            .map(|input| input.write(&self.unsent))
+        {
+            Some(Ok(sent)) => drop(self.unsent.drain(..sent)),
+            Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => self.input = None,
+            _ => {}
+        }
+        // A bot that answers without reading must not make its backlog grow for ever.
+        if self.input.is_none() || self.unsent.len() > MOST_UNSENT {
+            (self.input, self.unsent) = (None, Vec::new());
+        }
+        drain(&mut self.output, |bytes| self.unread.extend(bytes));
+        drain(&mut self.errors, |bytes| self.journal.stream(bytes));
+        host
+    }
+}
+
+const MOST_UNSENT: usize = 128 << 20;
+
+/// Reads at most one pipeful, so that a flood cannot hold up the clock.
+fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {
+    let mut chunk = [0; 64 * 1024];
+    match pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
+        Some(Ok(0)) => *pipe = None,
+        Some(Ok(length)) => take(&chunk[..length]),
+        Some(Err(_)) | None => {}
+    }
+}
+
+fn crash(status: WaitStatus) -> Fault {
+    let how = match status.exit_status() {
+        Some(code) => format!("exit status {code}"),
+        None => format!("signal {}", status.terminating_signal().unwrap_or_default()),
+    };
+    Fault::new(FaultKind::Crash, format!("its process ended with {how}")).not_reproducible()
+}

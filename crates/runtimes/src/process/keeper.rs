@@ -1,0 +1,101 @@
+//! The child that builds or watches over one process bot.
+//!
+//! It is outside the sandbox. When its input ends, for whatever reason, it kills all that the bot
+//! started and removes its folders.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Component, Path};
+
+use hilltop_engine::{Fault, FaultKind};
+use tempfile::TempDir;
+
+use super::conversation::Conversation;
+use super::{Launch, Workshop};
+use crate::journal::LOG_BYTES;
+use crate::wire::{self, Order, Response, Session};
+
+pub(crate) fn keep() -> io::Result<()> {
+    wire::respond(&Ok::<(), String>(()))?;
+    // Unbuffered, so that polling it tells whether an order waits.
+    let mut input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (mut buffer, mut _root, mut bot) = (Vec::new(), None, None::<Conversation>);
+    loop {
+        if let Some(bot) = &mut bot {
+            bot.idle();
+        }
+        let response = match wire::receive(&mut input, &mut buffer)? {
+            Order::Build(workshop) => {
+                let root = tempfile::Builder::new()
+                    .prefix("hilltop-")
+                    .permissions(Permissions::from_mode(0o700))
+                    .tempdir_in(&workshop.parent);
+                root.and_then(|root| build(workshop, _root.insert(root)))
+            }
+            Order::Launch(launch, session) => Conversation::start(launch, session, false)
+                .map(|started| bot.insert(started).await_ready())
+                .or_else(blame),
+            Order::Ask(exchange) if let Some(bot) = &mut bot => Ok(bot.ask(&exchange)),
+            _ => Err(io::Error::other("an order is out of place")),
+        };
+        wire::respond(&response.unwrap_or_else(|cause| Response {
+            host_failure: Some(cause.to_string()),
+            ..Response::default()
+        }))?;
+    }
+}
+
+/// A program that cannot be run is the entry's doing. Anything else is this machine's.
+fn blame(cause: io::Error) -> io::Result<Response> {
+    let is_the_entrys = matches!(
+        cause.kind(),
+        ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::ArgumentListTooLong
+    ) || cause.raw_os_error() == Some(rustix::io::Errno::NOEXEC.raw_os_error());
+    if is_the_entrys {
+        Ok(Response::spent(Fault::new(FaultKind::Crash, format!("it cannot be started: {cause}"))))
+    } else {
+        Err(cause)
+    }
+}
+
+fn build(workshop: Workshop, root: &TempDir) -> io::Result<Response> {
+    let folder = root.path().join("bot");
+    fs::create_dir(&folder)?;
+    for (name, bytes) in &workshop.files {
+        if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Ok(Response::spent(Fault::new(
+                FaultKind::Crash,
+                format!("`{name}` is outside the folder"),
+            )));
+        }
+        fs::create_dir_all(folder.join(name).with_file_name(""))?;
+        fs::write(folder.join(name), bytes)?;
+    }
+    for (name, target) in &workshop.links {
+        symlink(target, folder.join(name))?;
+    }
+    make_executable(&folder);
+    let mut response = Response::default();
+    if let Some(launch) = workshop.build {
+        let session = Session { log_room: LOG_BYTES, ..Session::default() };
+        let building =
+            Conversation::start(Launch { folder: folder.clone(), ..launch }, session, true);
+        response = building.map(|mut building| building.await_exit()).or_else(blame)?;
+        make_executable(&folder);
+    }
+    response.reply.answer = Some(folder.into_os_string().into_vec());
+    Ok(response)
+}
+
+/// Entries arrive without their modes, and `chmod` does nothing in the sandbox. Links are not
+/// followed. A file that this misses shows itself by failing to run.
+fn make_executable(folder: &Path) {
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|item| item.file_type().is_file());
+    files.for_each(|file| _ = fs::set_permissions(file.path(), Permissions::from_mode(0o700)));
+}
