@@ -6,4 +6,8 @@ export default [
   js.configs.recommended,
   { files: ["crates/runtimes/js/*.js"], languageOptions: { globals: { performance: "readonly" } } },
   { files: ["crates/workerwars/bots/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+  {
+    files: ["crates/deepsea/bots/*.js", "crates/hilltop/tests/bots/*.js"],
+    languageOptions: { globals: Object.fromEntries(["move", "ROCK", "PAPER", "SCISSORS", "STAY", "BREED"].map((name) => [name, "readonly"])) },
+  },
 ];

@@ -186,7 +186,10 @@ impl Voyage {
             sea: Sea::new(edition, &species, stock, &mut rng),
             bots: Questioner::new(species.len()),
             rng,
-            turn: 0, turns, decisions: 0 })
+            turn: 0,
+            turns,
+            decisions: 0,
+        })
     }
 
     fn populations(&self) -> impl Iterator<Item = usize> {
@@ -202,7 +205,10 @@ impl Match for Voyage {
         self.turn += 1;
         if self.turn >= self.turns {
             return Ok(Progress::Over(
-                players.outcome(self.populations().map(|count| count as f64)).with_figure(DECISIONS, self.decisions)));
+                players
+                    .outcome(self.populations().map(|count| count as f64))
+                    .with_figure(DECISIONS, self.decisions),
+            ));
         }
         if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) {
             self.populations().enumerate().for_each(|(seat, count)| {

@@ -92,11 +92,7 @@ impl Game for WorkerWars {
         Vec::new()
     }
 
-    fn seating(
-        &self,
-        rules: &Rules,
-        entries: usize,
-    ) -> Result<Seating, SetupError> {
+    fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {
         let players = rules.number("players")? as usize;
         if entries < players {
             return Err(SetupError::new(format!(

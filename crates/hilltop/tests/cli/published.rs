@@ -113,3 +113,26 @@ fn the_best_example_beats_the_published_worker() {
     ));
     assert!(standing(&report, "Duellist")["low"].as_f64() > Some(0.8), "{}", report["standings"]);
 }
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
+fn deep_sea_populations_match_the_prototype() {
+    // The prototype's games, and its mean and standard deviation for whale, shark and squid.
+    for (bots, edition, games, their_games, figures) in [
+        ("settler", "odds", 4, 40.0, [(5322.0, 105.0), (6120.0, 10.0), (6102.0, 14.0)]),
+        ("settler", "rps", 4, 40.0, [(5377.0, 95.0), (6140.0, 9.0), (6132.0, 3.0)]),
+        ("drifter", "odds", 60, 300.0, [(11.8, 3.0), (10.0, 3.0), (9.8, 2.8)]),
+        ("drifter", "rps", 60, 300.0, [(11.5, 3.0), (10.3, 2.6), (10.3, 2.8)]),
+    ] {
+        let names = ["whale", "shark", "squid"].map(|species| format!("{bots}-{species}"));
+        let files =
+            names.each_ref().map(|name| argument(&format!("deepsea/bots/{name}.js"))).join(" ");
+        let report = Folder::empty()
+            .json(&format!("run deepsea {files} --edition {edition} --games {games} --seed 1"));
+        for (name, (mean, deviation)) in names.iter().zip(figures) {
+            let error = deviation * (1.0 / f64::from(games) + 1.0f64 / their_games).sqrt();
+            println!("{edition} {name}: {:.1} here, {mean} in the prototype", score(&report, name));
+            assert!((score(&report, name) - mean).abs() < 3.0 * error);
+        }
+    }
+}

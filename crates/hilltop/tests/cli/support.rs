@@ -1,6 +1,7 @@
 //! A scratch folder in which to run the binary.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -132,4 +133,55 @@ pub(crate) fn has_ended(process: u32) -> bool {
     procfs::process::Process::new(process as i32)
         .and_then(|process| process.stat())
         .map_or(true, |stat| stat.state == 'Z')
+}
+
+/// Whether `line` runs. If not, the test is skipped, which CI does not allow.
+pub(crate) fn has_tool(line: &[&str]) -> bool {
+    let found = std::process::Command::new(line[0])
+        .args(&line[1..])
+        .output()
+        .is_ok_and(|output| output.status.success());
+    assert!(found || std::env::var_os("CI").is_none(), "`{}` does not run", line.join(" "));
+    if !found {
+        // Written directly, as the test harness hides what a passing test prints.
+        writeln!(std::io::stderr(), "skipped a test, as `{}` does not run", line.join(" "))
+            .unwrap();
+    }
+    found
+}
+
+impl Folder {
+    /// Runs `new` for a C bot, puts `source` in its place if given, and builds it as `new` says.
+    /// False if the test has to be skipped.
+    pub(crate) fn build_c(&self, game: &str, name: &str, source: Option<&str>) -> bool {
+        if !has_tool(&[
+            "clang",
+            "--target=wasm32-wasi",
+            "-fsyntax-only",
+            "-include",
+            "stdlib.h",
+            "-xc",
+            "/dev/null",
+        ]) {
+            return false;
+        }
+        let advice = self.run(&format!("new {game} {name} --lang c")).ok();
+        source.into_iter().for_each(|source| self.write(&format!("{name}.c"), source));
+        let line = format!("{} -Wall -Wextra -Werror", advice.lines().nth(1).unwrap());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &line])
+                .current_dir(self.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+        true
+    }
+}
+
+/// How often the entry `name` had each kind of fault, as in "crash 1, timeout 3".
+pub(crate) fn fault_kinds(report: &Value, name: &str) -> String {
+    let kinds = standing(report, name)["fault_kinds"].as_object().into_iter().flatten();
+    kinds.map(|(kind, count)| format!("{kind} {count}")).collect::<Vec<_>>().join(", ")
 }

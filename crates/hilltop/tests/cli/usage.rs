@@ -19,6 +19,19 @@ fn games_lists_editions_and_options() {
       entries   .bot, .txt
       examples  Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore
 
+    deepsea: Deep Sea
+      whales, sharks and squid that breed and fight in a 3-D sea full of hazards
+      edition   odds       move or breed; fights are weighted coin flips (default)
+      edition   rps        move and act; fights are rock-paper-scissors
+      option    turns      turns in a game: a whole number from 1 to 100000 (default 1000)
+      option    animals    animals for each entry: a whole number from 1 to 5000 (default 100)
+      option    nets       nets for each entry: a whole number from 0 to 20 (default 1)
+      option    jellyfish  jellyfish for each entry: a whole number from 0 to 1000 (default 10)
+      option    shrimp     shrimp for each entry: a whole number from 0 to 350 (default 5)
+      contest   10 games unless --games says otherwise
+      entries   .js, .mjs, .py, .wasm, .wat, or a folder with bot.toml
+      examples  Grazer, Netdodger, Lurker, Raider, Hermit, Lookout
+
     workerwars: Web Worker Wars
       JavaScript workers in a turn-based shoot-out
       edition   standard   the 2011 rules, with their gaps filled (default)
@@ -26,7 +39,7 @@ fn games_lists_editions_and_options() {
       option    turns      turns in a match, of all bots together: a whole number from 1 to 100000 (default 500)
       option    first      who opens, the first seat or the smallest source: seat or smallest (default seat)
       contest   100 games unless --games says otherwise
-      entries   .js
+      entries   .js, .py, .wasm, .wat, or a folder with bot.toml
       examples  Drunkard, Sentry, Avenger, Duellist
     ");
     assert_eq!(Folder::empty().json("games")["games"][0]["options"][0]["default"], 5000);
@@ -44,7 +57,7 @@ fn nothing_falls_back_silently() {
         "new codebots a --lang cobol",
     ];
     assert_snapshot!(lines.map(|line| Folder::empty().run(line).refused()).concat(), @"
-    error: unknown game `codebot` (did you mean `codebots`?); the choices are codebots, workerwars
+    error: unknown game `codebot` (did you mean `codebots`?); the choices are codebots, deepsea, workerwars
     error: unknown edition `clasic` (did you mean `classic`?); the choices are standard, classic
     error: unknown option `turn` (did you mean `turns`?); the choices are turns, copies
     error: option `turns` must be a whole number from 1 to 1000000, not `0`

@@ -54,9 +54,9 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
     assert_snapshot!(ran.ok(), @"
     turn 0    clumsy moves to (1, 2), facing down
     turn 0    clumsy loses the rest of its turn
-    turn 1    Sentry stays on (8, 8), facing up
-    turn 1    Sentry stays on (8, 8), facing up
-    turn 1    Sentry stays on (8, 8), facing up
+    turn 1    Sentry stays on (8, 8), facing right
+    turn 1    Sentry stays on (8, 8), facing down
+    turn 1    Sentry stays on (8, 8), facing left
     turn 1    Sentry stays on (8, 8), facing up
     turn 1    the limit of 2 turns is reached
 

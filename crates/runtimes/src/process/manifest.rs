@@ -49,7 +49,9 @@ impl Manifest {
             };
             match (name, value.get_ref().as_str()) {
                 _ if !known.contains(&name) => {
-                    return Err(Diagnostic::error(unknown("key", name, &known)).at(text, key.span()));
+                    return Err(
+                        Diagnostic::error(unknown("key", name, &known)).at(text, key.span())
+                    );
                 }
                 ("run", _) => run = Some(as_command()?),
                 ("build", _) => build = Some(as_command()?),
