@@ -33,6 +33,7 @@ impl Pool {
     }
 
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
+        child.huddle(false);
         if child.resident_bytes() > LARGEST_IDLE_BYTES || !child.tell(&Order::Unload) {
             return;
         }

@@ -47,6 +47,12 @@ impl RemoteBot {
             ),
         };
         let reply = self.call(child, &order, allowance)?;
+        // Only a worker's exchanges are short enough to gain by it.
+        if let (Some(child), Code::Script(Script { driver: None, .. }, _)) =
+            (&mut self.child, &self.code)
+        {
+            child.huddle(true);
+        }
         self.failure_to_load.clone_from(&reply.failure);
         Ok(reply)
     }

@@ -11,6 +11,7 @@ use hilltop_engine::{Fault, FaultKind, HostError};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
+use super::huddle::Huddle;
 use super::{MARKER, Role};
 use crate::sandbox::usage;
 use crate::wire::{self, Order, Response};
@@ -74,6 +75,7 @@ pub(crate) struct Child {
     input: Option<ChildStdin>,
     output: ChildStdout,
     received: Vec<u8>,
+    huddle: Option<Huddle>,
 }
 
 impl Child {
@@ -97,7 +99,7 @@ impl Child {
         // Larger pipes take a big batch in fewer turns. The system may refuse, which costs only time.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&input, 256 << 10);
-        Ok(Self { process, role, input: Some(input), output, received: Vec::new() })
+        Ok(Self { process, role, input: Some(input), output, received: Vec::new(), huddle: None })
     }
 
     /// Waits for the response while the child uses at most `limit` of a core. The loss of the child
@@ -117,6 +119,12 @@ impl Child {
         self.input.as_mut().is_some_and(|input| {
             wire::encode(order).and_then(|frame| input.write_all(&frame)).is_ok()
         })
+    }
+
+    /// Shares this thread's core with the child, until it is slow to answer or is given a rest.
+    pub(crate) fn huddle(&mut self, together: bool) {
+        self.huddle = None;
+        self.huddle = together.then(|| Huddle::new(self.process.id()));
     }
 
     pub(crate) fn is_running(&mut self) -> bool {
@@ -140,11 +148,12 @@ impl Child {
                 Ok(None) => {}
                 Err(_) => return Err(self.ended()),
             }
-            // Nearly every call ends before the first glance, and so reads no clock.
+            // Nearly every call ends before the first glance, and so is never measured.
             let waited = started.get_or_insert_with(Instant::now).elapsed();
             if waited < Duration::from_nanos(GLANCE.tv_nsec as u64) {
                 continue;
             }
+            self.huddle = None;
             let cpu = usage(self.process.id()).map_or(waited, |usage| usage.cpu);
             // The wall clock only ends the wait for a child that has stopped running.
             if cpu.saturating_sub(*cpu_before.get_or_insert(cpu)) > limit
@@ -183,7 +192,7 @@ impl Child {
 
     fn ended(&mut self) -> Lost {
         // A keeper takes the end of its input as the order to clean up, and is given time to.
-        self.input = None;
+        (self.input, self.huddle) = (None, None);
         let told = Instant::now();
         while self.role == Role::Keeper && self.is_running() && told.elapsed() < START_UP {
             std::thread::sleep(Duration::from_micros(200));

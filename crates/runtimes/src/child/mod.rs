@@ -2,6 +2,7 @@
 
 mod engine;
 mod handle;
+mod huddle;
 
 use std::ffi::OsString;
 use std::process::exit;
