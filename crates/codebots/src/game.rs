@@ -1,8 +1,8 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Declared, Diagnostic, Entry, Example, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
-    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter,
+    Declared, Diagnostic, Entry, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
+    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, examples,
 };
 
 use crate::codebook::{Codebook, MOST_ENTRIES};
@@ -16,16 +16,6 @@ pub(crate) const MOST_BOTS: usize = 200_000;
 pub(crate) const MOST_TURNS: u32 = 1_000_000;
 
 const NO_MAJORITY: &str = "no_majority";
-
-macro_rules! bot {
-    ($name:literal) => {
-        Example {
-            name: $name,
-            extension: "bot",
-            source: include_str!(concat!("../bots/", $name, ".bot")),
-        }
-    };
-}
 
 static INFO: GameInfo = GameInfo {
     name: "codebots",
@@ -50,15 +40,7 @@ static INFO: GameInfo = GameInfo {
     extensions: &["bot", "txt"],
     largest_entry: LARGEST_FILE as u64,
     figures: &[(NO_MAJORITY, "Bots with no majority")],
-    examples: &[
-        bot!("Pebble"),
-        bot!("Wanderer"),
-        bot!("Turret"),
-        bot!("Medic"),
-        bot!("Hunter"),
-        bot!("Hypnotist"),
-        bot!("Spore"),
-    ],
+    examples: examples!("bot": "Pebble", "Wanderer", "Turret", "Medic", "Hunter", "Hypnotist", "Spore"),
     demonstration_games: None,
     starters: &[Starter {
         language: "codebots",

@@ -6,6 +6,7 @@
 mod codebook;
 mod edition;
 mod game;
+mod grid;
 mod language;
 mod layout;
 pub mod scenario;

@@ -4,8 +4,9 @@
 //! follows too many references.
 
 use crate::codebook::{Codebook, Id};
+use crate::grid::Grid;
 use crate::language::tree::{Action, Condition, Number, Part, Slot, Value, Variable, Whose};
-use crate::world::{Bot, Effect, Grid, World, code_mark, variable_mark};
+use crate::world::{Bot, Effect, World, code_mark, variable_mark};
 use crate::{LINES, reduce};
 
 /// How many `Cond` and `OCond` references one bot may follow in a turn. This ends cycles.

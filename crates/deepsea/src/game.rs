@@ -1,9 +1,9 @@
 //! Deep Sea as a Hilltop game.
 
 use hilltop_engine::{
-    Batches, C_HEADER, Declared, Diagnostic, Entry, Example, Game, GameInfo, HostError, Hosting,
-    Match, MatchSpec, OptionInfo, OptionValues, Players, Progress, Protocol, Rng, Rules, Seating,
-    Seed, SetupError, Starter,
+    Batches, C_HEADER, Declared, Game, GameInfo, HostError, Hosting, Match, MatchSpec, OptionInfo,
+    OptionValues, Players, Progress, Protocol, Rng, Rules, Seating, Seed, SetupError, Starter,
+    examples,
 };
 
 use crate::batch::Questioner;
@@ -15,16 +15,6 @@ use crate::{Edition, lines};
 const MOST_ENTRIES: usize = 200;
 const DECISIONS: &str = "decisions";
 const TURNS_BETWEEN_COUNTS: u32 = 100;
-
-macro_rules! bot {
-    ($name:literal) => {
-        Example {
-            name: $name,
-            extension: "js",
-            source: include_str!(concat!("../bots/", $name, ".js")),
-        }
-    };
-}
 
 const fn count(
     name: &'static str,
@@ -73,14 +63,7 @@ static INFO: GameInfo = GameInfo {
     extensions: &["js", "mjs", "py", "wasm", "wat"],
     largest_entry: 4 << 20,
     figures: &[(DECISIONS, "Decisions in a game")],
-    examples: &[
-        bot!("Grazer"),
-        bot!("Netdodger"),
-        bot!("Lurker"),
-        bot!("Raider"),
-        bot!("Hermit"),
-        bot!("Lookout"),
-    ],
+    examples: examples!("js": "Grazer", "Netdodger", "Lurker", "Raider", "Hermit", "Lookout"),
     demonstration_games: Some(2),
     starters: &[
         Starter {
@@ -111,10 +94,6 @@ pub struct DeepSea;
 impl Game for DeepSea {
     fn info(&self) -> &'static GameInfo {
         &INFO
-    }
-
-    fn check(&self, _: &Entry, _: &Rules) -> Vec<Diagnostic> {
-        Vec::new()
     }
 
     fn seating(&self, _: &Rules, entries: usize) -> Result<Seating, SetupError> {

@@ -11,7 +11,9 @@ pub trait Game: Sync {
 
     /// Everything that is wrong with, or doubtful about, an entry's source. For a hosted game
     /// the runtimes do the checking, and this has nothing to add.
-    fn check(&self, entry: &Entry, rules: &Rules) -> Vec<Diagnostic>;
+    fn check(&self, _entry: &Entry, _rules: &Rules) -> Vec<Diagnostic> {
+        Vec::new()
+    }
 
     /// How a contest of so many `entries` is seated, or why it cannot be.
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError>;
@@ -115,6 +117,18 @@ impl Example {
     pub fn entry(&self) -> Entry {
         Entry::new(self.name, self.extension, self.source)
     }
+}
+
+/// The [`Example`]s with these names and this extension, from the calling crate's `bots` folder.
+#[macro_export]
+macro_rules! examples {
+    ($extension:literal: $($name:literal),+) => {
+        &[$($crate::Example {
+            name: $name,
+            extension: $extension,
+            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/bots/", $name, ".", $extension)),
+        }),+]
+    };
 }
 
 /// What `hilltop new` writes.

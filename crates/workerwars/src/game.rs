@@ -1,23 +1,12 @@
 //! Web Worker Wars as a Hilltop game.
 
 use hilltop_engine::{
-    C_HEADER, Declared, Diagnostic, Edition, Entry, Example, Game, GameInfo, HostError, Hosting,
-    Match, MatchSpec, OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError,
-    Starter,
+    C_HEADER, Declared, Edition, Entry, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
+    OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError, Starter, examples,
 };
 
 use crate::battle::{Battle, TURNS_PLAYED};
 use crate::field::{Cell, Field, MOST_PLAYERS};
-
-macro_rules! bot {
-    ($name:literal) => {
-        Example {
-            name: $name,
-            extension: "js",
-            source: include_str!(concat!("../bots/", $name, ".js")),
-        }
-    };
-}
 
 static INFO: GameInfo = GameInfo {
     name: "workerwars",
@@ -55,7 +44,7 @@ static INFO: GameInfo = GameInfo {
     extensions: &["js", "py", "wasm", "wat"],
     largest_entry: 4 << 20,
     figures: &[(TURNS_PLAYED, "Turns in a match")],
-    examples: &[bot!("Drunkard"), bot!("Sentry"), bot!("Avenger"), bot!("Duellist")],
+    examples: examples!("js": "Drunkard", "Sentry", "Avenger", "Duellist"),
     demonstration_games: None,
     starters: &[
         Starter {
@@ -86,10 +75,6 @@ pub struct WorkerWars;
 impl Game for WorkerWars {
     fn info(&self) -> &'static GameInfo {
         &INFO
-    }
-
-    fn check(&self, _: &Entry, _: &Rules) -> Vec<Diagnostic> {
-        Vec::new()
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {

@@ -6,8 +6,9 @@ use super::digit::Digit;
 use super::plan::Plan;
 use super::table::{Address, Lookup, Single, Site};
 use crate::codebook::Id;
+use crate::grid::PATTERNS;
 use crate::language::tree::{Condition, Part};
-use crate::world::{PATTERNS, WINDOW};
+use crate::world::WINDOW;
 
 /// One of the verdicts below, or the index of a [`Node`].
 pub(super) type Target = u32;

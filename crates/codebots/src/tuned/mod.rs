@@ -27,8 +27,9 @@ use self::specialiser::{DEFAULT_BUDGET, Specialiser};
 use self::table::Site;
 use self::turn::Context;
 use crate::codebook::Codebook;
+use crate::grid::PATTERNS;
 use crate::language::tree::Condition;
-use crate::world::{PATTERNS, World};
+use crate::world::World;
 use crate::{LINES, walker};
 
 /// Whether `condition`, on `line`, holds in every position after the first turn.

@@ -7,9 +7,10 @@ use super::step::{RareStep, Step};
 use super::view::View;
 use crate::LINES;
 use crate::codebook::{Codebook, Id};
+use crate::grid::Grid;
 use crate::language::tree::{Part, Variable, Whose};
 use crate::walker::Walk;
-use crate::world::{Bot, Effect, Grid};
+use crate::world::{Bot, Effect};
 
 /// What a bot uses up in its turn.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! One turn of the game, on specialised code.
 //!
-//! This loop is bound by the number of instructions that it runs, so all that is not common is
-//! kept out of it.
+//! Its time goes in about equal parts to instructions and to mispredicted branches, so all that
+//! is not common is kept out of it.
 
 use std::hint::select_unpredictable;
 
@@ -13,9 +13,10 @@ use super::specialiser::Specialiser;
 use super::step::Step;
 use super::view::View;
 use crate::codebook::Id;
+use crate::grid::Grid;
 use crate::language::tree::{Part, Variable};
 use crate::walker::MOST_REFERENCES;
-use crate::world::{Bot, Effect, Grid};
+use crate::world::{Bot, Effect};
 
 const C: usize = Variable::C as usize;
 

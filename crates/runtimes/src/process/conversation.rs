@@ -12,9 +12,11 @@ use rustix::process::WaitStatus;
 use super::group::Group;
 use super::{Launch, TIME_TO_BUILD, TIME_TO_START, backstop};
 use crate::journal::Journal;
+use crate::sandbox::Usage;
 use crate::wire::{Exchange, Response, Session};
 
 const GLANCE: Duration = Duration::from_millis(10);
+const MOST_UNSENT: usize = 128 << 20;
 const LONGEST_FIRST_LINE: usize = 64 * 1024;
 
 /// What ends a wait.
@@ -39,6 +41,8 @@ pub(super) struct Conversation {
     response: Response,
     /// The processor time that earlier exchanges have paid for.
     charged: Duration,
+    /// These two are of the latest exchange.
+    until: Until,
     allowance: Duration,
     /// Why it was ended between two exchanges.
     ended_for: Option<Fault>,
@@ -65,6 +69,7 @@ impl Conversation {
             journal,
             response,
             charged,
+            until: Until::Ready,
             allowance: TIME_TO_START,
             ended_for,
         })
@@ -104,7 +109,7 @@ impl Conversation {
     }
 
     fn exchange(&mut self, until: Until, allowance: Duration, longest_line: usize) -> Response {
-        self.allowance = allowance;
+        (self.until, self.allowance) = (until, allowance);
         if let Err(fault) =
             self.ended_for.take().map_or_else(|| self.wait(until, longest_line), Err)
         {
@@ -161,7 +166,7 @@ impl Conversation {
     }
 
     /// The group's usage, unless it is over a limit. Time used between exchanges counts too.
-    fn charge(&mut self, asleep: Duration) -> Result<crate::sandbox::Usage, Fault> {
+    fn charge(&mut self, asleep: Duration) -> Result<Usage, Fault> {
         let usage = self.group.measure()?;
         if usage.cpu.saturating_sub(self.charged) + asleep > self.allowance {
             Err(self.timeout())
@@ -171,7 +176,7 @@ impl Conversation {
     }
 
     fn timeout(&self) -> Fault {
-        let hint = if self.allowance == TIME_TO_START {
+        let hint = if self.until == Until::Ready {
             " to print `ready`; is its output flushed?"
         } else {
             ""
@@ -274,8 +279,6 @@ impl Conversation {
         host
     }
 }
-
-const MOST_UNSENT: usize = 128 << 20;
 
 /// Reads at most one pipeful, so that a flood cannot hold up the clock.
 fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {

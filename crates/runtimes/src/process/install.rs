@@ -157,6 +157,8 @@ impl Installer<'_> {
         let mut environment: Vec<_> =
             env::vars_os().filter(|(name, _)| is_passed_on(name)).collect();
         environment.push(("PATH".into(), env::join_paths(search_path).unwrap_or_default()));
+        environment
+            .extend(toolchain::rustup_home().map(|home| ("RUSTUP_HOME".into(), home.into())));
         let fixed = [
             ("LANG", "C.UTF-8"),
             ("TZ", "UTC0"),

@@ -47,6 +47,14 @@ pub(super) fn search_path() -> Vec<PathBuf> {
         .collect()
 }
 
+/// Where rustup keeps its compilers. Its proxies on `PATH` would look in the bot's own home.
+pub(super) fn rustup_home() -> Option<PathBuf> {
+    let home = env::var_os("RUSTUP_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".rustup")));
+    home.filter(|home| home.join("toolchains").is_dir())
+}
+
 /// The system's programs and libraries, and the installations of those on `PATH`.
 pub(super) fn system(search_path: &[PathBuf]) -> Vec<PathBuf> {
     let mut readable: Vec<PathBuf> = SYSTEM_FILES.iter().map(Into::into).collect();
@@ -55,6 +63,7 @@ pub(super) fn system(search_path: &[PathBuf]) -> Vec<PathBuf> {
             .iter()
             .flat_map(|prefix| PARTS.map(|part| Path::new(prefix).join(part))),
     );
+    readable.extend(rustup_home());
     let is_settings = |name: &str| ["java-", "python3"].iter().any(|start| name.starts_with(start));
     readable.extend(
         children(Path::new("/etc")).filter(|path| {
