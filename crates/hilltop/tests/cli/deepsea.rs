@@ -80,7 +80,7 @@ fn a_fault_costs_one_animal_its_turn_and_no_more() {
         ("return 108", "invalid_reply 4"),
         ("return this.act(view)", "exception 4"),
         ("for (;;);", "timeout 3"),
-        ("for (let all = [];;) all.push(new Array(1e5).fill(0))", "out_of_memory 3"),
+        ("for (let all = [];;) all.push(new ArrayBuffer(1 << 25))", "out_of_memory 3"),
     ] {
         let folder =
             module(&format!("act(view) {{ if (this.id === 1) {{ {trouble} }} return STAY; }}"));

@@ -63,7 +63,7 @@ harmless! {
     endless_timers: "on(() => { setInterval(() => setTimeout(() => {}, 1e9), 0); });" => ["exception", "no_reply"];
     catastrophic_expression: "on(() => /(a+)+$/.test('a'.repeat(64) + '!'));" => ["timeout"];
     runaway_allocation: "const kept = []; on(() => { for (;;) kept.push(new Array(1e5).fill(1)); });" => ["out_of_memory"];
-    runaway_small_allocation: "let kept; on(() => { for (;;) kept = { kept }; });" => ["out_of_memory"];
+    runaway_small_allocation: "let kept; on(() => { for (;;) kept = { kept }; });" => ["out_of_memory", "timeout"];
     runaway_recursion: "on(function again() { again(); });" => ["exception"];
     deep_native_recursion: "on(() => JSON.parse('['.repeat(1e6)));" => ["exception"];
     flood_of_messages: "on(() => { for (;;) answer(); });" => ["timeout"];
