@@ -1,6 +1,7 @@
 //! Reading files that strangers made.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -39,7 +40,11 @@ pub(crate) fn read_folder(root: &Path) -> io::Result<BTreeMap<String, Vec<u8>>> 
     while let Some(folder) = pending.pop() {
         for item in fs::read_dir(root.join(&folder))? {
             let item = item?;
-            let (name, kind) = (item.file_name().to_string_lossy().into_owned(), item.file_type()?);
+            let not_text = |name: OsString| {
+                io::Error::other(format!("the name {folder}{} is not UTF-8", name.display()))
+            };
+            let (name, kind) =
+                (item.file_name().into_string().map_err(not_text)?, item.file_type()?);
             let is_environment =
                 ["pyvenv.cfg", "conda-meta"].iter().any(|mark| item.path().join(mark).exists());
             if name.starts_with('.') || name == "__pycache__" || is_environment {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import numbers
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -42,6 +43,11 @@ class View:
         return self._cells[((dz + sight) * side + dy + sight) * side + dx + sight]
 
 
+def _is_another_integer(value: object) -> bool:
+    """Such as an `IntEnum` or one of NumPy's."""
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
+
+
 def _animal_class(bot: ModuleType) -> Any:
     """`Animal`, or else the last class that has an `act`."""
     classes = [item for item in vars(bot).values() if isinstance(item, type) and hasattr(item, "act")]
@@ -74,7 +80,8 @@ def adopt(bot: ModuleType, report: Callable[[Exception], None]) -> Callable[[str
             except Exception as error:
                 is_answered = True
                 report(error)
-            decisions.append(decision if type(decision) is int and 0 <= decision < 108 else None)
+            is_whole = type(decision) is int or _is_another_integer(decision)
+            decisions.append(int(decision) if is_whole and 0 <= decision < 108 else None)
         # An empty answer says that this entry never dashes.
         return json.dumps(decisions if is_answered else [], separators=(",", ":"))
 

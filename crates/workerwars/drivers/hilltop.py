@@ -21,7 +21,13 @@ class Event:
 def postMessage(message: object) -> None:
     """Answers the callback, with a JSON string or with what `json.dumps` takes."""
     if not _posted:
-        _posted.append(message if isinstance(message, str) else json.dumps(message, default=repr))
+        _posted.append(message if isinstance(message, str) else _as_json(message))
+
+
+def _as_json(message: object) -> str:
+    """NumPy's numbers become plain ones, and NaN becomes null, as it does in JavaScript."""
+    text = json.dumps(message, default=lambda value: value.item() if hasattr(value, "item") else repr(value))
+    return json.dumps(json.loads(text, parse_constant=lambda _: None))
 
 
 def adopt(bot: ModuleType, report: Callable[[Exception], None]) -> Callable[[str], str | None]:

@@ -1,6 +1,8 @@
 //! Bots that are programs, and the troubles that hosts of other contests have had with them.
 #![cfg(target_os = "linux")]
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::process::{Command, Stdio};
 
 use insta::assert_snapshot;
@@ -293,4 +295,40 @@ fn a_virtual_environment_works_on_the_path_in_the_folder_or_beside_it() {
         folder.write("bot/bot.toml", format!("run = ['{python}', 'bot.py']"));
         assert_eq!(faults(&folder), "", "{python}");
     }
+}
+
+#[test]
+fn a_reply_to_an_event_is_not_taken_for_the_next_answer() {
+    let step = |y| format!(r#"'{{"action":"move","options":{{"x":1,"y":{y}}}}}'"#);
+    let script = format!(
+        "echo ready; while read -r line; do case $line in *'\"y\":1,\"direction\":2,\"life'*) echo {} ;; *callback*) echo {} ;; *) echo junk ;; esac; done",
+        step(2),
+        step(1)
+    );
+    let ran = shell_bot("", &script).run("play workerwars bot example:Sentry --set turns=1");
+    assert_eq!((ran.stdout.matches("bot moves to").count(), ran.stderr.as_str()), (4, ""));
+}
+
+#[test]
+fn a_file_name_that_is_not_text_keeps_out_only_its_own_entry() {
+    let folder = shell_bot("", "");
+    std::fs::write(folder.path("bot").join(OsStr::from_bytes(&[0xe0; 90])), "").unwrap();
+    let report = folder.json("run workerwars bot example:all --games 1 --skip-invalid");
+    assert_eq!(report["skipped"], serde_json::json!(["bot"]));
+}
+
+#[test]
+fn python_may_answer_with_other_kinds_of_number() {
+    let folder = Folder::with(&[
+        (
+            "sea.py",
+            "import enum\nspecies = 'squid'\nclass Animal:\n  def act(self, view): return enum.IntEnum('D', {'B': BREED}).B",
+        ),
+        (
+            "war.py",
+            "def onmessage(event): postMessage({'action': 'move', 'options': {'x': 0, 'y': 0}, 'direction': float('nan')})",
+        ),
+    ]);
+    assert_eq!(fault_kinds(&folder.json("play deepsea sea.py --set turns=1"), "sea"), "");
+    folder.run("check workerwars war.py").ok();
 }

@@ -144,8 +144,8 @@ pub(crate) fn has_tool(line: &[&str]) -> bool {
     assert!(found || std::env::var_os("CI").is_none(), "`{}` does not run", line.join(" "));
     if !found {
         // Written directly, as the test harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped a test, as `{}` does not run", line.join(" "))
-            .unwrap();
+        let notice = format!("skipped a test, as `{}` does not run\n", line.join(" "));
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     found
 }

@@ -128,3 +128,16 @@ fn a_c_bot_has_a_log_seeded_chance_and_no_files() {
         );
     }
 }
+
+#[test]
+fn processor_time_ends_what_fuel_undercounts() {
+    let folder = module(
+        "",
+        &format!("(loop {} (br 0))", "(drop (memory.grow (i32.const 9999))) ".repeat(50)),
+    );
+    let report = folder.json("play workerwars bot.wat example:Sentry --set turns=1");
+    assert_eq!(
+        (fault_kinds(&report, "bot").as_str(), &report["matches"][0]["reproducible"]),
+        ("timeout 1", &false.into())
+    );
+}

@@ -97,6 +97,10 @@ fn an_answer_counts_if_it_is_due_within_two_seconds() {
         ),
         ("on(() => setTimeout(answer, 2001));", json!({"no_reply": 3})),
         ("on(() => setTimeout(() => setTimeout(answer, 1500), 1500));", json!({"no_reply": 3})),
+        (
+            "on(async () => { for (let i = 0; i < 30; i++) await new Promise((wake) => setTimeout(wake, 100)); answer(); });",
+            json!({"no_reply": 3}),
+        ),
         ("on(async () => { await null; throw new Error('rejected'); });", json!({"exception": 3})),
     ] {
         assert_eq!(play(source, 20, "1").1["fault_kinds"], kinds, "{source}");

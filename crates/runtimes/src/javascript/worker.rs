@@ -14,6 +14,8 @@ use crate::wire::{Exchange, Response, Script, Session};
 
 /// Between messages, pending timers run, then those that they set, and so on this many times.
 const IDLE_ROUNDS: usize = 4;
+/// After a callback that went unanswered, as its late reply may still be on the way.
+const OVERDUE_ROUNDS: usize = 5000;
 
 pub(super) struct Worker {
     /// What `worker.js` returns. It is freed before the VM.
@@ -95,7 +97,7 @@ impl Worker {
             (options.strict, options.filename) = (false, Some(script.file_name.clone()));
             let ran = ctx.eval_with_options::<Value, _>(script.source.as_str(), options);
             self.carry_on(self.finish_task(ctx, ran).map(drop))?;
-            self.idle(ctx)
+            self.idle(ctx, IDLE_ROUNDS)
         })
     }
 
@@ -103,7 +105,7 @@ impl Worker {
         self.vm.exchange(exchange.allowance, |ctx| {
             for notice in &exchange.notices {
                 self.carry_on(self.call(ctx, "deliver", (*notice,)))?;
-                self.idle(ctx)?;
+                self.idle(ctx, IDLE_ROUNDS)?;
             }
             let Some(question) = exchange.question else { return Ok(()) };
             self.awaited.set(Some(exchange.answer_size));
@@ -111,7 +113,8 @@ impl Worker {
             self.awaited.set(None);
             match answered {
                 Err(fault) if !is_minor(&fault) => Err(fault),
-                answered => self.idle(ctx).and(answered),
+                Err(fault) => self.idle(ctx, OVERDUE_ROUNDS).and(Err(fault)),
+                Ok(()) => self.idle(ctx, IDLE_ROUNDS),
             }
         })
     }
@@ -134,8 +137,8 @@ impl Worker {
     }
 
     /// Lets time pass between messages, so that a late reply is not taken for the next one.
-    fn idle(&self, ctx: &Ctx) -> Result<(), Fault> {
-        for round in 0..IDLE_ROUNDS {
+    fn idle(&self, ctx: &Ctx, rounds: usize) -> Result<(), Fault> {
+        for round in 0..rounds {
             let pending: Vec<f64> = self.call(ctx, "pendingTimers", (round == 0,))?;
             if pending.is_empty() {
                 break;

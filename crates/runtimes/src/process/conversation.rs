@@ -17,6 +17,8 @@ use crate::wire::{Exchange, Response, Session};
 
 const GLANCE: Duration = Duration::from_millis(10);
 const MOST_UNSENT: usize = 128 << 20;
+/// A bot with a thread that never sleeps is taken to have dealt with its notices after this.
+const LONGEST_REST: Duration = Duration::from_millis(100);
 const LONGEST_FIRST_LINE: usize = 64 * 1024;
 
 /// What ends a wait.
@@ -84,15 +86,25 @@ impl Conversation {
     }
 
     pub(super) fn ask(&mut self, exchange: &Exchange) -> Response {
-        // What the bot has written since its last answer cannot be this one.
+        (self.until, self.allowance) = (Until::Rest, exchange.allowance);
+        if !exchange.notices.is_empty() {
+            exchange.notices.iter().for_each(|notice| self.send(notice.as_bytes()));
+            self.ended_for = self
+                .ended_for
+                .take()
+                .or_else(|| self.wait(Until::Rest, exchange.answer_size).err());
+        }
+        // What the bot has written since its last answer, or in reply to a notice, is not this one.
         self.pump(Duration::ZERO);
         self.unread.clear();
-        for line in exchange.notices.iter().map(|notice| notice.as_bytes()).chain(exchange.question)
-        {
-            self.unsent.extend(line.iter().chain(b"\n"));
-        }
+        exchange.question.into_iter().for_each(|question| self.send(question));
         let until = if exchange.question.is_some() { Until::Answer } else { Until::Rest };
         self.exchange(until, exchange.allowance, exchange.answer_size)
+    }
+
+    fn send(&mut self, line: &[u8]) {
+        self.unsent.extend(line);
+        self.unsent.push(b'\n');
     }
 
     /// Watches the bot until the host has an order, or has gone.
@@ -125,7 +137,7 @@ impl Conversation {
     fn wait(&mut self, until: Until, longest_line: usize) -> Result<(), Fault> {
         let started = Instant::now();
         let (mut measured, mut asleep, mut was_at_rest) = (started, Duration::ZERO, false);
-        let glance = if until == Until::Rest { GLANCE / 10 } else { GLANCE };
+        let glance = if until == Until::Rest { GLANCE / 50 } else { GLANCE };
         loop {
             // Taken first, so that all that the bot wrote before it ended is read.
             let status = self.group.status();
@@ -139,16 +151,21 @@ impl Conversation {
             if is_done || measured.elapsed() >= glance {
                 let usage = self.charge(asleep)?;
                 if is_done {
-                    self.charged = usage.cpu.max(self.charged);
+                    // Notices are paid for with the question after them.
+                    if until != Until::Rest {
+                        self.charged = usage.cpu.max(self.charged);
+                    }
                     return Ok(());
                 }
                 // Time spent waiting for a core is not the bot's doing, but sleep is.
                 asleep += if usage.is_awake {
                     Duration::ZERO
                 } else {
-                    measured.elapsed().min(5 * glance)
+                    measured.elapsed().min(5 * GLANCE)
                 };
-                was_at_rest = until == Until::Rest && !usage.is_awake && self.has_read_everything();
+                was_at_rest = until == Until::Rest
+                    && (!usage.is_awake || started.elapsed() > LONGEST_REST)
+                    && self.has_read_everything();
                 measured = Instant::now();
             }
             match status {

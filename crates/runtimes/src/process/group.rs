@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind};
 use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, kill_process_group, waitpgid};
-use tempfile::TempDir;
 
 use super::Launch;
+use super::scratch::Scratch;
 use crate::child::{Program, Role};
 use crate::sandbox::{self, Policy, Usage};
 
@@ -28,7 +28,7 @@ pub(super) struct Group {
     policy: Option<Policy>,
     writable: Vec<PathBuf>,
     /// Removed after the processes have been ended.
-    _scratch: TempDir,
+    _scratch: Scratch,
 }
 
 pub(super) type Pipes = (ChildStdin, ChildStdout, ChildStderr);
@@ -37,9 +37,7 @@ impl Group {
     /// The bot's own folder is writable only while `building`.
     pub(super) fn start(launch: Launch, seed: u64, building: bool) -> io::Result<(Self, Pipes)> {
         let Launch { command: words, folder, environment, mut policy } = launch;
-        let scratch = tempfile::Builder::new()
-            .prefix("scratch-")
-            .tempdir_in(folder.parent().unwrap_or(&folder))?;
+        let scratch = Scratch::new("scratch-", folder.parent().unwrap_or(&folder))?;
         let writable: Vec<_> =
             [scratch.path().into()].into_iter().chain(building.then(|| folder.clone())).collect();
         let program = folder.join(&words[0]);

@@ -4,16 +4,17 @@
 //! started and removes its folders.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path};
 
 use hilltop_engine::{Fault, FaultKind};
-use tempfile::TempDir;
+use rustix::io::Errno;
 
 use super::conversation::Conversation;
+use super::scratch::Scratch;
 use super::{Launch, Workshop};
 use crate::journal::LOG_BYTES;
 use crate::wire::{self, Order, Response, Session};
@@ -29,11 +30,8 @@ pub(crate) fn keep() -> io::Result<()> {
         }
         let response = match wire::receive(&mut input, &mut buffer)? {
             Order::Build(workshop) => {
-                let root = tempfile::Builder::new()
-                    .prefix("hilltop-")
-                    .permissions(Permissions::from_mode(0o700))
-                    .tempdir_in(&workshop.parent);
-                root.and_then(|root| build(workshop, _root.insert(root)))
+                let root = Scratch::new("hilltop-", &workshop.parent);
+                root.and_then(|root| build(workshop, _root.insert(root)).or_else(blame))
             }
             Order::Launch(launch, session) => Conversation::start(launch, session, false)
                 .map(|started| bot.insert(started).await_ready())
@@ -48,12 +46,21 @@ pub(crate) fn keep() -> io::Result<()> {
     }
 }
 
-/// A program that cannot be run is the entry's doing. Anything else is this machine's.
+/// A path that makes no sense, or a program that cannot be run, is the entry's doing.
+/// Anything else is this machine's.
 fn blame(cause: io::Error) -> io::Result<Response> {
-    let is_the_entrys = matches!(
-        cause.kind(),
-        ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::ArgumentListTooLong
-    ) || cause.raw_os_error() == Some(rustix::io::Errno::NOEXEC.raw_os_error());
+    let entrys = [
+        Errno::NOENT,
+        Errno::ACCESS,
+        Errno::TOOBIG,
+        Errno::NOEXEC,
+        Errno::NAMETOOLONG,
+        Errno::NOTDIR,
+        Errno::ISDIR,
+        Errno::LOOP,
+        Errno::EXIST,
+    ];
+    let is_the_entrys = Errno::from_io_error(&cause).is_some_and(|number| entrys.contains(&number));
     if is_the_entrys {
         Ok(Response::spent(Fault::new(FaultKind::Crash, format!("it cannot be started: {cause}"))))
     } else {
@@ -61,7 +68,7 @@ fn blame(cause: io::Error) -> io::Result<Response> {
     }
 }
 
-fn build(workshop: Workshop, root: &TempDir) -> io::Result<Response> {
+fn build(workshop: Workshop, root: &Scratch) -> io::Result<Response> {
     let folder = root.path().join("bot");
     fs::create_dir(&folder)?;
     for (name, bytes) in &workshop.files {
@@ -83,7 +90,7 @@ fn build(workshop: Workshop, root: &TempDir) -> io::Result<Response> {
         let session = Session { log_room: LOG_BYTES, ..Session::default() };
         let building =
             Conversation::start(Launch { folder: folder.clone(), ..launch }, session, true);
-        response = building.map(|mut building| building.await_exit()).or_else(blame)?;
+        response = building.map(|mut building| building.await_exit())?;
         make_executable(&folder);
     }
     response.reply.answer = Some(folder.into_os_string().into_vec());

@@ -8,6 +8,7 @@ mod group;
 mod install;
 mod keeper;
 mod manifest;
+mod scratch;
 mod toolchain;
 
 use std::collections::BTreeMap;

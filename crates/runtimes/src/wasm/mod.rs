@@ -1,5 +1,6 @@
 //! WebAssembly bots, on Wasmtime. `docs/languages.md` gives the interface.
 
+mod backstop;
 mod wasi;
 
 use std::ffi::CStr;
@@ -28,6 +29,7 @@ static ENGINE: LazyLock<Result<Engine, String>> = LazyLock::new(|| {
     let mut config = Config::new();
     config
         .consume_fuel(true)
+        .epoch_interruption(true)
         .cranelift_nan_canonicalization(true)
         .relaxed_simd_deterministic(true)
         .wasm_memory64(false);
@@ -76,6 +78,7 @@ impl Compiled {
                 .join("\n");
             return Err(locate(&fault, entry).into());
         }
+        backstop::start_ticking(engine()?);
         // SAFETY: this is what our own compiler made of the module, in a child that ran none of it.
         let module = unsafe { Module::deserialize(engine()?, reply.answer.unwrap_or_default()) };
         let module = module
@@ -248,6 +251,13 @@ fn fault(cause: &wasmtime::Error, allowance: Duration, was_refused_memory: bool)
         .collect();
     let fuel = allowance.as_millis() as u64 * FUEL_PER_MILLISECOND;
     let (kind, message) = match cause.downcast_ref::<Trap>() {
+        Some(Trap::Interrupt) => {
+            let message = format!(
+                "it was stopped after {:.1} s of processor time{stack}",
+                allowance.as_secs_f64()
+            );
+            return Fault::new(FaultKind::Timeout, message).not_reproducible();
+        }
         Some(Trap::OutOfFuel) => (
             FaultKind::Timeout,
             format!(

@@ -14,7 +14,7 @@ pub(super) const FUEL_PER_MILLISECOND: u64 = 500_000;
 pub(super) const MEMORY_BYTES: usize = 128 << 20;
 const TABLE_ELEMENTS: usize = 100_000;
 /// Charged for each call out, and ten more for each byte, so that fuel bounds the host's work too.
-const FUEL_PER_CALL: u64 = 200;
+const FUEL_PER_CALL: u64 = 5000;
 
 const WASI: &str = "wasi_snapshot_preview1";
 const BAD_DESCRIPTOR: i32 = 8;
@@ -42,6 +42,7 @@ impl Guest {
         let (unused, fuel) =
             (store.get_fuel()?, allowance.as_millis() as u64 * FUEL_PER_MILLISECOND);
         store.data_mut().fuel_given = store.data().fuel_given - unused + fuel;
+        super::backstop::allow(store, allowance);
         store.set_fuel(fuel)
     }
 }

@@ -1,0 +1,40 @@
+//! A temporary folder that goes, whatever a bot has made in it.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+pub(super) struct Scratch(TempDir);
+
+impl Scratch {
+    pub(super) fn new(prefix: &str, parent: &Path) -> io::Result<Self> {
+        tempfile::Builder::new().prefix(prefix).permissions(private()).tempdir_in(parent).map(Self)
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+fn private() -> Permissions {
+    Permissions::from_mode(0o700)
+}
+
+impl Drop for Scratch {
+    /// A folder that cannot be listed cannot be emptied, so each is opened up first.
+    fn drop(&mut self) {
+        let mut pending = vec![PathBuf::from(self.path())];
+        while let Some(folder) = pending.pop() {
+            let _ = fs::set_permissions(&folder, private());
+            let items = fs::read_dir(folder).into_iter().flatten().flatten();
+            pending.extend(
+                items
+                    .filter(|item| item.file_type().is_ok_and(|kind| kind.is_dir()))
+                    .map(|item| item.path()),
+            );
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A limit on real processor time, behind the fuel. A few instructions, such as `memory.grow`,
+//! take far longer than their fuel says.
+
+use std::sync::Once;
+use std::thread;
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
+use wasmtime::{Engine, Store, Trap, UpdateDeadline};
+
+const TICK: Duration = Duration::from_millis(50);
+
+/// Has running bots look at the clock now and then. There is one engine in a process.
+pub(super) fn start_ticking(engine: &'static Engine) {
+    static STARTED: Once = Once::new();
+    // Without the thread, fuel still ends every call.
+    STARTED.call_once(|| {
+        let _ = thread::Builder::new().spawn(|| {
+            loop {
+                thread::sleep(TICK);
+                engine.increment_epoch();
+            }
+        });
+    });
+}
+
+/// Traps with [`Trap::Interrupt`] once this thread has run for `allowance` more.
+pub(super) fn allow<T>(store: &mut Store<T>, allowance: Duration) {
+    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+    let end = used() + allowance;
+    store.set_epoch_deadline(1);
+    store.epoch_deadline_callback(move |_| {
+        if used() > end { Err(Trap::Interrupt.into()) } else { Ok(UpdateDeadline::Continue(1)) }
+    });
+}
