@@ -3,8 +3,6 @@
 //! Its time goes in about equal parts to instructions and to mispredicted branches, so all that
 //! is not common is kept out of it.
 
-use std::hint::select_unpredictable;
-
 use super::digit::wrap;
 use super::outlook::Outlook;
 use super::rare::{self, Turn};
@@ -74,10 +72,11 @@ fn play_bot(
             scan,
         );
     }
-    let line = wrap(match scan as u8 {
-        NO_ROOM => context.turn.walk_scan(&context.code.book, grid, bots, actor),
-        line => select_unpredictable(line == NO_LINE, me.variables[C], line),
-    });
+    let line = match scan as u8 {
+        line @ ..NO_LINE => line,
+        NO_ROOM => wrap(context.turn.walk_scan(&context.code.book, grid, bots, actor)),
+        _ => wrap(me.variables[C]),
+    };
 
     let me = &mut bots[actor];
     me.variables[C] = wrap(line + 1);
