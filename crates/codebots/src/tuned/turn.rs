@@ -74,8 +74,8 @@ fn play_bot(
     }
     let line = match scan as u8 {
         line @ ..NO_LINE => line,
-        NO_ROOM => wrap(context.turn.walk_scan(&context.code.book, grid, bots, actor)),
-        _ => wrap(me.variables[C]),
+        NO_LINE => wrap(me.variables[C]),
+        NO_ROOM.. => wrap(context.turn.walk_scan(&context.code.book, grid, bots, actor)),
     };
 
     let me = &mut bots[actor];
