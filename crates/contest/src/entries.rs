@@ -13,7 +13,7 @@ use crate::{Error, read_file};
 
 const EXAMPLE_PREFIX: &str = "example:";
 const ALL_EXAMPLES: &str = "all";
-const MOST_ENTRIES: usize = 2000;
+pub(crate) const MOST_ENTRIES: usize = 2000;
 
 /// An entry as it was handed in, which may yet turn out unable to play.
 #[derive(Clone, Debug)]
@@ -61,13 +61,15 @@ impl Submission {
     }
 
     /// A folder with a manifest, which may give it another name.
-    fn folder(path: &Path) -> Self {
+    pub(crate) fn folder(path: &Path) -> Self {
         let home = path.canonicalize().ok();
         let own_name =
             path.file_name().or(home.as_deref().and_then(Path::file_name)).unwrap_or_default();
         let files = read_folder(path);
-        let named =
-            files.as_ref().ok().and_then(|files| manifest_name(files.get(Entry::MANIFEST)?));
+        let named = files
+            .as_ref()
+            .ok()
+            .and_then(|files| manifest_name(files.get(Entry::MANIFEST)?, "name"));
         let name = named.unwrap_or_else(|| own_name.to_string_lossy().into_owned());
         let entry = files.map(|files| Entry::folder(&name, files, home));
         Self::read(name, path, &path.join(Entry::MANIFEST), entry)
@@ -92,6 +94,26 @@ impl Submission {
             entry,
             identity,
         }
+    }
+}
+
+/// An entry that can play, and where it came from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entrant {
+    pub entry: Entry,
+    /// The argument that names this entry alone.
+    pub origin: String,
+    pub author: Option<String>,
+    /// Where the entry was published.
+    pub link: Option<String>,
+}
+
+impl Entrant {
+    pub fn new(entry: Entry, origin: String) -> Self {
+        let manifest = entry.files().get(Entry::MANIFEST);
+        let author = manifest.and_then(|manifest| manifest_name(manifest, "author"));
+        Self { entry, origin, author, link: None }
     }
 }
 
@@ -177,6 +199,25 @@ impl Field {
             }
         }
         Ok(self.submissions.iter().filter_map(Submission::playable).collect())
+    }
+
+    /// As [`Self::playable`], with the credit of those that were imported.
+    pub fn entrants(&self) -> Result<Vec<Entrant>, Error> {
+        self.playable()?;
+        let mut folders = HashMap::new();
+        let entrant = |submission: &Submission| {
+            let mut entrant = Entrant::new(submission.playable()?, submission.origin.clone());
+            let (folder, file) = (submission.identity.parent()?, submission.identity.file_name());
+            // A contest can do without credits, and `import` reports a list that is damaged.
+            let credits = folders
+                .entry(folder.to_owned())
+                .or_insert_with(|| hilltop_import::credits(folder).unwrap_or_default());
+            if let Some(credit) = file.and_then(|file| credits.get(file.to_str()?)) {
+                (entrant.author, entrant.link) = (credit.author.clone(), Some(credit.link.clone()));
+            }
+            Some(entrant)
+        };
+        Ok(self.submissions.iter().filter_map(entrant).collect())
     }
 
     fn add(&mut self, submission: Submission) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use hilltop_engine::{HostError, MatchSpec, SetupError};
 use hilltop_runner::{MatchError, UnknownGame};
 
-use crate::run::MOST_MATCHES;
+use crate::contest::MOST_MATCHES;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -28,12 +28,17 @@ pub enum Error {
     TooLarge(u64),
     #[error("the match with seed `{seed}` has no result: {cause}")]
     Match { seed: String, cause: MatchError },
+    #[error("{}: {cause}", path.display())]
+    Store { path: PathBuf, cause: String },
+    /// A request that cannot be met as it stands.
+    #[error("{0}")]
+    Refused(String),
     #[error("this machine cannot {what}: {cause}")]
     Host { what: &'static str, cause: io::Error },
 }
 
 impl Error {
-    pub(crate) fn in_match(spec: &MatchSpec, cause: MatchError) -> Self {
+    pub fn in_match(spec: &MatchSpec, cause: MatchError) -> Self {
         match cause {
             MatchError::Setup(error) => Self::Setup(error),
             cause => Self::Match { seed: spec.seed.text().into(), cause },

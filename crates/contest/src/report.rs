@@ -1,10 +1,15 @@
 //! The results of a contest. As JSON, this is what `run --format json` prints.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use hilltop_engine::{FaultKind, FaultRecord, MatchId, MatchSpec, Outcome, Rules, Score, Seed};
-use hilltop_tournament::{Estimate, ranks};
+use hilltop_engine::{FaultKind, FaultRecord, MatchId, Rules, Score};
+use hilltop_tournament::{Record, Verdict};
+use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
+
+use crate::contest::Terms;
+use crate::store::Row;
+use crate::{Contest, Error};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -12,22 +17,42 @@ pub struct Report {
     #[serde(flatten)]
     pub rules: Rules,
     pub seed: String,
-    /// Rounds played.
+    /// Rounds that count.
     pub games: u32,
-    /// Best first; by name within a place.
+    /// False if it was stopped before its end.
+    pub complete: bool,
+    /// Best first.
     pub standings: Vec<Standing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settling: Option<Settling>,
+    /// Each pair that met, the higher in the standings first.
+    pub head_to_head: Vec<HeadToHead>,
+    /// By seat. Empty if every match holds everyone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seat_scores: Vec<SeatScore>,
     /// The entries that were left out because they have errors.
     pub skipped: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unscored: Vec<Unscored>,
     /// The mean of each of the game's own figures.
-    pub figures: BTreeMap<&'static str, f64>,
-    /// In schedule order.
-    pub matches: Vec<MatchReport>,
+    pub figures: BTreeMap<String, f64>,
+    pub matches: Matches,
+    #[serde(skip)]
+    pub planned_games: u32,
+    #[serde(skip)]
+    pub best_score: f64,
+    /// How many matches a real clock had a say in.
+    #[serde(skip)]
+    pub clocked: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
+    /// Entries that the games do not separate have the same.
     pub rank: usize,
+    /// The best and the worst that are left by the entries that this one is separated from.
+    pub possible_ranks: [usize; 2],
     pub name: String,
     /// The mean over the entry's matches.
     pub score: f64,
@@ -36,6 +61,13 @@ pub struct Standing {
     pub high: Option<f64>,
     pub faults: u64,
     pub matches: usize,
+    /// Bradley-Terry, on the Elo scale, where a match seats only some entries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fault_kinds: BTreeMap<FaultKind, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,6 +84,61 @@ pub struct FirstFault {
     pub turn: u32,
     pub kind: FaultKind,
     pub message: String,
+    #[serde(skip)]
+    pub seed: String,
+    #[serde(skip)]
+    pub seats: Vec<String>,
+}
+
+/// How a contest that stops once it is settled stands.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Settling {
+    pub margin: f64,
+    pub settled: bool,
+    /// Each row of the standings with the next.
+    pub neighbours: Vec<Neighbours>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Neighbours {
+    pub above: String,
+    pub below: String,
+    pub verdict: Verdict,
+    pub difference: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct HeadToHead {
+    pub entry: String,
+    pub opponent: String,
+    #[serde(flatten)]
+    pub record: Record,
+}
+
+/// The mean score of whoever sat in one seat.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SeatScore {
+    pub score: f64,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+/// A match that could not be played. Its whole round is left out.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Unscored {
+    pub id: MatchId,
+    /// Counted from 1.
+    pub round: u32,
+    pub seed: String,
+    pub seats: Vec<String>,
+    pub cause: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -66,115 +153,90 @@ pub struct MatchReport {
     pub faults: Vec<FaultRecord>,
     /// False if a real clock decided something.
     pub reproducible: bool,
-    pub figures: BTreeMap<&'static str, u64>,
+    pub figures: BTreeMap<String, u64>,
 }
 
 fn totals<S: Serializer>(records: &[FaultRecord], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(records.iter().map(FaultRecord::total))
 }
 
-/// All that one entry did.
-#[derive(Default)]
-struct Record {
-    scores: Vec<f64>,
-    fault_kinds: BTreeMap<FaultKind, u64>,
-    first_fault: Option<FirstFault>,
-}
-
-impl Record {
-    fn add(&mut self, match_index: usize, score: Score, faults: &FaultRecord) {
-        self.scores.push(score.0);
-        for (&kind, count) in &faults.counts {
-            *self.fault_kinds.entry(kind).or_default() += count;
-        }
-        if let Some((turn, fault)) = faults.first.as_ref().filter(|_| self.first_fault.is_none()) {
-            self.first_fault = Some(FirstFault {
-                match_index,
-                turn: *turn,
-                kind: fault.kind,
-                message: fault.message.clone(),
-            });
-        }
-    }
-
-    fn into_standing(self, name: &str, rank: usize, estimate: Estimate) -> Standing {
-        let (low, high) =
-            estimate.interval.map(|(low, high)| (rounded(low), rounded(high))).unzip();
-        let Self { scores, fault_kinds, first_fault } = self;
-        let (score, faults, matches) =
-            (rounded(estimate.mean), fault_kinds.values().sum(), scores.len());
-        Standing {
-            rank,
-            name: name.into(),
-            score,
-            low,
-            high,
-            faults,
-            matches,
-            fault_kinds,
-            first_fault,
-        }
-    }
-}
-
 impl MatchReport {
-    pub(crate) fn new(spec: &MatchSpec, outcome: Outcome) -> Self {
-        Self {
-            id: spec.id(),
-            seed: spec.seed.text().into(),
-            seats: spec.seats.iter().map(|entry| entry.name().into()).collect(),
+    /// `None` if the match has no result.
+    pub(crate) fn new(row: Row, terms: &Terms) -> Option<Self> {
+        let (seats, outcome) = (row.names(terms), row.outcome.ok()?);
+        Some(Self {
+            id: row.id,
+            seed: row.seed,
+            seats,
+            scores: outcome.scores,
             faults: outcome.faults,
             reproducible: outcome.reproducible,
-            scores: outcome.scores,
             figures: outcome.figures,
-        }
+        })
+    }
+}
+
+/// The matches that count, in schedule order. There may be millions, so they stay in the store.
+#[derive(Clone, Debug)]
+pub struct Matches {
+    count: usize,
+    single: Option<MatchReport>,
+    /// The contest, how many of its fixtures were read, and the rounds left out.
+    stored: Option<(Contest, u64, BTreeSet<u32>)>,
+}
+
+impl Matches {
+    pub(crate) fn single(played: Option<MatchReport>) -> Self {
+        Self { count: played.iter().len(), single: played, stored: None }
+    }
+
+    pub(crate) fn stored(
+        contest: Contest,
+        end: u64,
+        left_out: BTreeSet<u32>,
+        count: usize,
+    ) -> Self {
+        Self { count, single: None, stored: Some((contest, end, left_out)) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Result<MatchReport, Error>> {
+        let stored =
+            self.stored.iter().flat_map(|(Contest { store, key, terms }, end, left_out)| {
+                let counts = |row: &Row| {
+                    !left_out.contains(&((row.position / terms.matches_per_round) as u32))
+                };
+                let report = move |row| counts(&row).then(|| MatchReport::new(row, terms))?;
+                store.rows(key, 0..*end).filter_map(move |row| row.map(report).transpose())
+            });
+        self.single.clone().map(Ok).into_iter().chain(stored)
+    }
+}
+
+impl Serialize for Matches {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.count))?;
+        self.iter()
+            .try_for_each(|played| list.serialize_element(&played.map_err(S::Error::custom)?))?;
+        list.end()
     }
 }
 
 impl Report {
-    pub(crate) fn new(
-        rules: Rules,
-        seed: &Seed,
-        games: u32,
-        best_score: f64,
-        matches: Vec<MatchReport>,
-    ) -> Self {
-        let mut records = BTreeMap::<&str, Record>::new();
-        let mut figures = BTreeMap::new();
-        for (index, played) in matches.iter().enumerate() {
-            for ((name, &score), faults) in
-                played.seats.iter().zip(&played.scores).zip(&played.faults)
-            {
-                records.entry(name).or_default().add(index, score, faults);
-            }
-            for (&name, &value) in &played.figures {
-                *figures.entry(name).or_insert(0.0) += value as f64;
-            }
-        }
-        figures.values_mut().for_each(|total| *total /= matches.len() as f64);
-
-        let estimates: Vec<_> =
-            records.values().map(|record| Estimate::new(&record.scores, best_score)).collect();
-        let ranks =
-            ranks(&estimates.iter().map(|estimate| rounded(estimate.mean)).collect::<Vec<_>>());
-        let rows = records.into_iter().zip(estimates).zip(ranks);
-        let mut standings: Vec<_> = rows
-            .map(|(((name, record), estimate), rank)| record.into_standing(name, rank, estimate))
-            .collect();
-        standings.sort_by_key(|standing| standing.rank);
-        Self {
-            rules,
-            seed: seed.text().into(),
-            games,
-            standings,
-            skipped: Vec::new(),
-            figures,
-            matches,
-        }
+    /// From the side of `entry`. `None` if they did not meet, or are too far down to be listed.
+    pub fn record(&self, entry: &str, opponent: &str) -> Option<Record> {
+        self.head_to_head.iter().find_map(|pair| match (&*pair.entry, &*pair.opponent) {
+            names if names == (entry, opponent) => Some(pair.record),
+            names => (names == (opponent, entry)).then(|| pair.record.reversed()),
+        })
     }
 }
 
 /// Drops the digits in which one machine's mathematics library may differ from another's.
-fn rounded(value: f64) -> f64 {
-    (value * 1e9).round() / 1e9
+pub(crate) fn rounded(value: f64) -> f64 {
+    // Adding 0 turns -0 into 0.
+    (value * 1e9).round() / 1e9 + 0.0
 }

@@ -1,98 +1,124 @@
-//! Playing a contest, or one match.
+//! Plays the matches of a contest that its store does not hold yet.
 
-use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
-use hilltop_engine::{Entry, MatchSpec, Rules, Seating, Seed};
-use hilltop_runner::{Account, Event, LocalExecutor, Referee, Turn, find_game};
-use hilltop_tournament::Schedule;
+use hilltop_runner::{Executor, MatchError};
 
-use crate::{Error, MatchReport, Report};
+use crate::feed::{Feed, Step};
+use crate::ledger::Ledger;
+use crate::store::{Booking, Fate};
+use crate::{Contest, Error, Report, Watcher};
 
-/// A seed from the operating system, short enough to type.
-pub fn random_seed() -> Result<Seed, Error> {
-    let number = getrandom::u64().map_err(|cause| Error::Host {
-        what: "draw a seed",
-        cause: std::io::Error::other(cause.to_string()),
-    })?;
-    Ok(Seed::new(format!("{:012x}", number >> 16)))
-}
+/// This is the most finished work that a crash can cost.
+const SAVE_EVERY: Duration = Duration::from_millis(250);
+const LARGEST_SAVE: usize = 5000;
+/// More than this many point to the machines, and not to single matches.
+const MOST_ABANDONED: u32 = 20;
 
-/// Every match's result is held in memory.
-pub(crate) const MOST_MATCHES: u64 = 10_000_000;
-
-/// Entries that are ready to meet under some rules.
-#[derive(Debug)]
-pub struct Contest {
-    rules: Rules,
-    seed: Seed,
-    entries: Vec<Entry>,
-    seating: Seating,
+/// What it took to get a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effort {
+    pub played: u64,
+    /// Matches that the store held already.
+    pub reused: u64,
 }
 
 impl Contest {
-    /// The `entries` have been checked, and their names differ.
-    pub fn new(rules: Rules, seed: Seed, entries: Vec<Entry>) -> Result<Self, Error> {
-        let seating = find_game(rules.game())?.seating(&rules, entries.len())?;
-        Ok(Self { rules, seed, entries, seating })
-    }
-
-    /// Plays one match on the contest's own seed, seated in the order given, with an account.
-    pub fn play(
-        &self,
-        referee: &Referee,
-        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
-    ) -> Result<Report, Error> {
-        let spec = MatchSpec::new(self.rules.clone(), self.seed.clone(), self.entries.clone());
-        let outcome = referee
-            .play(&spec, Account::Keep, on_turn)
-            .map_err(|cause| Error::in_match(&spec, cause))?;
-        Ok(self.report(1, vec![MatchReport::new(&spec, outcome)]))
-    }
-
-    /// Plays `games` rounds. `on_progress` hears what share of them is done.
+    /// If `watcher` stops it, the report is of the whole rounds so far.
     pub fn run(
         &self,
-        games: u32,
-        referee: &Referee,
-        executor: &LocalExecutor,
-        mut on_progress: impl FnMut(f64),
-    ) -> Result<Report, Error> {
-        // Sorted, so that the order of the arguments changes nothing.
-        let mut entries: Vec<_> = self.entries.iter().collect();
-        entries.sort_by_key(|entry| entry.name());
-        let names = entries.iter().map(|entry| entry.name().into()).collect();
-        let schedule = Schedule::new(names, self.seating.group, self.seed.clone());
-        let total = u64::from(games) * schedule.matches_per_round() as u64;
-        if total > MOST_MATCHES {
-            return Err(Error::TooLarge(total));
-        }
-        let specs = (0..games).flat_map(|round| schedule.round(round)).map(|fixture| {
-            let seats = fixture.seats.iter().map(|&entry| entries[entry].clone()).collect();
-            ((), MatchSpec::new(self.rules.clone(), fixture.seed, seats))
-        });
+        executor: &mut dyn Executor,
+        watcher: Watcher,
+    ) -> Result<(Report, Effort), Error> {
+        self.store.forget_failures(&self.key)?;
+        let mut ledger = Ledger::new(&self.terms)?;
+        ledger.catch_up(self)?;
+        let effort = Effort { played: 0, reused: ledger.position() };
+        let mut run = Run { contest: self, ledger, unsaved: Vec::new(), effort, abandoned: 0 };
+        let played = run.play(&mut Feed::new(executor, &mut *watcher));
+        // What was finished is kept even if something else failed.
+        played.and(run.save())?;
+        Ok((run.ledger.into_report(self), run.effort))
+    }
+}
 
-        let (mut matches, mut failure) = (Vec::new(), None);
-        let listener = |event| {
-            match event {
-                Event::Finished((), spec, Ok(outcome)) => {
-                    matches.push(MatchReport::new(&spec, outcome))
+struct Run<'a> {
+    contest: &'a Contest,
+    ledger: Ledger,
+    unsaved: Vec<Booking>,
+    effort: Effort,
+    abandoned: u32,
+}
+
+impl Run<'_> {
+    fn play(&mut self, feed: &mut Feed<(u64, Vec<usize>)>) -> Result<(), Error> {
+        let Contest { store, terms, .. } = self.contest;
+        let (schedule, start) = (terms.schedule()?, self.ledger.position());
+        let rounds = (start / terms.matches_per_round) as u32..terms.games;
+        let fixtures = rounds.flat_map(|round| schedule.round(round));
+        let mut fixtures = (start..).zip(fixtures.skip((start % terms.matches_per_round) as usize));
+        let mut saved = Instant::now();
+
+        while !self.ledger.is_complete() {
+            let mut is_exhausted = false;
+            while feed.has_room() && self.unsaved.len() < LARGEST_SAVE {
+                let Some((position, fixture)) = fixtures.next() else {
+                    is_exhausted = true;
+                    break;
+                };
+                let spec = terms.spec(fixture.seed, &fixture.seats);
+                if store.holds(spec.id())? {
+                    self.effort.reused += 1;
+                    self.unsaved.push(Booking {
+                        position,
+                        seats: fixture.seats,
+                        spec,
+                        fate: Fate::Stored,
+                    });
+                } else {
+                    feed.submit((position, fixture.seats), spec)?;
                 }
-                Event::Finished((), spec, Err(cause)) => {
-                    failure = Some(Error::in_match(&spec, cause));
-                    return ControlFlow::Break(());
-                }
-                Event::Progress(played) => on_progress(played / total as f64),
-                _ => {}
             }
-            ControlFlow::Continue(())
-        };
-        executor
-            .run(referee, specs, listener)
-            .map_err(|cause| Error::Host { what: "start a thread", cause })?;
-        failure.map_or_else(|| Ok(self.report(games, matches)), Err)
+            match feed.step(self.effort.played + self.effort.reused, terms.matches())? {
+                Step::Stopped => break,
+                Step::Waiting => {}
+                Step::Ended(tags, spec, result) => {
+                    let fate = match result {
+                        Ok(played) => Fate::Played(played),
+                        Err(MatchError::Abandoned(cause)) if self.abandoned < MOST_ABANDONED => {
+                            self.abandoned += 1;
+                            Fate::Failed(cause)
+                        }
+                        Err(cause) => return Err(Error::in_match(&spec, cause)),
+                    };
+                    self.effort.played += 1;
+                    self.unsaved.extend(tags.into_iter().map(|(position, seats)| Booking {
+                        position,
+                        seats,
+                        spec: spec.clone(),
+                        fate: fate.clone(),
+                    }));
+                }
+            }
+            if feed.is_idle() || saved.elapsed() >= SAVE_EVERY || self.unsaved.len() >= LARGEST_SAVE
+            {
+                self.save()?;
+                saved = Instant::now();
+            }
+            if is_exhausted && feed.is_idle() {
+                break;
+            }
+        }
+        Ok(())
     }
 
-    fn report(&self, games: u32, matches: Vec<MatchReport>) -> Report {
-        Report::new(self.rules.clone(), &self.seed, games, self.seating.best_score, matches)
+    /// Results are read back from the store, where another run may have put its own first.
+    fn save(&mut self) -> Result<(), Error> {
+        if !self.unsaved.is_empty() {
+            self.contest.store.book(&self.contest.key, &std::mem::take(&mut self.unsaved))?;
+            self.ledger.catch_up(self.contest)?;
+        }
+        Ok(())
     }
 }

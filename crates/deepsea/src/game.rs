@@ -96,13 +96,14 @@ impl Game for DeepSea {
         &INFO
     }
 
-    fn seating(&self, _: &Rules, entries: usize) -> Result<Seating, SetupError> {
+    fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {
         if !(1..=MOST_ENTRIES).contains(&entries) {
             return Err(SetupError::new(format!(
                 "a game takes 1 to {MOST_ENTRIES} entries, not {entries}"
             )));
         }
-        Ok(Seating::everyone(Shape::for_entries(entries).cells() as f64))
+        let seating = Seating::everyone(Shape::for_entries(entries).cells() as f64);
+        Ok(seating.with_margin(rules.number("animals")?.into()))
     }
 
     fn start(&self, spec: &MatchSpec, declared: &[Declared]) -> Result<Box<dyn Match>, SetupError> {

@@ -61,6 +61,28 @@ impl Entry {
         Self { name: name.into(), source: Arc::new(source) }
     }
 
+    /// The content, to be stored or sent: each file by its path, which is empty for a single file.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let files = self.files().iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
+        self.files().is_empty().then(|| ("", self.bytes())).into_iter().chain(files)
+    }
+
+    /// Undoes [`Self::parts`]. `None` if they are not an entry's, or a path could lead out of its folder.
+    pub fn from_parts(
+        name: &str,
+        file_name: &str,
+        mut parts: BTreeMap<String, Vec<u8>>,
+    ) -> Option<Self> {
+        let is_plain = |name: &str| !matches!(name, "" | "." | "..") && !name.contains(['/', '\0']);
+        if file_name == Self::MANIFEST {
+            let stays_inside = parts.keys().flat_map(|path| path.split('/')).all(is_plain);
+            return (stays_inside && parts.contains_key(Self::MANIFEST))
+                .then(|| Self::folder(name, parts, None));
+        }
+        let (stem, extension) = file_name.rsplit_once('.').filter(|_| is_plain(file_name))?;
+        Some(Self::new(stem, extension, parts.remove("")?).renamed(name))
+    }
+
     /// Empty unless this is a folder.
     pub fn files(&self) -> &BTreeMap<String, Vec<u8>> {
         &self.source.files

@@ -67,7 +67,7 @@ impl Fault {
 }
 
 /// One seat's faults in a match.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FaultRecord {
     pub counts: BTreeMap<FaultKind, u64>,
@@ -77,6 +77,6 @@ pub struct FaultRecord {
 
 impl FaultRecord {
     pub fn total(&self) -> u64 {
-        self.counts.values().sum()
+        self.counts.values().fold(0, |total, &count| count.saturating_add(total))
     }
 }

@@ -41,17 +41,25 @@ pub struct Seating {
     pub best_score: f64,
     /// The seats in a match, if it does not hold every entry.
     pub group: Option<usize>,
+    /// Mean scores that differ by less than this are as good as equal, unless the host says otherwise.
+    pub margin: f64,
 }
 
 impl Seating {
     /// Every entry plays in every match, and no seat is better than another.
     pub fn everyone(best_score: f64) -> Self {
-        Self { best_score, group: None }
+        Self { best_score, group: None, margin: best_score / 50.0 }
     }
 
     /// Groups of `seats` entries meet, each group in every rotation.
     pub fn groups(seats: usize, best_score: f64) -> Self {
-        Self { best_score, group: Some(seats) }
+        Self { group: Some(seats), ..Self::everyone(best_score) }
+    }
+
+    /// Replaces the usual margin, which is 2% of the best score.
+    #[must_use]
+    pub fn with_margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
     }
 }
 

@@ -22,5 +22,5 @@ pub use game::{C_HEADER, Example, Game, GameInfo, Match, Progress, Seating, Setu
 pub use outcome::{Outcome, Score};
 pub use players::{Answer, Players, Remark, RemarkKind};
 pub use random::{Rng, Seed};
-pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, Value};
+pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, RulesRecord, Value};
 pub use spec::{MatchId, MatchSpec, digest};

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::FaultRecord;
 
 /// The result of one match.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outcome {
     /// One score for each seat; more is better.
@@ -17,11 +17,12 @@ pub struct Outcome {
     /// False if a real clock decided something.
     pub reproducible: bool,
     /// Figures about the match as a whole, by the names in [`GameInfo::figures`](crate::GameInfo).
-    pub figures: BTreeMap<&'static str, u64>,
+    pub figures: BTreeMap<String, u64>,
 }
 
 impl Outcome {
-    pub(crate) fn new(
+    /// A game gets its outcome from [`Players::outcome`](crate::Players::outcome).
+    pub fn new(
         scores: impl IntoIterator<Item = f64>,
         faults: Vec<FaultRecord>,
         reproducible: bool,
@@ -35,14 +36,14 @@ impl Outcome {
     }
 
     #[must_use]
-    pub fn with_figure(mut self, name: &'static str, value: u64) -> Self {
-        self.figures.insert(name, value);
+    pub fn with_figure(mut self, name: &str, value: u64) -> Self {
+        self.figures.insert(name.into(), value);
         self
     }
 }
 
 /// A seat's score in one match. A whole score is written to JSON with no fraction.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
 pub struct Score(pub f64);
 
 impl Serialize for Score {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::text::{shorten, unknown};
 use crate::{GameInfo, SetupError};
@@ -100,6 +100,51 @@ pub struct Rules {
     options: BTreeMap<&'static str, Value>,
 }
 
+/// [`Rules`] as they were stored or sent, which this release may or may not know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RulesRecord {
+    game: String,
+    edition: String,
+    revision: u32,
+    options: BTreeMap<String, ValueRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum ValueRecord {
+    Number(u32),
+    Choice(String),
+}
+
+impl RulesRecord {
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The rules keep their revision, so results of an earlier one can be read but not played.
+    pub fn resolve(&self, game: &GameInfo) -> Result<Rules, RulesError> {
+        let text = |value: &ValueRecord| match value {
+            ValueRecord::Number(number) => number.to_string(),
+            ValueRecord::Choice(choice) => choice.clone(),
+        };
+        let values: Vec<_> = self.options.values().map(text).collect();
+        let names = self.options.keys().map(String::as_str);
+        let settings: Vec<_> = names.zip(values.iter().map(String::as_str)).collect();
+        Ok(Rules { revision: self.revision, ..Rules::new(game, Some(&self.edition), &settings)? })
+    }
+}
+
+impl From<&Rules> for RulesRecord {
+    fn from(rules: &Rules) -> Self {
+        let options = rules.options().map(|(name, value)| match value {
+            Value::Number(number) => (name.into(), ValueRecord::Number(number)),
+            Value::Choice(choice) => (name.into(), ValueRecord::Choice(choice.into())),
+        });
+        let (game, edition) = (rules.game.into(), rules.edition.into());
+        Self { game, edition, revision: rules.revision, options: options.collect() }
+    }
+}
+
 impl Rules {
     /// With no `edition`, the game's first. Options not in `settings` keep their defaults.
     pub fn new(
@@ -138,6 +183,27 @@ impl Rules {
     /// Every option with its value, by name.
     pub fn options(&self) -> impl Iterator<Item = (&'static str, Value)> {
         self.options.iter().map(|(&name, &value)| (name, value))
+    }
+
+    /// The options that are not at their defaults, as `KEY=VALUE`.
+    pub fn changed_options(&self, game: &GameInfo) -> Vec<String> {
+        let is_default = |&(name, value): &(&str, Value)| {
+            game.options.iter().any(|option| option.name == name && option.default_value() == value)
+        };
+        let changed = self.options().filter(|option| !is_default(option));
+        changed.map(|(name, value)| format!("{name}={value}")).collect()
+    }
+
+    /// Fails unless `game` still plays this revision.
+    pub fn ensure_current(&self, game: &GameInfo) -> Result<(), SetupError> {
+        let Self { game: name, edition, revision, .. } = self;
+        match game.editions.iter().find(|known| known.name == *edition) {
+            Some(known) if known.revision != *revision => Err(SetupError::new(format!(
+                "the match is of {name} {edition} revision {revision}, and this Hilltop plays revision {}",
+                known.revision
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Whether the option `name` is set to `choice`.

@@ -29,13 +29,23 @@ impl MatchSpec {
             self.seats.iter().flat_map(|seat| [seat.name().as_bytes(), seat.content_hash()]);
         let parts = [setting.as_bytes(), self.seed.text().as_bytes()].into_iter().chain(seats);
         let hash = hash_parts("hilltop match", parts);
-        MatchId(u128::from_be_bytes(std::array::from_fn(|index| hash[index])))
+        MatchId::from_bytes(std::array::from_fn(|index| hash[index]))
     }
 }
 
 /// Names a match. It prints as 32 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MatchId(u128);
+
+impl MatchId {
+    pub fn from_bytes(bytes: [u8; 16]) -> Self {
+        Self(u128::from_be_bytes(bytes))
+    }
+
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0.to_be_bytes()
+    }
+}
 
 impl fmt::Display for MatchId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,16 +2,17 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use hilltop_contest::{Contest, MOST_GAMES, Store};
 use hilltop_engine::{Game, Rules, Seed};
-use hilltop_runner::{Referee, Runtimes, Settings};
+use hilltop_runner::{Executor, LocalExecutor, Referee, Runtimes, Settings};
 
-use crate::commands::{check, games, new, play, run, scenario};
-
-const LONGEST_SEED: usize = 256;
+use crate::commands::{check, compare, games, import, new, play, report, run, scenario, verify};
+use crate::output::terminal;
 
 /// An arena for programming games: check bots, play them against each other, and rank them.
 #[derive(Debug, Parser)]
@@ -22,7 +23,7 @@ const LONGEST_SEED: usize = 256;
   hilltop new codebots Mine
   hilltop run codebots Mine.bot example:all
 
-Exit status: 0 done, 1 a check failed, 2 bad usage or input."
+Exit status: 0 done, 1 a check failed, 2 bad usage or input, 130 interrupted."
 )]
 pub(crate) struct Arguments {
     #[command(subcommand)]
@@ -36,6 +37,10 @@ pub(crate) enum Command {
     Check(check::Arguments),
     Play(play::Arguments),
     Run(run::Arguments),
+    Compare(compare::Arguments),
+    Report(report::Arguments),
+    Verify(verify::Arguments),
+    Import(import::Arguments),
     Scenario(scenario::Arguments),
 }
 
@@ -83,10 +88,10 @@ pub(crate) struct SandboxFlags {
 }
 
 impl SandboxFlags {
-    pub(crate) fn referee(&self) -> Referee {
+    pub(crate) fn referee(&self) -> Arc<Referee> {
         let mut settings = Settings::default();
         (settings.sandbox, settings.readable) = (!self.no_sandbox, self.allow_read.clone());
-        Referee::new(Runtimes::new(settings))
+        Arc::new(Referee::new(Runtimes::new(settings)))
     }
 }
 
@@ -98,10 +103,45 @@ pub(crate) struct SeedFlag {
 }
 
 impl SeedFlag {
+    pub(crate) fn given(&self) -> Result<Option<Seed>> {
+        Ok(self.seed.as_deref().map(hilltop_contest::read_seed).transpose()?)
+    }
+
     pub(crate) fn resolve(&self) -> Result<Seed> {
-        let Some(text) = &self.seed else { return Ok(hilltop_contest::random_seed()?) };
-        anyhow::ensure!(text.len() <= LONGEST_SEED, "a seed has at most {LONGEST_SEED} bytes");
-        Ok(Seed::new(text))
+        Ok(self.given()?.map_or_else(hilltop_contest::random_seed, Ok)?)
+    }
+}
+
+pub(crate) fn games_parser() -> impl TypedValueParser<Value = u32> {
+    clap::value_parser!(u32).range(1..=i64::from(MOST_GAMES))
+}
+
+pub(crate) fn parse_margin(text: &str) -> Result<f64, &'static str> {
+    let margin = text.parse().ok().filter(|margin: &f64| margin.is_finite() && *margin >= 0.0);
+    margin.ok_or("a margin is a score of 0 or more, such as 0.05")
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct StoredFlags {
+    /// A database that `run --db` wrote
+    #[arg(value_name = "DB")]
+    database: PathBuf,
+    /// Which of its contests [default: the one last run]
+    #[arg(long, value_name = "N")]
+    contest: Option<i64>,
+}
+
+impl StoredFlags {
+    pub(crate) fn open(&self) -> Result<Contest> {
+        let store = Store::open_to_read(&self.database)?;
+        let contest = Contest::stored(&store, self.contest)?;
+        let (number, count) = (contest.number(), store.contests(None)?.len());
+        if self.contest.is_none() && count > 1 {
+            terminal::note(&format!(
+                "this is contest {number} of {count}; --contest N picks another"
+            ));
+        }
+        Ok(contest)
     }
 }
 
@@ -113,8 +153,11 @@ pub(crate) struct JobsFlag {
 }
 
 impl JobsFlag {
-    pub(crate) fn executor(&self) -> hilltop_runner::LocalExecutor {
-        hilltop_runner::LocalExecutor::new(self.jobs.and_then(NonZeroUsize::new))
+    pub(crate) fn executor(&self, referee: &Arc<Referee>) -> Result<Box<dyn Executor>> {
+        Ok(Box::new(LocalExecutor::new(
+            Arc::clone(referee),
+            self.jobs.and_then(NonZeroUsize::new),
+        )?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod interrupt;
 mod output;
 
 use std::io::{self, BufWriter, Write};
@@ -17,6 +18,7 @@ enum Status {
     Done,
     /// A check or a verification failed.
     Failed,
+    Interrupted,
 }
 
 impl Status {
@@ -35,11 +37,16 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(&arguments, out),
         Command::Play(arguments) => commands::play::run(&arguments, out),
         Command::Run(arguments) => commands::run::run(&arguments, out),
+        Command::Compare(arguments) => commands::compare::run(&arguments, out),
+        Command::Report(arguments) => commands::report::run(&arguments, out),
+        Command::Verify(arguments) => commands::verify::run(&arguments, out),
         Command::Scenario(arguments) => commands::scenario::run(&arguments, out),
+        Command::Import(arguments) => commands::import::run(&arguments, out),
     };
     match result.and_then(|status| Ok(out.flush().map(|()| status)?)) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::from(1),
+        Ok(Status::Interrupted) => ExitCode::from(interrupt::STATUS),
         Err(error) if is_closed_pipe(&error) => ExitCode::from(CLOSED_PIPE),
         Err(error) => {
             terminal::error(&format!("{error:#}"));

@@ -46,7 +46,7 @@ pub(crate) struct Ledger {
 }
 
 /// The credit for each file that was imported to `folder`, by file name with its extension.
-/// Every link is http or https, and has nothing that could end a Markdown link.
+/// Every link has passed [`web_link`].
 pub fn credits(folder: &Path) -> Result<BTreeMap<String, Credit>, Error> {
     let checked = |(file, Record { credit, .. })| {
         let author_link = credit.author_link.as_deref().and_then(web_link);
@@ -55,7 +55,8 @@ pub fn credits(folder: &Path) -> Result<BTreeMap<String, Credit>, Error> {
     Ok(Ledger::read(folder)?.files.into_iter().filter_map(checked).collect())
 }
 
-pub(crate) fn web_link(text: &str) -> Option<String> {
+/// `text` as an http or https link with nothing in it that could end a Markdown link.
+pub fn web_link(text: &str) -> Option<String> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     let escape = |link: String, mark: char| link.replace(mark, &format!("%{:02X}", mark as u8));
     (text.len() <= LONGEST_LINK).then(|| "()|\\`\"".chars().fold(http::public(&url), escape))

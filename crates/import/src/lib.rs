@@ -23,7 +23,7 @@ pub use url::Url;
 
 pub use crate::answer::Skip;
 pub use crate::folder::{Action, Outcome};
-pub use crate::ledger::{Credit, credits};
+pub use crate::ledger::{Credit, credits, web_link};
 pub use crate::page::{Answer, Page, PageError, parse_page};
 use crate::source::Source;
 

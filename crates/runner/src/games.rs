@@ -1,7 +1,7 @@
 //! The one place that names every game.
 
-use hilltop_engine::Game;
 use hilltop_engine::text::unknown;
+use hilltop_engine::{Game, Rules, RulesRecord, SetupError};
 
 /// Every game that Hilltop can play.
 pub static GAMES: &[&dyn Game] =
@@ -17,4 +17,10 @@ pub fn find_game(name: &str) -> Result<&'static dyn Game, UnknownGame> {
         let names: Vec<_> = GAMES.iter().map(|game| game.info().name).collect();
         UnknownGame(unknown("game", name, &names))
     })
+}
+
+/// Rules that were stored or sent.
+pub fn read_rules(record: &RulesRecord) -> Result<Rules, SetupError> {
+    let game = find_game(record.game()).map_err(|error| SetupError::new(error.0))?;
+    record.resolve(game.info()).map_err(|error| SetupError::new(error.to_string()))
 }

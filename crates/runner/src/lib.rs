@@ -2,9 +2,12 @@
 
 mod executor;
 mod games;
+mod local;
 mod referee;
 
-pub use executor::{Event, LocalExecutor};
-pub use games::{GAMES, UnknownGame, find_game};
-pub use hilltop_runtimes::{Runtimes, Settings, manifest_name, serve_if_child};
-pub use referee::{Account, MatchError, Referee, Turn};
+pub use executor::{Activity, Executor, Finished};
+pub use games::{GAMES, UnknownGame, find_game, read_rules};
+pub use hilltop_replay::Tape;
+pub use hilltop_runtimes::{Runtimes, Settings, is_process, manifest_name, serve_if_child};
+pub use local::LocalExecutor;
+pub use referee::{MatchError, Played, Referee, Staging, Turn};

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hilltop_engine::{
-    Declared, Diagnostic, Entry, Game, HostError, Match, MatchSpec, Outcome, Players, Progress,
-    Remark, Rules, Seed, SetupError,
+    Bot, Declared, Diagnostic, Entry, Game, HostError, Match, MatchSpec, Outcome, Players,
+    Progress, Remark, Rules, Seed, SetupError,
 };
-use hilltop_runtimes::{Runtimes, locate};
+use hilltop_replay::{Recorder, Tape};
+use hilltop_runtimes::{Runtimes, is_process, locate};
 
 use crate::{UnknownGame, find_game};
 
@@ -21,6 +22,9 @@ pub enum MatchError {
     Setup(#[from] SetupError),
     #[error(transparent)]
     Host(#[from] HostError),
+    /// Other matches may yet be played.
+    #[error("{0}")]
+    Abandoned(String),
     #[error("the match was stopped")]
     Stopped,
     #[error("the match is void: the engine reached an impossible state, which is a bug in Hilltop")]
@@ -37,12 +41,32 @@ pub struct Turn<'a> {
     pub position: &'a dyn Match,
 }
 
-/// Whether the game's words and the bots' logs are gathered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Account {
-    Keep,
-    Skip,
+/// How a match is played, beyond what its spec decides.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Staging<'a> {
+    /// Whether the game's words and the bots' logs are gathered.
+    pub account: bool,
+    /// The seats that are on this tape are played from it.
+    pub playback: Option<&'a Tape>,
 }
+
+/// A match that has ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Played {
+    pub outcome: Outcome,
+    /// The replies of the bots that might answer otherwise another time.
+    pub tape: Tape,
+}
+
+impl Played {
+    pub fn new(outcome: Outcome, tape: Tape) -> Self {
+        Self { outcome, tape }
+    }
+}
+
+type Bots = Vec<Box<dyn Bot>>;
 
 /// Brings games and runtimes together. One serves a whole contest, from any number of threads.
 pub struct Referee {
@@ -50,6 +74,9 @@ pub struct Referee {
 }
 
 impl Referee {
+    /// The stack that a thread needs, as the deepest legal programs recurse some thousands of times.
+    pub const STACK_BYTES: usize = 16 << 20;
+
     pub fn new(runtimes: Runtimes) -> Self {
         Self { runtimes }
     }
@@ -75,9 +102,9 @@ impl Referee {
         rules: &Rules,
         entry: &Entry,
     ) -> Result<Vec<Diagnostic>, HostError> {
-        let (players, declared) =
-            self.seat(game, std::slice::from_ref(entry), &Seed::new("check"))?;
-        let mut players = players.keeping_an_account();
+        let (bots, declared) =
+            self.seat(game, std::slice::from_ref(entry), &Seed::new("check"), None)?;
+        let mut players = Players::new(1, bots).keeping_an_account();
         game.rehearse(rules, &declared[0], &mut players)?;
         let mut errors: Vec<Diagnostic> = Vec::new();
         for mut fault in players.take_remarks().into_iter().filter_map(|remark| remark.fault) {
@@ -98,13 +125,19 @@ impl Referee {
     pub fn play(
         &self,
         spec: &MatchSpec,
-        account: Account,
+        staging: Staging,
         mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
-    ) -> Result<Outcome, MatchError> {
+    ) -> Result<Played, MatchError> {
         let game = find_game(spec.rules.game())?;
+        spec.rules.ensure_current(game.info())?;
         let referee = || {
-            let (mut players, declared) = self.seat(game, &spec.seats, &spec.seed)?;
-            if account == Account::Keep {
+            let (bots, declared) = self.seat(game, &spec.seats, &spec.seed, staging.playback)?;
+            let mut recorder = Recorder::default();
+            let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
+                if is_process(&spec.seats[seat]) { recorder.tap(seat, bot) } else { bot }
+            });
+            let mut players = Players::new(spec.seats.len(), bots.collect());
+            if staging.account {
                 players = players.keeping_an_account();
             }
             let mut position = game.start(spec, &declared)?;
@@ -120,7 +153,7 @@ impl Referee {
                     return Err(MatchError::Stopped);
                 }
                 if let Progress::Over(outcome) = progress {
-                    return Ok(outcome);
+                    return Ok(Played { outcome, tape: recorder.finish()? });
                 }
             }
         };
@@ -132,16 +165,20 @@ impl Referee {
         game: &dyn Game,
         seats: &[Entry],
         seed: &Seed,
-    ) -> Result<(Players, Vec<Declared>), HostError> {
+        playback: Option<&Tape>,
+    ) -> Result<(Bots, Vec<Declared>), HostError> {
         let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); seats.len()]);
         if let Some(hosting) = &game.info().hosting {
             for (seat, entry) in seats.iter().enumerate() {
                 if !hosting.declarations.is_empty() {
                     declared[seat] = self.runtimes.inspect(hosting, entry)?.declared;
                 }
-                bots.push(self.runtimes.start(hosting, entry, seed, seat)?);
+                bots.push(match playback.and_then(|tape| tape.playback(seat)) {
+                    Some(stand_in) => stand_in,
+                    None => self.runtimes.start(hosting, entry, seed, seat)?,
+                });
             }
         }
-        Ok((Players::new(seats.len(), bots), declared))
+        Ok((bots, declared))
     }
 }

@@ -255,6 +255,11 @@ fn check_declarations(
     Ok(())
 }
 
+/// Whether `entry` runs as a process, and so can reach clocks and chance that no seed decides.
+pub fn is_process(entry: &Entry) -> bool {
+    matches!(entry.extension(), "py" | "toml")
+}
+
 /// A fault as an error, pointing at the first place in `entry` that its stack trace names.
 pub fn locate(fault: &Fault, entry: &Entry) -> Diagnostic {
     let (headline, stack) = fault.message.split_once('\n').unwrap_or((&fault.message, ""));

@@ -16,5 +16,5 @@ mod wasm;
 mod wire;
 
 pub use child::serve_if_child;
-pub use host::{Inspection, Runtimes, Settings, locate};
+pub use host::{Inspection, Runtimes, Settings, is_process, locate};
 pub use process::manifest_name;

@@ -84,7 +84,7 @@ impl Game for WorkerWars {
                 "a match needs {players} entries, not {entries}; give a file twice, or add example:all"
             )));
         }
-        Ok(Seating::groups(players, 1.0))
+        Ok(Seating::groups(players, 1.0).with_margin(0.05))
     }
 
     fn start(&self, spec: &MatchSpec, _: &[Declared]) -> Result<Box<dyn Match>, SetupError> {

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use hilltop_contest::{Field, Report};
+use hilltop_contest::{Entrant, Field, Report};
 use hilltop_engine::{Entry, Game, GameInfo, Rules, Severity};
 use hilltop_runner::Referee;
 
-use crate::output::{counted, listed, shell_word, standings, terminal};
+use crate::output::{counted, listed, shell_word, terminal};
 
 pub(super) const ENTRY_HELP: &str =
     "Files, folders with bot.toml, folders of entries, example:NAME or example:all";
@@ -66,33 +66,26 @@ pub(super) fn rejected(field: &Field) -> Vec<String> {
 }
 
 /// Gives the command that shows each entry's first fault.
-pub(super) fn point_to_faults(report: &Report, field: &Field, game: &GameInfo) {
+pub(super) fn point_to_faults(report: &Report, entrants: &[Entrant], game: &GameInfo) {
     let origin = |name: &String| {
-        field
-            .submissions
-            .iter()
-            .find(|entry| entry.name == *name)
-            .map(|entry| shell_word(&entry.origin))
+        let entrant = entrants.iter().find(|entrant| entrant.entry.name() == name);
+        entrant.map(|entrant| shell_word(&entrant.origin))
     };
     let edition = Some(report.rules.edition()).filter(|&edition| edition != game.editions[0].name);
     let edition = edition.map(|edition| format!(" --edition {edition}")).unwrap_or_default();
-    let settings: String = standings::changed_options(report, game)
+    let settings: String = report
+        .rules
+        .changed_options(game)
         .iter()
         .map(|setting| format!(" --set {setting}"))
         .collect();
     for standing in &report.standings {
         let Some(first) = &standing.first_fault else { continue };
-        let played = &report.matches[first.match_index];
-        let seats: Vec<_> = played.seats.iter().filter_map(origin).collect();
-        let command = format!(
-            "hilltop play {} {}{edition}{settings} --seed={}",
-            game.name,
-            seats.join(" "),
-            shell_word(&played.seed)
-        );
+        let seats: Vec<_> = first.seats.iter().filter_map(origin).collect();
+        let (seats, seed) = (seats.join(" "), shell_word(&first.seed));
         terminal::note(&format!(
-            "to see the first fault of {}, in turn {}: {command}",
-            standing.name, first.turn
+            "to see the first fault of {}, in turn {}: hilltop play {} {seats}{edition}{settings} --seed={seed}",
+            standing.name, first.turn, game.name
         ));
     }
 }

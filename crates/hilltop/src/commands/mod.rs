@@ -1,9 +1,13 @@
 //! One module for each command: its arguments, and what it prints.
 
 pub(crate) mod check;
+pub(crate) mod compare;
 mod field;
 pub(crate) mod games;
+pub(crate) mod import;
 pub(crate) mod new;
 pub(crate) mod play;
+pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod scenario;
+pub(crate) mod verify;

@@ -3,14 +3,18 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hilltop_contest::Contest;
+use clap::ValueEnum;
+use hilltop_contest::{Error, Report};
+use hilltop_engine::{MatchSpec, Outcome};
+use hilltop_runner::Staging;
+use serde_json::json;
 
 use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
-use crate::arguments::{Format, FormatFlag, RulesFlags, SandboxFlags, SeedFlag};
+use crate::arguments::{Format, RulesFlags, SandboxFlags, SeedFlag};
 use crate::output::account::Account;
 use crate::output::progress::Progress;
-use crate::output::standings;
+use crate::output::{json, standings};
 
 /// Play one match, seated in the order given, with an account of it and the bots' logs
 #[derive(Debug, clap::Args)]
@@ -26,8 +30,19 @@ pub(crate) struct Arguments {
     seed: SeedFlag,
     #[command(flatten)]
     sandbox: SandboxFlags,
-    #[command(flatten)]
-    output: FormatFlag,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "table")]
+    format: MatchFormat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum MatchFormat {
+    Table,
+    Json,
+    Csv,
+    Markdown,
+    /// What cgarena and psyleague expect of a referee
+    Ranks,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
@@ -40,14 +55,14 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     // This explains too few entries better than the option's range would.
     game.seating(&rules, entries.len())?;
     let (_, rules) = arguments.rules.resolve_with(Some(entries.len()))?;
-    let (seed, format) = (arguments.seed.resolve()?, arguments.output.format);
+    let spec = MatchSpec::new(rules, arguments.seed.resolve()?, entries);
 
-    let mut account = Account::new(
-        entries.iter().map(|entry| entry.name().into()).collect(),
-        format == Format::Table,
-    );
-    let (progress, mut printed) = (Progress::new(&seed), Ok(()));
-    let report = Contest::new(rules, seed, entries)?.play(&referee, |turn| {
+    let names = spec.seats.iter().map(|entry| entry.name().into()).collect();
+    let mut account = Account::new(names, arguments.format == MatchFormat::Table);
+    let (progress, mut printed) = (Progress::new(&spec.seed), Ok(()));
+    let mut staging = Staging::default();
+    staging.account = true;
+    let played = referee.play(&spec, staging, |turn| {
         progress.show(turn.share);
         if !turn.remarks.is_empty() {
             printed = progress.make_way(|| account.print(&turn.remarks, out));
@@ -56,9 +71,31 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     });
     drop(progress);
     printed?;
+    let outcome = played.map_err(|cause| Error::in_match(&spec, cause))?.outcome;
     if account.has_narrated {
         writeln!(out)?;
     }
-    standings::print(&report?, game.info(), format, out)?;
+    let format = match arguments.format {
+        MatchFormat::Table => Format::Table,
+        MatchFormat::Json => Format::Json,
+        MatchFormat::Csv => Format::Csv,
+        MatchFormat::Markdown => Format::Markdown,
+        MatchFormat::Ranks => return print_ranks(&spec, &outcome, out),
+    };
+    standings::print(&Report::of_match(&spec, outcome)?, format, out)?;
+    Ok(Status::Done)
+}
+
+/// By seat. A rank is the number of seats that scored more, and an error is 1 after any fault.
+fn print_ranks(spec: &MatchSpec, outcome: &Outcome, out: &mut dyn Write) -> Result<Status> {
+    let Outcome { scores, faults, .. } = outcome;
+    let ranks = scores.iter().map(|own| scores.iter().filter(|&other| other > own).count());
+    let result = json!({
+        "ranks": ranks.collect::<Vec<_>>(),
+        "errors": faults.iter().map(|seat| u8::from(seat.total() > 0)).collect::<Vec<_>>(),
+        "test_data": {"seed": spec.seed.text()},
+        "player_data": scores.iter().map(|score| json!({"score": score})).collect::<Vec<_>>(),
+    });
+    json::print_line(&result, out)?;
     Ok(Status::Done)
 }

@@ -2,28 +2,41 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hilltop_contest::Contest;
+use hilltop_contest::{Contest, Plan, Store};
 
 use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
-use crate::arguments::{FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag};
+use crate::arguments::{
+    FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag, games_parser, parse_margin,
+};
+use crate::interrupt::Interrupt;
 use crate::output::progress::Progress;
-use crate::output::{standings, terminal};
+use crate::output::{counted, shell_word, standings, terminal};
 
 /// Play a contest and print the standings; with no entries, the built-in examples
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop run codebots
+  hilltop run codebots Mine.bot example:all --edition classic --set turns=1000
   hilltop run codebots entries/ --games 100 --seed 7 --format markdown
-  hilltop run codebots Mine.bot example:all --edition classic --set turns=1000")]
+  hilltop run workerwars entries/ --db contest.db --until-settled")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     rules: RulesFlags,
     #[arg(value_name = "ENTRY", help = ENTRY_HELP)]
     entries: Vec<PathBuf>,
-    /// Rounds to play [default: as `hilltop games` says]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    /// Rounds to play [default: as in the database, or as `hilltop games` says]
+    #[arg(long, value_name = "N", value_parser = games_parser())]
     games: Option<u32>,
+    /// Keep the contest in this file, and play only the matches that it lacks
+    #[arg(long, value_name = "FILE")]
+    db: Option<PathBuf>,
+    /// Stop once all neighbours are separated or equal; --games is then the most to play
+    #[arg(long)]
+    until_settled: bool,
+    /// Mean scores that differ by less count as equal [default: the game's own]
+    #[arg(long, value_name = "SCORE", requires = "until_settled", value_parser = parse_margin)]
+    margin: Option<f64>,
     /// Play on without the entries that have errors
     #[arg(long)]
     skip_invalid: bool,
@@ -43,27 +56,63 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     let field = field::checked(&referee, game, &rules, &arguments.entries)?;
     let invalid =
         if arguments.skip_invalid { Invalid::Skip } else { Invalid::RefuseAndOfferToSkip };
-    let seed = arguments.seed.resolve()?;
-    let progress = Progress::new(&seed);
-    let contest = Contest::new(rules, seed, field::admit(&field, invalid)?)?;
+    game.seating(&rules, field::admit(&field, invalid)?.len())?;
 
-    let usual = game.info().default_games;
-    let fewer = game
-        .info()
-        .demonstration_games
-        .filter(|_| arguments.entries.is_empty() && arguments.games.is_none());
-    if let Some(fewer) = fewer {
+    let mut plan = Plan::new(rules, field.entrants()?);
+    plan.seed = arguments.seed.given()?;
+    plan.games = arguments.games.or_else(|| arguments.demonstration(game.info()));
+    (plan.until_settled, plan.margin) = (arguments.until_settled, arguments.margin);
+    plan.skipped = field::rejected(&field);
+
+    let mut executor = arguments.jobs.executor(&referee)?;
+    let interrupt = Interrupt::catch()?;
+    let store = arguments.db.as_deref().map_or_else(Store::temporary, Store::open)?;
+    let contest = Contest::enter(&store, plan)?;
+    let (report, effort) =
+        contest.run(&mut *executor, &mut Progress::new(contest.seed()).watcher(interrupt))?;
+    drop(executor);
+
+    standings::print(&report, arguments.output.format, out)?;
+    out.flush()?;
+    field::point_to_faults(&report, contest.entrants(), game.info());
+    if let Some(path) = &arguments.db {
+        let (played, number) = (counted(effort.played, "match", "matches"), contest.number());
+        terminal::note(&format!(
+            "contest {number} of {}: played {played}, reused {}",
+            path.display(),
+            effort.reused
+        ));
+    }
+    if !report.complete {
+        terminal::note(&arguments.how_to_go_on(&report.seed)?);
+        return Ok(Status::Interrupted);
+    }
+    Ok(Status::passed_if(report.unscored.is_empty()))
+}
+
+impl Arguments {
+    /// Fewer games than usual, if this is a newcomer's first look.
+    fn demonstration(&self, game: &hilltop_engine::GameInfo) -> Option<u32> {
+        let is_first_look = self.entries.is_empty() && self.db.is_none() && !self.until_settled;
+        let (fewer, usual) =
+            (game.demonstration_games.filter(|_| is_first_look)?, game.default_games);
         terminal::note(&format!(
             "this demonstration plays {fewer} games, where a contest plays {usual}"
         ));
+        Some(fewer)
     }
-    let games = arguments.games.or(fewer).unwrap_or(usual);
-    let mut report =
-        contest.run(games, &referee, &arguments.jobs.executor(), |share| progress.show(share))?;
-    drop(progress);
-    report.skipped = field::rejected(&field);
-    standings::print(&report, game.info(), arguments.output.format, out)?;
-    out.flush()?;
-    field::point_to_faults(&report, &field, game.info());
-    Ok(Status::Done)
+
+    fn how_to_go_on(&self, seed: &str) -> Result<String> {
+        let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+        let mut words: Vec<_> = words.collect();
+        if self.db.is_some() {
+            return Ok(format!("interrupted; to resume: hilltop {}", words.join(" ")));
+        }
+        let seed = self.seed.given()?.is_none().then(|| format!("--seed={}", shell_word(seed)));
+        words.splice(1..1, ["--db=contest.db".into()].into_iter().chain(seed));
+        Ok(format!(
+            "interrupted, and nothing is stored; to play it again so that it can be resumed: hilltop {}",
+            words.join(" ")
+        ))
+    }
 }

@@ -2,15 +2,13 @@
 
 pub(crate) mod account;
 pub(crate) mod json;
+mod meetings;
 pub(crate) mod progress;
 pub(crate) mod sheet;
 pub(crate) mod standings;
 pub(crate) mod terminal;
 
-/// As in "1 game" and "2 games".
-pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
+pub(crate) use hilltop_engine::text::counted;
 
 /// The first `most` items, and how many more there are.
 pub(crate) fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {

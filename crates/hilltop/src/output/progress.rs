@@ -1,8 +1,13 @@
 //! The progress bar. It is drawn on standard error, and only if that is a terminal.
 
+use std::ops::ControlFlow;
+
 use hilltop_engine::Seed;
 use hilltop_engine::text::{printable, shorten};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::terminal;
+use crate::interrupt::Interrupt;
 
 const STEPS: u64 = 10_000;
 
@@ -12,10 +17,11 @@ pub(crate) struct Progress(ProgressBar);
 impl Progress {
     /// The seed is shown so that an interrupted run can be repeated.
     pub(crate) fn new(seed: &Seed) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+        let style =
+            ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%, {eta} left {msg}");
         let bar = ProgressBar::new(STEPS)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-            .with_message(format!("seed {}", printable(&shorten(seed.text(), 30))))
+            .with_prefix(format!("seed {}", printable(&shorten(seed.text(), 30))))
             .with_finish(ProgressFinish::AndClear);
         Self(bar)
     }
@@ -23,6 +29,23 @@ impl Progress {
     /// Takes the bar off the screen while `print` runs.
     pub(crate) fn make_way<T>(&self, print: impl FnOnce() -> T) -> T {
         self.0.suspend(print)
+    }
+
+    /// Shows a use case's progress, and stops it on Ctrl-C. The bar goes when this is dropped.
+    pub(crate) fn watcher(
+        self,
+        interrupt: Interrupt,
+    ) -> impl FnMut(hilltop_contest::Progress) -> ControlFlow<()> {
+        move |progress| {
+            for warning in &progress.activity.warnings {
+                self.make_way(|| terminal::warning(warning));
+            }
+            if self.0.message() != progress.activity.summary {
+                self.0.set_message(printable(&progress.activity.summary));
+            }
+            self.show(progress.share);
+            if interrupt.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }
     }
 
     pub(crate) fn show(&self, share: f64) {

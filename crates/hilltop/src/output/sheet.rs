@@ -13,6 +13,8 @@ pub(crate) enum Cell {
     Text(String),
     /// Our own figures. They are printed as they are, and aligned to the right.
     Number(String),
+    /// Text that Markdown links to an address, which is safe between brackets.
+    Link(String, String),
 }
 
 impl Cell {
@@ -24,9 +26,16 @@ impl Cell {
         Self::Number(number.to_string())
     }
 
+    fn markdown(&self) -> String {
+        match self {
+            Self::Link(text, address) => format!("[{}]({address})", escape_markdown(text)),
+            _ => self.escaped(escape_markdown),
+        }
+    }
+
     fn escaped(&self, escape: fn(&str) -> String) -> String {
         match self {
-            Self::Text(text) => escape(text),
+            Self::Text(text) | Self::Link(text, _) => escape(text),
             Self::Number(number) => number.clone(),
         }
     }
@@ -92,9 +101,7 @@ impl Sheet {
         line(self.header.iter().map(|title| escape_markdown(title)).collect())?;
         let rule = |column| if self.is_numeric(column) { "---:".into() } else { ":---".into() };
         line((0..self.header.len()).map(rule).collect())?;
-        self.rows.iter().try_for_each(|row| {
-            line(row.iter().map(|cell| cell.escaped(escape_markdown)).collect())
-        })
+        self.rows.iter().try_for_each(|row| line(row.iter().map(Cell::markdown).collect()))
     }
 }
 
@@ -104,7 +111,15 @@ fn defuse_formula(text: &str) -> String {
     format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
-pub(crate) fn escape_markdown(text: &str) -> String {
+/// Anyone's words, as a paragraph beside a sheet.
+pub(crate) fn sentence(text: &str, format: Format) -> String {
+    match format {
+        Format::Markdown => escape_markdown(&printable(text)),
+        _ => printable(text),
+    }
+}
+
+fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
         match character {

@@ -1,115 +1,62 @@
 //! A contest's results, in each format.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use hilltop_contest::{Report, Standing};
+use anyhow::Result;
+use hilltop_contest::Report;
 use hilltop_engine::GameInfo;
 use hilltop_engine::text::printable;
 
-use super::sheet::{Cell, Sheet, escape_markdown};
-use super::{counted, json};
+use super::sheet::{Cell, Sheet, sentence};
+use super::{json, meetings};
 use crate::arguments::Format;
 
-pub(crate) fn print(
-    report: &Report,
-    game: &GameInfo,
-    format: Format,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let sentence = |text: String| match format {
-        Format::Markdown => escape_markdown(&printable(&text)),
-        _ => printable(&text),
-    };
+pub(crate) fn print(report: &Report, format: Format, out: &mut dyn Write) -> Result<()> {
+    let game = hilltop_runner::find_game(report.rules.game())?.info();
     match format {
-        Format::Json => json::print_line(report, out),
-        Format::Csv => data_sheet(report).print(format, out),
+        Format::Json => json::print_line(report, out)?,
+        Format::Csv => data_sheet(report).print(format, out)?,
         Format::Table | Format::Markdown => {
-            writeln!(out, "{}\n", sentence(heading(report, game)))?;
-            reading_sheet(report, game).print(format, out)?;
-            footnotes(report, game)
-                .into_iter()
-                .try_for_each(|note| writeln!(out, "\n{}", sentence(note)))
+            writeln!(out, "{}\n", sentence(&report.heading(game), format))?;
+            reading_sheet(report, game, format).print(format, out)?;
+            if !report.seat_scores.is_empty() {
+                writeln!(out, "\n{}\n", meetings::caption(report))?;
+                meetings::sheet(report).print(format, out)?;
+            }
+            for note in report.notes(game) {
+                writeln!(out, "\n{}", sentence(&note, format))?;
+            }
         }
     }
+    Ok(())
 }
 
-/// The options that are not at their defaults, as `KEY=VALUE`.
-pub(crate) fn changed_options(report: &Report, game: &GameInfo) -> Vec<String> {
-    let defaults: Vec<_> =
-        game.options.iter().map(|option| (option.name, option.default_value())).collect();
-    let changed = report.rules.options().filter(|option| !defaults.contains(option));
-    changed.map(|(name, value)| format!("{name}={value}")).collect()
-}
-
-/// Says all that is needed to play the contest again.
-fn heading(report: &Report, game: &GameInfo) -> String {
-    let settings: String =
-        changed_options(report, game).iter().map(|setting| format!(", {setting}")).collect();
-    let (edition, mut games) =
-        (report.rules.edition(), counted(report.games as usize, "game", "games"));
-    if report.matches.len() > report.games as usize {
-        games += &format!(" ({} matches)", report.matches.len());
-    }
-    format!("{}, {edition} edition{settings}: {games}, seed {}", game.title, report.seed)
-}
-
-fn footnotes(report: &Report, game: &GameInfo) -> Vec<String> {
-    let figures = game.figures.iter().filter_map(|(name, label)| {
-        let mean = report.figures.get(name)?;
-        Some(if report.matches.len() == 1 {
-            format!("{label}: {mean}")
-        } else {
-            format!("{label}: {mean:.1} on average")
-        })
-    });
-    let faults = report.standings.iter().filter_map(|standing| {
-        let first = standing.first_fault.as_ref()?;
-        let kinds: Vec<_> =
-            standing.fault_kinds.iter().map(|(kind, count)| format!("{kind} ({count})")).collect();
-        let words: Vec<_> = first.message.lines().take(2).map(str::trim).collect();
-        Some(format!(
-            "Faults of {}: {}. The first: {}",
-            standing.name,
-            kinds.join(", "),
-            words.join(", ")
-        ))
-    });
-    let clocked = report.matches.iter().filter(|played| !played.reproducible).count();
-    let clocked = (clocked > 0).then(|| {
-        format!(
-            "Not reproducible, as a bot was killed or crashed: {}",
-            counted(clocked, "match", "matches")
-        )
-    });
-    let skipped = (!report.skipped.is_empty())
-        .then(|| format!("Skipped for errors: {}", report.skipped.join(", ")));
-    figures.chain(faults).chain(clocked).chain(skipped).collect()
-}
-
-fn reading_sheet(report: &Report, game: &GameInfo) -> Sheet {
-    let (is_contest, has_faults) = (report.matches.len() > 1, game.hosting.is_some());
+fn reading_sheet(report: &Report, game: &GameInfo, format: Format) -> Sheet {
+    let (rows, is_contest) = (&report.standings, report.matches.count() > 1);
     let titles = [
         ("Rank", true),
         ("Entry", true),
+        ("Author", rows.iter().any(|row| row.author.is_some())),
         ("Score", !is_contest),
         ("Mean", is_contest),
-        ("95% interval", is_contest),
-        ("Faults", has_faults),
+        ("95% interval", is_contest), ("Could rank", report.has_telling_ranges()),
+        ("Rating", rows.iter().any(|row| row.rating.is_some())),
+        ("Faults", game.hosting.is_some()),
     ];
-    let is_share = |standing: &Standing| standing.score <= 1.0;
-    let decimals = if report.standings.iter().all(is_share) { 3 } else { 1 };
     let mut sheet = Sheet::new(titles.iter().filter(|(_, shown)| *shown).map(|(title, _)| title));
-    for standing in &report.standings {
-        let interval = standing
-            .low
-            .zip(standing.high)
-            .map_or("none".into(), |(low, high)| format!("{low:.decimals$} to {high:.decimals$}"));
+    for standing in rows {
+        let link = standing.link.clone().filter(|_| format == Format::Markdown);
         let cells = [
             Cell::number(standing.rank),
-            Cell::text(&standing.name),
+            link.map_or_else(
+                || Cell::text(&standing.name),
+                |link| Cell::Link(printable(&standing.name), link),
+            ),
+            Cell::text(standing.author.as_deref().unwrap_or_default()),
             Cell::number((standing.score * 1000.0).round() / 1000.0),
-            Cell::number(format!("{:.decimals$}", standing.score)),
-            Cell::number(interval),
+            Cell::number(report.figure(standing.score)),
+            Cell::number(report.interval(standing.low, standing.high)),
+            Cell::number(standing.could_be()), Cell::number(format!("{:+}", standing.rating.unwrap_or_default())),
             Cell::number(standing.faults),
         ];
         sheet.add(

@@ -8,15 +8,30 @@ use serde_json::Value;
 fn may_depend_on(name: &str, games: &[&str]) -> Vec<String> {
     let allowed = match name {
         "engine" => vec![],
-        "runner" => [&["engine", "runtimes"], games].concat(),
-        "contest" => vec!["engine", "runner", "tournament"],
-        "hilltop" => [&LAYERS, games].concat(),
+        "runner" => [&["engine", "replay", "runtimes"], games].concat(),
+        "contest" => vec!["engine", "import", "replay", "runner", "tournament"],
+        "site" => vec!["contest", "engine", "replay", "runner"],
+        "workbench" => vec!["contest", "engine", "replay", "runner", "site"],
+        "cluster" => vec!["engine", "runner"],
+        "hilltop" => [LAYERS, games].concat(),
         _ => vec!["engine"],
     };
     allowed.into_iter().map(|name| format!("hilltop-{name}")).collect()
 }
 
-const LAYERS: [&str; 6] = ["engine", "runtimes", "tournament", "runner", "contest", "hilltop"];
+const LAYERS: &[&str] = &[
+    "engine",
+    "runtimes",
+    "replay",
+    "import",
+    "tournament",
+    "runner",
+    "contest",
+    "site",
+    "workbench",
+    "cluster",
+    "hilltop",
+];
 
 #[test]
 fn crates_depend_only_on_the_layers_below() {
@@ -41,7 +56,8 @@ fn crates_depend_only_on_the_layers_below() {
                 !is_ours || may_depend_on(name, &games).contains(&used),
                 "{name} may not use {used}"
             );
-            assert!(used != "tokio" || *name == "hilltop", "{name} may not use tokio");
+            let is_async = ["cluster", "workbench", "hilltop"].contains(name);
+            assert!(used != "tokio" || is_async, "{name} may not use tokio");
         }
     }
 }

@@ -13,13 +13,15 @@ fn a_contest_of_the_examples_is_pinned() {
     Code Bots 2, standard edition, copies=10, turns=300: 10 games, seed 7
 
     Rank  Entry      Mean  95% interval
-       1  Hypnotist  17.5  14.7 to 20.3
-       2  Hunter     17.2  12.7 to 21.7
-       3  Turret     14.0  11.5 to 16.5
-       4  Spore       9.5   6.2 to 12.8
-       5  Medic       6.2    5.1 to 7.3
-       6  Pebble      2.8    2.0 to 3.6
-       7  Wanderer    1.9    0.8 to 3.0
+       1  Hypnotist  17.5  14.7 to 20.4
+       1  Hunter     17.2  12.7 to 22.9
+       1  Turret     14.0  11.5 to 17.2
+       1  Spore       9.5   6.2 to 13.8
+       1  Medic       6.2    5.0 to 9.5
+       1  Pebble      2.8    1.9 to 7.2
+       1  Wanderer    1.9    0.8 to 6.7
+
+    Entries that these games do not separate share a rank; more games may split them.
 
     Bots with no majority: 0.9 on average
     ");

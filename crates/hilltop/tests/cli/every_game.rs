@@ -6,7 +6,7 @@ use hilltop_engine::{
     Bot, Declared, Entry, Example, Fault, FaultKind, Game, HostError, MatchSpec, OptionValues,
     Outcome, Players, Progress, Reply, Request, Rules, Seed,
 };
-use hilltop_runner::{Account, GAMES, Referee, Runtimes, Settings};
+use hilltop_runner::{GAMES, Referee, Runtimes, Settings, Staging};
 
 use crate::support::Folder;
 
@@ -41,30 +41,24 @@ fn spec(game: &dyn Game, rules: &Rules, seed: &str) -> MatchSpec {
 }
 
 /// The digest after each turn, and the outcome.
-fn playthrough(referee: &Referee, spec: &MatchSpec, account: Account) -> (Vec<u64>, Outcome) {
+fn playthrough(referee: &Referee, spec: &MatchSpec, account: bool) -> (Vec<u64>, Outcome) {
     let mut digests = Vec::new();
-    let outcome = referee.play(spec, account, |turn| {
+    let mut staging = Staging::default();
+    staging.account = account;
+    let played = referee.play(spec, staging, |turn| {
         digests.push(turn.position.digest());
         ControlFlow::Continue(())
     });
-    (digests, outcome.unwrap())
+    (digests, played.unwrap().outcome)
 }
 
 #[test]
 fn a_match_depends_on_its_spec_alone() {
     for (game, rules) in editions() {
         let referee = referee();
-        let first = playthrough(&referee, &spec(game, &rules, "a"), Account::Skip);
-        assert_ne!(
-            first.0,
-            playthrough(&referee, &spec(game, &rules, "b"), Account::Skip).0,
-            "{rules:?}"
-        );
-        assert_eq!(
-            first,
-            playthrough(&referee, &spec(game, &rules, "a"), Account::Keep),
-            "{rules:?}"
-        );
+        let first = playthrough(&referee, &spec(game, &rules, "a"), false);
+        assert_ne!(first.0, playthrough(&referee, &spec(game, &rules, "b"), false).0, "{rules:?}");
+        assert_eq!(first, playthrough(&referee, &spec(game, &rules, "a"), true), "{rules:?}");
     }
 }
 
@@ -73,7 +67,7 @@ fn a_match_depends_on_its_spec_alone() {
 fn the_committed_playthrough_still_plays() {
     for (game, rules) in editions() {
         let spec = spec(game, &rules, "playthrough");
-        let (digests, outcome) = playthrough(&referee(), &spec, Account::Skip);
+        let (digests, outcome) = playthrough(&referee(), &spec, false);
         let mut text = format!("match {}\n", spec.id());
         text.extend(
             digests
@@ -122,7 +116,7 @@ fn scores_follow_their_entries_to_any_seat() {
                     seats.map(Example::entry).into(),
                 )
             };
-            let outcomes = (0..8).map(|seed| playthrough(&referee, &spec(seed), Account::Skip).1);
+            let outcomes = (0..8).map(|seed| playthrough(&referee, &spec(seed), false).1);
             let best = game.seating(&rules, 2).unwrap().best_score;
             outcomes
                 .inspect(|outcome| {

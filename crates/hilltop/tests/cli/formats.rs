@@ -21,10 +21,10 @@ fn table() {
     Code Bots 2, standard edition, turns=1: 2 games, seed +a|␇
 
     Rank  Entry            Mean  95% interval
-       1  -1,"x"           50.0  50.0 to 50.0
-       1  =cmd()           50.0  50.0 to 50.0
-       1  a|b*<i>`[x](y)\  50.0  50.0 to 50.0
-       1  red␛[31m␊�é      50.0  50.0 to 50.0
+       1  -1,"x"           50.0  0.0 to 200.0
+       1  =cmd()           50.0  0.0 to 200.0
+       1  a|b*<i>`[x](y)\  50.0  0.0 to 200.0
+       1  red␛[31m␊�é      50.0  0.0 to 200.0
 
     Bots with no majority: 0.0 on average
     "#);
@@ -34,10 +34,10 @@ fn table() {
 fn csv() {
     assert_snapshot!(printed("csv"), @r#"
     rank,name,score,low,high,faults,matches,seed
-    1,"'-1,""x""",50,50,50,0,2,'+a|␇
-    1,'=cmd(),50,50,50,0,2,'+a|␇
-    1,a|b*<i>`[x](y)\,50,50,50,0,2,'+a|␇
-    1,red␛[31m␊�é,50,50,50,0,2,'+a|␇
+    1,"'-1,""x""",50,0,200,0,2,'+a|␇
+    1,'=cmd(),50,0,200,0,2,'+a|␇
+    1,a|b*<i>`[x](y)\,50,0,200,0,2,'+a|␇
+    1,red␛[31m␊�é,50,0,200,0,2,'+a|␇
     "#);
 }
 
@@ -48,10 +48,10 @@ fn markdown() {
 
     | Rank | Entry | Mean | 95% interval |
     | ---: | :--- | ---: | ---: |
-    | 1 | -1,"x" | 50.0 | 50.0 to 50.0 |
-    | 1 | =cmd() | 50.0 | 50.0 to 50.0 |
-    | 1 | a\|b\*&lt;i&gt;\`\[x\](y)\\ | 50.0 | 50.0 to 50.0 |
-    | 1 | red␛\[31m␊�é | 50.0 | 50.0 to 50.0 |
+    | 1 | -1,"x" | 50.0 | 0.0 to 200.0 |
+    | 1 | =cmd() | 50.0 | 0.0 to 200.0 |
+    | 1 | a\|b\*&lt;i&gt;\`\[x\](y)\\ | 50.0 | 0.0 to 200.0 |
+    | 1 | red␛\[31m␊�é | 50.0 | 0.0 to 200.0 |
 
     Bots with no majority: 0.0 on average
     "#);

@@ -2,17 +2,22 @@
 
 mod architecture;
 mod codebots;
+mod databases;
 mod deepsea;
 mod entries;
 mod every_game;
 mod formats;
 mod hostile_workers;
+mod import;
 mod processes;
 mod published;
 mod sandbox;
 mod scenarios;
+mod settling;
+mod stored;
 mod support;
 mod usage;
+mod verify;
 mod webassembly;
 mod worker_scope;
 mod workerwars;

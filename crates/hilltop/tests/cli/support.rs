@@ -1,8 +1,9 @@
 //! A scratch folder in which to run the binary.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::PathBuf;
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use assert_cmd::Command;
@@ -61,8 +62,46 @@ impl Folder {
         }
     }
 
+    /// Starts `line` with its output piped.
+    pub(crate) fn start(&self, line: &str) -> Running {
+        Running(self.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    pub(crate) fn database(&self, name: &str) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path(name)).unwrap()
+    }
+
+    /// How many matches the database `name` holds, if it has been created.
+    pub(crate) fn stored_matches(&self, name: &str) -> Option<u64> {
+        let database = self.path(name).exists().then(|| self.database(name))?;
+        database.query_row("SELECT count(*) FROM matches", [], |row| row.get(0)).ok()
+    }
+
     pub(crate) fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --format json")).ok()).unwrap()
+    }
+}
+
+/// A process that is killed when this is dropped.
+pub(crate) struct Running(pub(crate) Child);
+
+impl Running {
+    pub(crate) fn interrupt(&self) {
+        let process = rustix::process::Pid::from_child(&self.0);
+        rustix::process::kill_process(process, rustix::process::Signal::INT).unwrap();
+    }
+
+    pub(crate) fn finish(mut self) -> Ran {
+        let (mut stdout, mut stderr) = (String::new(), String::new());
+        self.0.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+        self.0.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
+        Ran { status: self.0.wait().unwrap().code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 

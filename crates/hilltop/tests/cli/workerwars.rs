@@ -63,8 +63,8 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
     Web Worker Wars, standard edition, turns=2: 1 game, seed 1
 
     Rank  Entry   Score  Faults
-       1  Sentry    0.5       0
        1  clumsy    0.5       1
+       1  Sentry    0.5       0
 
     Turns in a match: 2
 
@@ -93,9 +93,19 @@ fn standings_say_what_the_faults_were_and_where_to_look() {
     assert_snapshot!(format!("{}{}", ran.stdout, ran.stderr), @"
     Web Worker Wars, standard edition: 2 games (4 matches), seed 1
 
-    Rank  Entry     Mean    95% interval  Faults
-       1  Avenger  1.000  1.000 to 1.000       0
-       2  clumsy   0.000  0.000 to 0.000      12
+    Rank  Entry     Mean    95% interval  Rating  Faults
+       1  Avenger  1.000  0.040 to 1.000    +191       0
+       1  clumsy   0.000  0.000 to 0.960    -191      12
+
+    Head to head: each row's wins-draws-losses against each column
+
+    Entry    Avenger  clumsy
+    Avenger            4-0-0
+    clumsy     0-0-4
+
+    Entries that these games do not separate share a rank; more games may split them.
+
+    Mean score by seat, from the first: 0.500 (0.500 to 0.500), 0.500 (0.500 to 0.500)
 
     Turns in a match: 16.0 on average
 

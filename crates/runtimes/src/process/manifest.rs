@@ -16,10 +16,10 @@ pub(super) struct Manifest {
 
 type Table = BTreeMap<Spanned<String>, Spanned<Value>>;
 
-/// The `name` in a `bot.toml`, if it has a usable one.
-pub fn manifest_name(manifest: &[u8]) -> Option<String> {
+/// The `name` or the `author` in a `bot.toml`, as `key` says, if it has a usable one.
+pub fn manifest_name(manifest: &[u8], key: &str) -> Option<String> {
     let table: Table = toml::from_str(&decode(manifest).ok()?.text).ok()?;
-    table.get("name")?.get_ref().as_str().filter(|name| is_a_name(name)).map(Into::into)
+    table.get(key)?.get_ref().as_str().filter(|name| is_a_name(name)).map(Into::into)
 }
 
 fn is_a_name(name: &str) -> bool {

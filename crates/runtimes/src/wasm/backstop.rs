@@ -9,6 +9,8 @@ use rustix::time::{ClockId, clock_gettime};
 use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 
 const TICK: Duration = Duration::from_millis(50);
+/// On a slow or busy machine the fuel must still run out first, or results would depend on the machine.
+const SLACK: u32 = 3;
 
 /// Has running bots look at the clock now and then. There is one engine in a process.
 pub(super) fn start_ticking(engine: &'static Engine) {
@@ -24,10 +26,10 @@ pub(super) fn start_ticking(engine: &'static Engine) {
     });
 }
 
-/// Traps with [`Trap::Interrupt`] once this thread has run for `allowance` more.
+/// Traps with [`Trap::Interrupt`] once this thread has run for well over `allowance` more.
 pub(super) fn allow<T>(store: &mut Store<T>, allowance: Duration) {
     let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-    let end = used() + allowance;
+    let end = used() + allowance * SLACK;
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(move |_| {
         if used() > end { Err(Trap::Interrupt.into()) } else { Ok(UpdateDeadline::Continue(1)) }

@@ -1,0 +1,201 @@
+//! Matches, each kept once, and their positions in contests.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use hilltop_engine::{FaultRecord, MatchId, MatchSpec, Outcome};
+use hilltop_runner::{Played, Tape};
+use rusqlite::{Connection, params};
+
+use super::{Store, Stored, Trouble, json};
+use crate::Error;
+use crate::contest::{Key, Terms};
+
+/// Rows are read in batches of about so many seats, so that a slow reader never holds a lock for long.
+const SEATS_PER_READ: usize = 20_000;
+
+/// A match to be put at a position of a contest.
+pub(crate) struct Booking {
+    pub(crate) position: u64,
+    /// Indices into the contest's entrants.
+    pub(crate) seats: Vec<usize>,
+    pub(crate) spec: MatchSpec,
+    pub(crate) fate: Fate,
+}
+
+#[derive(Clone)]
+pub(crate) enum Fate {
+    /// The store holds it already.
+    Stored,
+    Played(Played),
+    Failed(String),
+}
+
+/// The match at a position of a contest.
+#[derive(Clone)]
+pub(crate) struct Row {
+    pub(crate) position: u64,
+    pub(crate) id: MatchId,
+    pub(crate) seed: String,
+    /// Indices into the contest's entrants.
+    pub(crate) seats: Vec<usize>,
+    /// Or why it could not be played.
+    pub(crate) outcome: Result<Outcome, String>,
+}
+
+impl Row {
+    pub(crate) fn names(&self, terms: &Terms) -> Vec<String> {
+        self.seats.iter().map(|&entrant| terms.entrants[entrant].entry.name().into()).collect()
+    }
+}
+
+impl Store {
+    /// Whether the match has a result.
+    pub(crate) fn holds(&self, id: MatchId) -> Result<bool, Error> {
+        let find = "SELECT 1 FROM matches WHERE id = ? AND failure IS NULL";
+        self.read(|connection| Ok(connection.prepare_cached(find)?.exists([id.to_bytes()])?))
+    }
+
+    /// The first result for a match stands.
+    pub(crate) fn book(&self, key: &Key, bookings: &[Booking]) -> Result<(), Error> {
+        self.write(|connection| {
+            let mut place = connection.prepare_cached(
+                "INSERT OR REPLACE INTO fixtures SELECT ?, ?, number FROM matches WHERE id = ?",
+            )?;
+            for booking in bookings {
+                let seats: Vec<_> =
+                    booking.seats.iter().map(|&entrant| key.entries[entrant]).collect();
+                let id = put_match(connection, &booking.spec, key.rules, &seats, &booking.fate)?;
+                place.execute(params![key.number, booking.position, id])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes the matches that could not be played off the schedule, so that they are tried again.
+    pub(crate) fn forget_failures(&self, key: &Key) -> Result<(), Error> {
+        let forget = "DELETE FROM fixtures WHERE contest = ?
+                      AND (SELECT failure IS NOT NULL FROM matches WHERE number = match)";
+        self.write(|connection| Ok(connection.execute(forget, [key.number]).map(drop)?))
+    }
+
+    /// The stored ones of some `positions`, in order.
+    pub(crate) fn rows(
+        &self,
+        key: &Key,
+        mut positions: Range<u64>,
+    ) -> impl Iterator<Item = Result<Row, Error>> {
+        let entrants: HashMap<_, _> = key.entries.iter().copied().zip(0..).collect();
+        let mut batch = Vec::new().into_iter();
+        std::iter::from_fn(move || {
+            if batch.len() == 0 && !positions.is_empty() {
+                let read = self
+                    .read(|connection| read_rows(connection, key.number, &positions, &entrants));
+                let last = read.as_ref().ok().and_then(|rows| rows.last());
+                positions.start = last.map_or(positions.end, |row| row.position + 1);
+                match read {
+                    Ok(rows) => batch = rows.into_iter(),
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            batch.next().map(Ok)
+        })
+    }
+
+    pub(crate) fn tape(&self, id: MatchId) -> Result<Tape, Error> {
+        self.read(|connection| {
+            let find = "SELECT tape FROM matches WHERE id = ?";
+            let bytes: Option<Vec<u8>> =
+                connection.query_row(find, [id.to_bytes()], |row| row.get(0))?;
+            bytes
+                .map_or_else(|| Some(Tape::default()), |bytes| Tape::from_bytes(&bytes))
+                .ok_or_else(|| Trouble::Damaged(format!("the tape of match {id} cannot be read")))
+        })
+    }
+}
+
+fn put_match(
+    connection: &Connection,
+    spec: &MatchSpec,
+    rules: i64,
+    seats: &[i64],
+    fate: &Fate,
+) -> Stored<[u8; 16]> {
+    let id = spec.id().to_bytes();
+    let (played, failure) = match fate {
+        Fate::Stored => return Ok(id),
+        Fate::Played(played) => (Some(played), None),
+        Fate::Failed(cause) => (None, Some(cause)),
+    };
+    let outcome = played.map(|played| &played.outcome);
+    let faulty = outcome.filter(|outcome| outcome.faults.iter().any(|seat| seat.total() > 0));
+    let mut put = connection.prepare_cached(
+        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+         ON CONFLICT DO UPDATE
+         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10
+         WHERE failure IS NOT NULL",
+    )?;
+    put.execute(params![
+        id,
+        rules,
+        spec.seed.text(),
+        serde_json::to_string(seats)?,
+        outcome.map(|outcome| serde_json::to_string(&outcome.scores)).transpose()?,
+        faulty.map(|outcome| serde_json::to_string(&outcome.faults)).transpose()?,
+        outcome.map(|outcome| serde_json::to_string(&outcome.figures)).transpose()?,
+        outcome.map(|outcome| outcome.reproducible),
+        failure,
+        played.filter(|played| !played.tape.is_empty()).map(|played| played.tape.to_bytes()),
+    ])?;
+    Ok(id)
+}
+
+fn read_rows(
+    connection: &Connection,
+    contest: i64,
+    positions: &Range<u64>,
+    entrants: &HashMap<i64, usize>,
+) -> Stored<Vec<Row>> {
+    let mut query = connection.prepare_cached(
+        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure
+         FROM fixtures CROSS JOIN matches ON number = match
+         WHERE contest = ? AND position >= ? AND position < ? ORDER BY position",
+    )?;
+    let mut found = query.query(params![contest, positions.start, positions.end])?;
+    let (mut rows, mut seats_read) = (Vec::new(), 0);
+    while seats_read < SEATS_PER_READ
+        && let Some(row) = found.next()?
+    {
+        let id = MatchId::from_bytes(row.get(1)?);
+        let numbers: Vec<i64> = json(row, 3)?.unwrap_or_default();
+        let seats =
+            numbers.iter().map(|number| entrants.get(number).copied()).collect::<Option<_>>();
+        let seats =
+            seats.ok_or_else(|| Trouble::Damaged(format!("match {id} seats a stranger")))?;
+        let outcome = read_outcome(row, 4, numbers.len(), id)?;
+        seats_read += numbers.len().max(1);
+        rows.push(Row { position: row.get(0)?, id, seed: row.get(2)?, seats, outcome });
+    }
+    Ok(rows)
+}
+
+/// From the columns `scores` to `failure`, which begin at `first`.
+fn read_outcome(
+    row: &rusqlite::Row,
+    first: usize,
+    seats: usize,
+    id: MatchId,
+) -> Stored<Result<Outcome, String>> {
+    if let Some(failure) = row.get(first + 4)? {
+        return Ok(Err(failure));
+    }
+    let scores: Vec<f64> = json(row, first)?.unwrap_or_default();
+    let faults = json(row, first + 1)?.unwrap_or_else(|| vec![FaultRecord::default(); seats]);
+    if scores.len() != seats || faults.len() != seats {
+        return Err(Trouble::Damaged(format!("match {id} does not have one result for each seat")));
+    }
+    let mut outcome = Outcome::new(scores, faults, row.get(first + 3)?);
+    outcome.figures = json(row, first + 2)?.unwrap_or_default();
+    Ok(Ok(outcome))
+}

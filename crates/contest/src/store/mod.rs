@@ -1,0 +1,127 @@
+//! Entries, contests and matches in SQLite. `docs/formats.md` describes the file.
+
+mod contests;
+mod entries;
+mod matches;
+mod schema;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use tempfile::TempPath;
+
+pub(crate) use self::matches::{Booking, Fate, Row};
+use crate::Error;
+
+/// A database. Clones share one connection, and other processes may use the file meanwhile.
+#[derive(Clone, Debug)]
+pub struct Store(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    connection: Mutex<Connection>,
+    /// What to call it in a message.
+    path: PathBuf,
+    /// A migrated copy, which is read in place of a file that has to stay as it is.
+    _copy: Option<TempPath>,
+}
+
+/// What went wrong, before the file's name is added.
+enum Trouble {
+    Sqlite(rusqlite::Error),
+    Damaged(String),
+    Refused(String),
+    Other(Error),
+}
+
+type Stored<T> = Result<T, Trouble>;
+
+impl From<rusqlite::Error> for Trouble {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(error)
+    }
+}
+
+impl From<serde_json::Error> for Trouble {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(format!("a stored value is not what it should be: {error}"))
+    }
+}
+
+impl Trouble {
+    fn about(self, path: &Path) -> Error {
+        use ErrorCode::*;
+        let cause = match self {
+            Self::Other(error) => return error,
+            Self::Refused(cause) => cause,
+            Self::Damaged(cause) => format!("the database is damaged, and was left as it is: {cause}"),
+            Self::Sqlite(error) => match error.sqlite_error_code() {
+                Some(DiskFull | SystemIoFailure) => format!(
+                    "{error}; what was saved is safe, so make room on the disk and give the same command again"
+                ),
+                Some(DatabaseBusy | DatabaseLocked) => "another program keeps the database locked".into(),
+                Some(CannotOpen | ReadOnly | PermissionDenied) => {
+                    "the database cannot be written; does its folder exist, and may you write there?".into()
+                }
+                _ => return Self::Damaged(error.to_string()).about(path),
+            },
+        };
+        Error::Store { path: path.into(), cause }
+    }
+}
+
+impl Store {
+    /// Creates the file if there is none, and migrates one from an earlier release.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::new(path, schema::open_to_write(path).map(|connection| (connection, None)))
+    }
+
+    /// Leaves the file as it is, even one from an earlier release.
+    pub fn open_to_read(path: &Path) -> Result<Self, Error> {
+        Self::new(path, schema::open_to_read(path))
+    }
+
+    /// It is in memory while it is small, and is gone when the last clone is dropped.
+    pub fn temporary() -> Result<Self, Error> {
+        let opened = schema::open_temporary().map(|connection| (connection, None));
+        Self::new(Path::new("the temporary file of results"), opened)
+    }
+
+    fn new(path: &Path, opened: Stored<(Connection, Option<TempPath>)>) -> Result<Self, Error> {
+        let (connection, _copy) = opened.map_err(|trouble| trouble.about(path))?;
+        Ok(Self(Arc::new(Shared { connection: Mutex::new(connection), path: path.into(), _copy })))
+    }
+
+    pub(crate) fn damaged(&self, cause: impl Display) -> Error {
+        Trouble::Damaged(cause.to_string()).about(&self.0.path)
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Stored<T>) -> Result<T, Error> {
+        let connection = self.0.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&connection).map_err(|trouble| trouble.about(&self.0.path))
+    }
+
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> Stored<T>) -> Result<T, Error> {
+        self.read(|connection| atomically(connection, work))
+    }
+}
+
+/// Does all of `work` or none of it, with no other writer in between.
+fn atomically<T>(
+    connection: &Connection,
+    work: impl FnOnce(&Connection) -> Stored<T>,
+) -> Stored<T> {
+    let transaction =
+        rusqlite::Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+    let result = work(&transaction)?;
+    transaction.commit()?;
+    Ok(result)
+}
+
+/// The JSON in one column of `row`, or `None` for NULL.
+fn json<T: serde::de::DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Stored<Option<T>> {
+    let text = row.get_ref(column)?.as_bytes_or_null().map_err(rusqlite::Error::from)?;
+    Ok(text.map(serde_json::from_slice).transpose()?)
+}

@@ -1,0 +1,162 @@
+//! Checks a stored contest by playing it again from its stored sources.
+
+use std::ops::ControlFlow;
+
+use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed};
+use hilltop_runner::{Executor, Referee, Staging};
+use serde::Serialize;
+
+use crate::feed::{Feed, Step};
+use crate::store::Row;
+use crate::{Contest, Error, Watcher};
+
+/// As JSON, this is what `verify --format json` prints.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Whether nothing was found wrong, and nothing was cut short.
+    pub ok: bool,
+    pub stored: u64,
+    pub replayed: u64,
+    /// In schedule order.
+    pub differing: Vec<Discrepancy>,
+    /// Matches in which a process answered otherwise, but whose recorded answers give the stored result.
+    pub from_tape: Vec<MatchId>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Discrepancy {
+    pub id: MatchId,
+    pub seed: String,
+    pub seats: Vec<String>,
+    pub cause: String,
+    #[serde(skip)]
+    position: u64,
+}
+
+impl Contest {
+    /// Holds every match against the schedule, and replays all, or a `sample` of so many that is
+    /// drawn from a seed.
+    pub fn verify(
+        &self,
+        sample: Option<(u64, Seed)>,
+        referee: &Referee,
+        executor: &mut dyn Executor,
+        watcher: Watcher,
+    ) -> Result<Verification, Error> {
+        self.terms.rules.ensure_current(self.terms.game()?.info())?;
+        let mut found = Verification::default();
+        let mut positions = self.check_schedule(&mut found)?;
+        if let Some((size, seed)) = sample {
+            seed.engine_stream().shuffle(&mut positions);
+            positions.truncate(size.try_into().unwrap_or(usize::MAX));
+            positions.sort_unstable();
+        }
+        let mut rows = positions.iter().flat_map(|&at| self.store.rows(&self.key, at..at + 1));
+        let mut feed = Feed::new(executor, &mut *watcher);
+        loop {
+            while feed.has_room()
+                && let Some(row) = rows.next().transpose()?
+            {
+                let spec = self.terms.spec(Seed::new(&row.seed), &row.seats);
+                feed.submit(row, spec)?;
+            }
+            if feed.is_idle() {
+                break;
+            }
+            match feed.step(found.replayed, positions.len() as u64)? {
+                Step::Stopped => break,
+                Step::Waiting => {}
+                Step::Ended(rows, spec, result) => {
+                    let outcome = result.map_err(|cause| Error::in_match(&spec, cause))?.outcome;
+                    rows.iter().try_for_each(|row| {
+                        self.judge(row, &spec, &outcome, referee, &mut found)
+                    })?;
+                }
+            }
+        }
+        found.differing.sort_by_key(|discrepancy| discrepancy.position);
+        found.from_tape.sort_by_key(|id| id.to_bytes());
+        found.ok = found.differing.is_empty() && found.replayed == positions.len() as u64;
+        Ok(found)
+    }
+
+    /// Finds matches that were swapped for others. Gives the positions of the rest.
+    fn check_schedule(&self, found: &mut Verification) -> Result<Vec<u64>, Error> {
+        let (schedule, per_round) = (self.terms.schedule()?, self.terms.matches_per_round);
+        if schedule.matches_per_round() as u64 != per_round {
+            return Err(self.store.damaged("its rounds do not fit its entries"));
+        }
+        let (mut positions, mut round) = (Vec::new(), (0, schedule.round(0)));
+        for row in self.store.rows(&self.key, 0..self.terms.matches()) {
+            let row = row?;
+            if row.position / per_round != round.0 {
+                round =
+                    (row.position / per_round, schedule.round((row.position / per_round) as u32));
+            }
+            let due = &round.1[(row.position % per_round) as usize];
+            let cause = if (&row.seats, &*row.seed) != (&due.seats, due.seed.text()) {
+                Some(format!("the schedule has another match here, with seed {}", due.seed.text()))
+            } else if row.id != self.terms.spec(due.seed.clone(), &due.seats).id() {
+                Some("it was not played with the stored rules and sources".into())
+            } else {
+                row.outcome.as_ref().err().map(|cause| format!("it has no stored result: {cause}"))
+            };
+            found.stored += 1;
+            match cause {
+                Some(cause) => found.differing.push(self.discrepancy(&row, cause)),
+                None => positions.push(row.position),
+            }
+        }
+        Ok(positions)
+    }
+
+    fn judge(
+        &self,
+        row: &Row,
+        spec: &MatchSpec,
+        replayed: &Outcome,
+        referee: &Referee,
+        found: &mut Verification,
+    ) -> Result<(), Error> {
+        found.replayed += 1;
+        let Ok(stored) = &row.outcome else { return Ok(()) };
+        let Some(mut cause) = difference(stored, replayed) else { return Ok(()) };
+        let tape = self.store.tape(row.id)?;
+        if !tape.is_empty() {
+            let mut staging = Staging::default();
+            staging.playback = Some(&tape);
+            let taped = referee.play(spec, staging, |_| ControlFlow::Continue(()));
+            if taped.is_ok_and(|taped| difference(stored, &taped.outcome).is_none()) {
+                found.from_tape.push(row.id);
+                return Ok(());
+            }
+        } else if !(stored.reproducible && replayed.reproducible) {
+            cause += "; a real clock had a say, so this may be innocent";
+        }
+        found.differing.push(self.discrepancy(row, cause));
+        Ok(())
+    }
+
+    fn discrepancy(&self, row: &Row, cause: String) -> Discrepancy {
+        let Row { position, id, .. } = *row;
+        Discrepancy { id, seed: row.seed.clone(), seats: row.names(&self.terms), cause, position }
+    }
+}
+
+fn difference(stored: &Outcome, replayed: &Outcome) -> Option<String> {
+    let scores =
+        |outcome: &Outcome| outcome.scores.iter().map(|score| score.0.to_string()).collect();
+    let faults =
+        |outcome: &Outcome| outcome.faults.iter().map(|seat| seat.total().to_string()).collect();
+    let figures = |outcome: &Outcome| outcome.figures.values().map(u64::to_string).collect();
+    type Aspect = fn(&Outcome) -> Vec<String>;
+    let aspects: [(&str, Aspect); 3] =
+        [("scores", scores), ("faults", faults), ("figures", figures)];
+    aspects.into_iter().find_map(|(what, aspect)| {
+        let [stored, replayed] = [stored, replayed].map(|outcome| aspect(outcome).join(", "));
+        (stored != replayed)
+            .then(|| format!("the stored {what} are {stored}, but it plays as {replayed}"))
+    })
+}

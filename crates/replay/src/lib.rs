@@ -1,0 +1,5 @@
+//! Records of matches.
+
+mod tape;
+
+pub use tape::{Recorder, Tape};

@@ -1,0 +1,172 @@
+//! What bots answered, so that a match can be played again without them.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, BufWriter, Cursor, Read, Write};
+use std::rc::Rc;
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use hilltop_engine::{Bot, Fault, HostError, Reply, Request};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+const LARGEST_REPLY: u64 = 32 << 20;
+
+/// For some of a match's seats, every reply in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tape(BTreeMap<usize, ByteBuf>);
+
+/// A reply on tape, less its answer. As JSON it can gain fields, and old tapes still play.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Remainder {
+    failure: Option<Fault>,
+    faults: Vec<Fault>,
+    log: Vec<String>,
+}
+
+impl Tape {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("a tape holds only numbers and bytes")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    /// A stand-in for the bot in `seat`, if that seat is on the tape.
+    pub fn playback(&self, seat: usize) -> Option<Box<dyn Bot>> {
+        let track = Cursor::new(self.0.get(&seat)?.to_vec());
+        Some(Box::new(Playback(BufReader::new(DeflateDecoder::new(track)))))
+    }
+}
+
+type Track = Rc<RefCell<BufWriter<DeflateEncoder<Vec<u8>>>>>;
+
+/// Makes a [`Tape`].
+#[derive(Default)]
+pub struct Recorder(Vec<(usize, Track)>);
+
+impl Recorder {
+    /// The same bot, with its replies recorded.
+    pub fn tap(&mut self, seat: usize, bot: Box<dyn Bot>) -> Box<dyn Bot> {
+        let track = Rc::new(RefCell::new(BufWriter::new(encoder())));
+        self.0.push((seat, Rc::clone(&track)));
+        Box::new(Tapped { bot, track })
+    }
+
+    pub fn finish(self) -> Result<Tape, HostError> {
+        let finish = |(seat, track): (usize, Track)| {
+            let bytes = track.replace(BufWriter::new(encoder())).into_inner()?.finish()?;
+            Ok((seat, bytes.into()))
+        };
+        self.0.into_iter().map(finish).collect::<io::Result<_>>().map(Tape).map_err(unrecorded)
+    }
+}
+
+fn encoder() -> DeflateEncoder<Vec<u8>> {
+    DeflateEncoder::new(Vec::new(), Compression::fast())
+}
+
+fn unrecorded(cause: io::Error) -> HostError {
+    HostError::new(format!("cannot record a reply: {cause}"))
+}
+
+struct Tapped {
+    bot: Box<dyn Bot>,
+    track: Track,
+}
+
+impl Bot for Tapped {
+    fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
+        let reply = self.bot.ask(request)?;
+        write_reply(&reply, &mut *self.track.borrow_mut()).map_err(unrecorded)?;
+        Ok(reply)
+    }
+}
+
+/// The answer, then the remainder. Each has its length plus one before it, or 0 if it is absent.
+fn write_reply(reply: &Reply, out: &mut impl Write) -> io::Result<()> {
+    let Reply { failure, faults, log, .. } = reply.clone();
+    let rest =
+        Some(Remainder { failure, faults, log }).filter(|rest| *rest != Remainder::default());
+    let rest = rest.as_ref().map(serde_json::to_vec).transpose()?;
+    [&reply.answer, &rest].into_iter().try_for_each(|part| {
+        out.write_all(&part.as_ref().map_or(0, |bytes| bytes.len() as u32 + 1).to_le_bytes())?;
+        out.write_all(part.as_deref().unwrap_or_default())
+    })
+}
+
+struct Playback<R>(R);
+
+impl<R: Read> Playback<R> {
+    fn part(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut length = [0; 4];
+        self.0.read_exact(&mut length)?;
+        let Some(length) = u32::from_le_bytes(length).checked_sub(1) else { return Ok(None) };
+        let mut bytes = Vec::new();
+        (&mut self.0).take(LARGEST_REPLY.min(length.into())).read_to_end(&mut bytes)?;
+        if bytes.len() < length as usize {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        Ok(Some(bytes))
+    }
+
+    fn reply(&mut self) -> io::Result<Reply> {
+        let mut reply = Reply::default();
+        reply.answer = self.part()?;
+        let rest = self.part()?.map(|json| serde_json::from_slice(&json)).transpose()?;
+        Remainder { failure: reply.failure, faults: reply.faults, log: reply.log } =
+            rest.unwrap_or_default();
+        Ok(reply)
+    }
+}
+
+impl<R: Read> Bot for Playback<R> {
+    fn ask(&mut self, _: &Request) -> Result<Reply, HostError> {
+        self.reply().map_err(|_| HostError::new("the recorded replies do not fit the match"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use hilltop_engine::FaultKind;
+
+    use super::*;
+
+    struct Scripted(std::vec::IntoIter<Reply>);
+
+    impl Bot for Scripted {
+        fn ask(&mut self, _: &Request) -> Result<Reply, HostError> {
+            Ok(self.0.next().unwrap())
+        }
+    }
+
+    #[test]
+    fn a_tape_gives_back_every_reply_and_then_fails() {
+        let mut noisy = Reply::failed(Fault::new(FaultKind::Crash, "gone").not_reproducible());
+        noisy.log.push("é".into());
+        noisy.add_fault(FaultKind::Exception, || "oops".into());
+        let replies =
+            vec![Reply::answered([]), Reply::default(), noisy, Reply::answered([7; 9999])];
+        let request = Request::new(None, 0, Duration::ZERO);
+
+        let mut recorder = Recorder::default();
+        let mut bot = recorder.tap(3, Box::new(Scripted(replies.clone().into_iter())));
+        replies.iter().for_each(|reply| assert_eq!(bot.ask(&request).unwrap(), *reply));
+        let tape = Tape::from_bytes(&recorder.finish().unwrap().to_bytes()).unwrap();
+
+        assert!(tape.playback(0).is_none());
+        let mut bot = tape.playback(3).unwrap();
+        replies.iter().for_each(|reply| assert_eq!(bot.ask(&request).unwrap(), *reply));
+        assert!(bot.ask(&request).is_err());
+    }
+}

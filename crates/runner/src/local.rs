@@ -1,0 +1,120 @@
+//! Plays matches on this machine's cores.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use hilltop_engine::{HostError, MatchSpec};
+
+use crate::{Activity, Executor, Finished, Referee, Staging, Turn};
+
+/// Enough for the threads to stay busy with short matches while their results are saved.
+const QUEUED_PER_JOB: usize = 64;
+/// Progress is counted in whole steps, so that threads seldom touch the shared counter.
+const STEPS_PER_MATCH: f64 = 200.0;
+
+pub struct LocalExecutor {
+    /// `None` once the threads have been told to end.
+    queue: Option<Sender<MatchSpec>>,
+    results: Receiver<(Finished, u64)>,
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+struct Shared {
+    referee: Arc<Referee>,
+    queue: Mutex<Receiver<MatchSpec>>,
+    steps: AtomicU64,
+    stopped: AtomicBool,
+}
+
+impl LocalExecutor {
+    /// With no `jobs`, one match for each core. It fails if no thread can be started.
+    pub fn new(referee: Arc<Referee>, jobs: Option<NonZeroUsize>) -> Result<Self, HostError> {
+        let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
+        let ((queue, waiting), (sender, results)) = (mpsc::channel(), mpsc::channel());
+        let (steps, stopped) = Default::default();
+        let shared = Arc::new(Shared { referee, queue: Mutex::new(waiting), steps, stopped });
+        let mut threads = Vec::new();
+        for _ in 0..jobs {
+            let (shared, sender) = (Arc::clone(&shared), sender.clone());
+            let builder = thread::Builder::new().stack_size(Referee::STACK_BYTES);
+            match builder.spawn(move || shared.work(&sender)) {
+                Ok(thread) => threads.push(thread),
+                Err(cause) if threads.is_empty() => {
+                    return Err(HostError::new(format!("cannot start a thread: {cause}")));
+                }
+                Err(_) => break,
+            }
+        }
+        Ok(Self { queue: Some(queue), results, shared, threads })
+    }
+}
+
+impl Shared {
+    fn work(&self, results: &Sender<(Finished, u64)>) {
+        let next = || self.queue.lock().ok()?.recv().ok().filter(|_| !self.stopped.load(Relaxed));
+        while let Some(spec) = next() {
+            let mut counted = 0;
+            let on_turn = |turn: Turn| {
+                let reached = (turn.share * STEPS_PER_MATCH) as u64;
+                if reached > counted {
+                    self.steps
+                        .fetch_add(reached - std::mem::replace(&mut counted, reached), Relaxed);
+                }
+                if self.stopped.load(Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            let result = self.referee.play(&spec, Staging::default(), on_turn);
+            if results.send(((spec.id(), result), counted)).is_err() {
+                break;
+            }
+        }
+    }
+}
+
+impl Executor for LocalExecutor {
+    fn capacity(&self) -> usize {
+        self.threads.len() * QUEUED_PER_JOB
+    }
+
+    fn submit(&mut self, spec: MatchSpec) -> Result<(), HostError> {
+        self.queue.as_ref().and_then(|queue| queue.send(spec).ok()).ok_or_else(no_threads)
+    }
+
+    fn next(&mut self, patience: Duration) -> Result<Option<Finished>, HostError> {
+        match self.results.recv_timeout(patience) {
+            Ok((finished, steps)) => {
+                self.shared.steps.fetch_sub(steps, Relaxed);
+                Ok(Some(finished))
+            }
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(no_threads()),
+        }
+    }
+
+    fn activity(&mut self) -> Activity {
+        let underway = self.shared.steps.load(Relaxed) as f64 / STEPS_PER_MATCH;
+        Activity { underway, ..Activity::default() }
+    }
+}
+
+fn no_threads() -> HostError {
+    HostError::new("the threads that play matches have ended")
+}
+
+impl Drop for LocalExecutor {
+    fn drop(&mut self) {
+        self.shared.stopped.store(true, Relaxed);
+        self.queue = None;
+        // A thread that panicked has nothing left to clean up.
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
