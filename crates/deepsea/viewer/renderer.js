@@ -1,0 +1,158 @@
+// Deep Sea's renderer: its controls, and the animal that the spectator follows from view to view.
+
+import { chooser, element, freshCanvas } from "viewer/dom.js";
+import { Timeline } from "viewer/timeline.js";
+import { LayerView } from "game/layer-view.js";
+import { Panel } from "game/panel.js";
+import { Position } from "game/position.js";
+import { ProfileView } from "game/profile-view.js";
+import { SeaView } from "game/sea-view.js";
+import { Sprites, icon } from "game/sprites.js";
+import { DAY, NIGHT } from "game/water.js";
+
+/** @import { Animal, Scene } from "game/position.js" */
+
+const SYMBOLS = /** @type {const} */ (["whale", "shark", "squid", "net", "jellyfish", "shrimp", "bubble"]);
+
+/**
+ * @param {Stage<Scene>} stage
+ * @returns {Renderer}
+ */
+export function mount(stage) {
+  return new SeaRenderer(stage);
+}
+
+class SeaRenderer {
+  pace = 20;
+  measure = "Animals alive";
+  canvas = element("canvas", { class: "sea", tabindex: "0", role: "application" });
+  /** @type {"3-D" | "Layers" | "Depth"} */
+  chosen = "3-D";
+  /** @type {Animal | null} */
+  picked = null;
+  /** @type {Sprites | null} */
+  sprites = null;
+
+  /** @param {Stage<Scene>} stage */
+  constructor(stage) {
+    const { film } = stage;
+    this.stage = stage;
+    this.timeline = new Timeline(film, Position.empty(film.scene));
+    this.position = this.timeline.at(0);
+    this.views = { "3-D": new SeaView(), Layers: new LayerView(stage), Depth: new ProfileView() };
+    this.panel = new Panel(stage, { pickNext: () => this.pickNext(), clear: () => this.pick(null) });
+
+    this.slider = element("input", { type: "range", min: "0", max: String(film.scene.layers - 1) });
+    this.layerControl = element("label", { class: "sea-layer" }, "Layer", this.slider);
+    const viewChooser = chooser("View", ["3-D", "Layers", "Depth"], (choice) => {
+      this.chosen = choice;
+      stage.redraw();
+    });
+    const captions = SYMBOLS.map((symbol) => element("span", {}, icon(symbol), symbol));
+    this.key = element("div", { class: "key sea-key" }, ...captions);
+    stage.tools.append(viewChooser, this.layerControl, this.key);
+    stage.board.append(this.canvas);
+    this.listen();
+  }
+
+  listen() {
+    const { canvas, slider, stage, views } = this;
+    slider.addEventListener("input", () => this.showLayer(slider.valueAsNumber));
+    canvas.addEventListener("keydown", (event) => {
+      if (event.altKey || event.ctrlKey || event.metaKey || !this.press(event.key)) return;
+      event.preventDefault();
+      stage.redraw();
+    });
+    canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+      if (this.chosen !== "Layers") return;
+      const layer = views.Layers.layerAt(offsetX, offsetY);
+      if (layer === undefined) this.pick(views.Layers.animalAt(this.position, offsetX, offsetY));
+      else this.showLayer(layer);
+    });
+
+    let last = { clientX: 0, clientY: 0 };
+    canvas.addEventListener("pointerdown", (event) => {
+      if (this.chosen !== "3-D" || !event.isPrimary || event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      last = event;
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      if (this.chosen !== "3-D" || !event.isPrimary || !canvas.hasPointerCapture(event.pointerId)) return;
+      views["3-D"].drag(event.clientX - last.clientX, event.clientY - last.clientY);
+      last = event;
+      stage.redraw();
+    });
+  }
+
+  /**
+   * @param {string} key
+   * @returns {boolean} Whether the key means anything in the chosen view.
+   */
+  press(key) {
+    if (key === "Escape" && this.picked) this.pick(null);
+    else if (key === "Enter" && this.chosen === "Layers") this.pickNext();
+    else return this.chosen !== "Depth" && this.views[this.chosen].press(key);
+    return true;
+  }
+
+  /** @param {number} layer */
+  showLayer(layer) {
+    this.views.Layers.layer = layer;
+    this.stage.redraw();
+  }
+
+  /** @param {Animal | null} animal */
+  pick(animal) {
+    this.picked = animal;
+    this.stage.pick(animal && { seat: animal.seat, unit: animal.id });
+    this.stage.redraw();
+  }
+
+  /** Goes round the animals of the chosen layer, or of the next one down that has any. */
+  pickNext() {
+    const { picked, position, views } = this;
+    const { layers } = this.stage.film.scene;
+    for (let descent = 0; descent < layers; descent++) {
+      const layer = (views.Layers.layer - descent + layers) % layers;
+      const animals = Array.from(views.Layers.residents(position, layer), ({ animal }) => animal);
+      if (animals.length === 0) continue;
+      const index = animals.findIndex(({ seat, id }) => seat === picked?.seat && id === picked.id);
+      views.Layers.layer = layer;
+      return this.pick(animals[(index + 1) % animals.length]);
+    }
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const { canvas, chosen, picked, stage, views } = this;
+    const hasMoved = view.frame !== this.position.frame;
+    const position = (this.position = this.timeline.at(view.frame));
+    const water = view.theme.isDark ? NIGHT : DAY;
+    if (this.sprites?.water !== water || this.sprites.ratio !== devicePixelRatio) {
+      this.sprites = new Sprites(stage, water);
+      const keyColours = { "--hazard": water.hazard, "--hazard-fill": water.hazardFill, "--bubble": water.bubble };
+      for (const [name, colour] of Object.entries(keyColours)) this.key.style.setProperty(name, colour);
+    }
+
+    const place = picked && position.find(picked);
+    // While the film stands still, the spectator is free to look at other layers.
+    if (place && hasMoved) views.Layers.layer = place.z;
+    const gliding = picked && position.find(picked, view.blend);
+    const followed = place && gliding && { ...gliding, seat: picked.seat, layer: place.z };
+
+    this.layerControl.hidden = chosen !== "Layers";
+    this.slider.valueAsNumber = views.Layers.layer;
+    canvas.dataset.view = chosen;
+    canvas.ariaLabel = views[chosen].description;
+    const { seats, film } = stage;
+    const { sprites } = this;
+    const shot = { ...freshCanvas(canvas), scene: film.scene, seats, view, position, water, sprites, followed };
+    // A board that is not laid out, as in a hidden frame, has no pixels to read.
+    if (canvas.width > 0 && canvas.height > 0) views[chosen].draw(shot);
+    this.panel.show(position, picked);
+  }
+
+  tally() {
+    return this.stage.seats.map((_, seat) => this.position.shoals[seat].count);
+  }
+}
