@@ -5,6 +5,8 @@ export default [
   { ignores: ["target"] },
   js.configs.recommended,
   { files: ["crates/runtimes/js/*.js"], languageOptions: { globals: { performance: "readonly" } } },
+  { files: ["crates/*/viewer/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/hilltop/{tests,benches}/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["crates/workerwars/bots/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
   {
     files: ["crates/deepsea/bots/*.js", "crates/hilltop/tests/bots/*.js"],

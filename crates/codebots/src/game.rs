@@ -1,15 +1,17 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Declared, Diagnostic, Entry, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
-    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, examples,
+    Declared, Diagnostic, Entry, Film, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
+    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, assets, examples,
 };
 
+use crate::camera::Camera;
 use crate::codebook::{Codebook, MOST_ENTRIES};
 use crate::edition::{EDITIONS, Edition};
 use crate::language::tree::Condition;
 use crate::language::{LARGEST_FILE, Loaded, load};
 use crate::tuned::{Engine, is_always_true};
+use crate::world::World;
 use crate::{LINES, layout};
 
 pub(crate) const MOST_BOTS: usize = 200_000;
@@ -48,6 +50,10 @@ static INFO: GameInfo = GameInfo {
         source: include_str!("../bots/starter.bot"),
         headers: &[],
     }],
+    renderer: assets!("viewer":
+        "renderer.js", "renderer.css", "census.js", "gestures.js", "inspector.js", "painter.js",
+        "picking.js", "position.js", "toolbar.js", "viewport.js"
+    ),
 };
 
 /// The game.
@@ -94,6 +100,7 @@ impl Game for CodeBots {
         let draws = vec![0; world.bots.len()];
         Ok(Box::new(Battle {
             engine: Engine::new(book, world),
+            camera: None,
             rng,
             draws,
             turns: spec.rules.number("turns")?,
@@ -126,18 +133,29 @@ fn note_unreachable_conditions(loaded: &mut Loaded) {
 
 struct Battle {
     engine: Engine,
+    /// If there is one, it plays in place of the engine.
+    camera: Option<Camera>,
     rng: Rng,
     /// Each bot's E for the coming turn.
     draws: Vec<u8>,
     turns: u32,
 }
 
+impl Battle {
+    fn world(&self) -> &World {
+        self.camera.as_ref().map_or(self.engine.world(), |camera| &camera.world)
+    }
+}
+
 impl Match for Battle {
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         self.rng.fill_below::<{ LINES as u8 }>(&mut self.draws);
-        self.engine.play_turn(&self.draws);
+        match self.camera.as_mut().zip(players.film()) {
+            Some((camera, film)) => camera.play_turn(self.engine.book(), &self.draws, film),
+            None => self.engine.play_turn(&self.draws),
+        }
 
-        let (book, world) = (self.engine.book(), self.engine.world());
+        let (book, world) = (self.engine.book(), self.world());
         if world.turn < self.turns {
             return Ok(Progress::Playing { turn: world.turn, turns: self.turns });
         }
@@ -151,7 +169,11 @@ impl Match for Battle {
         Ok(Progress::Over(players.outcome(scores).with_figure(NO_MAJORITY, undecided)))
     }
 
+    fn begin_film(&mut self, film: &mut Film) {
+        self.camera = Some(Camera::new(self.engine.book(), self.engine.world().clone(), film));
+    }
+
     fn digest(&self) -> u64 {
-        self.engine.world().digest()
+        self.world().digest()
     }
 }

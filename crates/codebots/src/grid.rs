@@ -51,6 +51,10 @@ impl Grid {
         (occupant != EMPTY).then_some(occupant as usize)
     }
 
+    pub(crate) fn cells(&self) -> usize {
+        self.occupants.len()
+    }
+
     pub(crate) fn index_of(&self, bot: &Bot) -> usize {
         self.occupants[bot.cell as usize] as usize
     }

@@ -3,12 +3,14 @@
 //! `language` reads programs, `codebook` numbers their texts, and `world` holds a position.
 //! `walker` defines a turn; `tuned` plays the same turn faster.
 
+mod camera;
 mod codebook;
 mod edition;
 mod game;
 mod grid;
 mod language;
 mod layout;
+mod pedigree;
 pub mod scenario;
 mod tuned;
 mod walker;

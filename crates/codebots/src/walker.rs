@@ -20,7 +20,15 @@ pub(crate) fn play_turn(book: &Codebook, world: &mut World, draws: &[u8]) {
     world.turn += 1;
 }
 
-fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) {
+/// What a bot did in its turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Deed {
+    pub(crate) effect: Effect,
+    /// Set if the effect was to copy code over different code.
+    pub(crate) copied_from: Option<Location>,
+}
+
+pub(crate) fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) -> Deed {
     const C: usize = Variable::C as usize;
     world.bots[actor].variables[Variable::E as usize] = draw;
 
@@ -35,12 +43,16 @@ fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) {
 
     let action = bot.code.get(Part::Action, line);
     let marks = marks & book.marks_visible_to_if;
-    let effect =
-        Walk::new(book, world, actor, marks, references_left).act(action, line, &mut Vec::new());
-    effect.unwrap_or(Effect::Nothing).apply(actor, &mut world.grid, &mut world.bots);
+    let mut walk = Walk::new(book, world, actor, marks, references_left);
+    let effect = walk.act(action, line, &mut Vec::new()).unwrap_or(Effect::Nothing);
+    let copied_from = walk.copied_from.filter(|_| {
+        matches!(effect, Effect::SetCode { bot, part, line, id } if world.bots[bot].code.get(part, line) != id)
+    });
+    effect.apply(actor, &mut world.grid, &mut world.bots);
 
     let counter = &mut world.bots[actor].variables[C];
     *counter = reduce(*counter + 1);
+    Deed { effect, copied_from }
 }
 
 /// One bot's view of the world, for evaluating code without changing anything.
@@ -53,13 +65,15 @@ pub(crate) struct Walk<'a> {
     /// The bot's own marks, as its `Modified` sees them.
     pub(crate) marks: u64,
     pub(crate) references_left: u8,
+    /// Where the last `Copy` of code read it.
+    pub(crate) copied_from: Option<Location>,
 }
 
 /// A [`Slot`] resolved to a bot and one of its real lines.
 #[derive(Clone, Copy)]
-struct Location {
-    bot: usize,
-    line: u8,
+pub(crate) struct Location {
+    pub(crate) bot: usize,
+    pub(crate) line: u8,
 }
 
 /// What `Equals` compares. Different kinds are unequal.
@@ -79,7 +93,16 @@ impl<'a> Walk<'a> {
         references_left: u8,
     ) -> Self {
         let World { grid, bots, turn, .. } = world;
-        Self { book, grid, bots, first_turn: *turn == 0, actor, marks, references_left }
+        Self {
+            book,
+            grid,
+            bots,
+            first_turn: *turn == 0,
+            actor,
+            marks,
+            references_left,
+            copied_from: None,
+        }
     }
 
     pub(crate) fn first_true_line(&mut self) -> Option<u8> {
@@ -103,6 +126,7 @@ impl<'a> Walk<'a> {
             }
             Action::CopyCode { from, to } => {
                 let id = self.read(from, this)?;
+                self.copied_from = self.locate(from, this);
                 let Location { bot, line } = self.locate(to, this)?;
                 Effect::SetCode { bot, part: to.part, line, id }
             }

@@ -153,6 +153,10 @@ impl Contest {
         self.key.number
     }
 
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.terms.rules
     }

@@ -236,11 +236,13 @@ impl Ledger {
     fn standings(&self, places: &[Place], terms: &Terms) -> Vec<Standing> {
         let ratings = self.seats.as_ref().map(|_| self.meetings.ratings());
         let looks = if self.margin.is_some() { Looks::EveryRound } else { Looks::Once };
- let standing = |&Place { entry, rank, .. }: &Place| {
+        let standing = |&Place { entry, rank, .. }: &Place| {
             let (entrant, (score, low, high)) =
                 (&terms.entrants[entry], estimate(&self.entries, entry));
             let Conduct { matches, fault_kinds, first_fault } = self.conduct[entry].clone();
-            Standing { rank, possible_ranks: self.entries.possible_ranks(entry, looks),
+            Standing {
+                rank,
+                possible_ranks: self.entries.possible_ranks(entry, looks),
                 name: entrant.entry.name().into(),
                 score,
                 low,

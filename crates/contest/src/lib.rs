@@ -14,6 +14,7 @@ mod play;
 mod report;
 mod run;
 mod store;
+mod stored_match;
 mod verify;
 mod wording;
 
@@ -30,4 +31,5 @@ pub use report::{
 };
 pub use run::Effort;
 pub use store::Store;
+pub use stored_match::StoredMatch;
 pub use verify::{Discrepancy, Verification};

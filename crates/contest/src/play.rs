@@ -29,10 +29,11 @@ impl Report {
         let scores: Vec<_> = report.standings.iter().map(|standing| standing.score).collect();
         for standing in &mut report.standings {
             standing.rank = 1 + scores.partition_point(|&score| score > standing.score);
-            standing.possible_ranks = [standing.rank; 2]; standing.rating = None;
+            standing.possible_ranks = [standing.rank; 2];
+            standing.rating = None;
         }
         report.standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
-report.head_to_head.clear();
+        report.head_to_head.clear();
         report.seat_scores.clear();
         Ok(report)
     }

@@ -161,6 +161,17 @@ fn totals<S: Serializer>(records: &[FaultRecord], serializer: S) -> Result<S::Ok
 }
 
 impl MatchReport {
+    /// `None` if the entry has no seat.
+    pub fn score_of(&self, name: &str) -> Option<f64> {
+        Some(self.scores[self.seats.iter().position(|seat| seat == name)?].0)
+    }
+
+    /// The entry's score less the best of the others', so below 0 if it lost.
+    pub fn lead_of(&self, name: &str) -> Option<f64> {
+        let others = self.seats.iter().zip(&self.scores).filter(|(seat, _)| *seat != name);
+        Some(self.score_of(name)? - others.map(|(_, score)| score.0).fold(0.0, f64::max))
+    }
+
     /// `None` if the match has no result.
     pub(crate) fn new(row: Row, terms: &Terms) -> Option<Self> {
         let (seats, outcome) = (row.names(terms), row.outcome.ok()?);

@@ -145,7 +145,7 @@ impl Contest {
     }
 }
 
-fn difference(stored: &Outcome, replayed: &Outcome) -> Option<String> {
+pub(crate) fn difference(stored: &Outcome, replayed: &Outcome) -> Option<String> {
     let scores =
         |outcome: &Outcome| outcome.scores.iter().map(|score| score.0.to_string()).collect();
     let faults =

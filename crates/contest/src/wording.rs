@@ -1,9 +1,9 @@
 //! Results in words, the same on the command line and on the web. The caller escapes them.
 
-use hilltop_engine::text::counted;
+use hilltop_engine::text::{counted, listed};
 use hilltop_engine::{GameInfo, Rules};
 
-use crate::{Comparison, Report, Settling, Standing, Verdict};
+use crate::{Comparison, MatchReport, Report, Settling, Standing, Verdict};
 
 fn describe(rules: &Rules, game: &GameInfo) -> String {
     let edition = format!("{}, {} edition", game.title, rules.edition());
@@ -12,6 +12,19 @@ fn describe(rules: &Rules, game: &GameInfo) -> String {
 
 pub(crate) fn decimals(best_score: f64) -> usize {
     if best_score <= 1.0 { 3 } else { 1 }
+}
+
+impl MatchReport {
+    /// The best few seats with their scores.
+    pub fn summary(&self) -> String {
+        const MOST_NAMED: usize = 4;
+        let mut seats: Vec<_> = self.seats.iter().zip(&self.scores).collect();
+        seats.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
+        let named = seats
+            .iter()
+            .map(|(name, score)| format!("{name} {}", (score.0 * 1000.0).round() / 1000.0));
+        listed(named, MOST_NAMED)
+    }
 }
 
 impl Standing {
@@ -50,7 +63,9 @@ impl Report {
     /// Whether entries that share a rank differ in the ranks that they could have.
     pub fn has_telling_ranges(&self) -> bool {
         let mut pairs = self.standings.array_windows();
-        pairs.any(|[above, below]| above.rank == below.rank && above.possible_ranks != below.possible_ranks)
+        pairs.any(|[above, below]| {
+            above.rank == below.rank && above.possible_ranks != below.possible_ranks
+        })
     }
 
     /// What a reader of the standings should know, a paragraph at a time.

@@ -17,12 +17,19 @@ pub(crate) enum Kind {
 pub(crate) const SPECIES: &[&str] = &["whale", "shark", "squid"];
 
 impl Kind {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Whale, Self::Shark, Self::Squid, Self::Jellyfish, Self::Shrimp];
+
     pub(crate) fn of_species(name: &str) -> Option<Self> {
-        SPECIES
-            .iter()
-            .zip([Self::Whale, Self::Shark, Self::Squid])
-            .find(|&(&known, _)| known == name)
-            .map(|(_, kind)| kind)
+        Self::ALL.into_iter().find(|kind| !kind.is_hazard() && kind.name() == name)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Jellyfish => "jellyfish",
+            Self::Shrimp => "shrimp",
+            species => SPECIES[species as usize],
+        }
     }
 
     pub(crate) fn letter(self) -> u8 {

@@ -1,12 +1,13 @@
 //! Deep Sea as a Hilltop game.
 
 use hilltop_engine::{
-    Batches, C_HEADER, Declared, Game, GameInfo, HostError, Hosting, Match, MatchSpec, OptionInfo,
-    OptionValues, Players, Progress, Protocol, Rng, Rules, Seating, Seed, SetupError, Starter,
-    examples,
+    Batches, C_HEADER, Declared, Film, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
+    OptionInfo, OptionValues, Players, Progress, Protocol, Rng, Rules, Seating, Seed, SetupError,
+    Starter, assets, examples,
 };
 
 use crate::batch::Questioner;
+use crate::camera::Camera;
 use crate::chart::Shape;
 use crate::creature::{Kind, SPECIES};
 use crate::sea::{Sea, Stock};
@@ -85,6 +86,10 @@ static INFO: GameInfo = GameInfo {
             headers: &[C_HEADER, ("deepsea.h", include_str!("../drivers/deepsea.h"))],
         },
     ],
+    renderer: assets!("viewer":
+        "renderer.js", "renderer.css", "position.js", "water.js", "sprites.js", "panel.js", "sea-view.js",
+        "lens.js", "raster.js", "scenery.js", "layer-view.js", "tiles.js", "profile-view.js"
+    ),
 };
 
 /// The game.
@@ -140,6 +145,7 @@ impl Game for DeepSea {
 struct Voyage {
     sea: Sea,
     bots: Questioner,
+    camera: Option<Camera>,
     rng: Rng,
     turn: u32,
     turns: u32,
@@ -165,37 +171,41 @@ impl Voyage {
         Ok(Self {
             sea: Sea::new(edition, &species, stock, &mut rng),
             bots: Questioner::new(species.len()),
+            camera: None,
             rng,
             turn: 0,
             turns,
             decisions: 0,
         })
     }
-
-    fn populations(&self) -> impl Iterator<Item = usize> {
-        self.sea.shoals[..self.sea.seats()].iter().map(|shoal| shoal.creatures.len())
-    }
 }
 
 impl Match for Voyage {
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         players.begin_turn(self.turn);
-        self.decisions += self.populations().sum::<usize>() as u64;
+        self.decisions += self.sea.populations().sum::<usize>() as u64;
         self.sea.play_turn(&mut self.bots, players, &mut self.rng)?;
         self.turn += 1;
+        if let Some((camera, film)) = self.camera.as_mut().zip(players.film()) {
+            camera.add_frame(&self.sea, self.turn, film);
+        }
         if self.turn >= self.turns {
             return Ok(Progress::Over(
                 players
-                    .outcome(self.populations().map(|count| count as f64))
+                    .outcome(self.sea.populations().map(|count| count as f64))
                     .with_figure(DECISIONS, self.decisions),
             ));
         }
         if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) {
-            self.populations().enumerate().for_each(|(seat, count)| {
+            self.sea.populations().enumerate().for_each(|(seat, count)| {
                 players.narrate(Some(seat), || format!("has {count} alive"))
             });
         }
         Ok(Progress::Playing { turn: self.turn, turns: self.turns })
+    }
+
+    fn begin_film(&mut self, film: &mut Film) {
+        self.camera = Some(Camera::new(&self.sea, film));
     }
 
     fn digest(&self) -> u64 {

@@ -5,9 +5,9 @@ use crate::creature::{Action, Creature, Decision, Kind, Step};
 use crate::sea::Sea;
 use crate::{Chance, Edition};
 
-const NET_LAYERS: std::ops::RangeInclusive<u8> = 18..=20;
+pub(crate) const NET_LAYERS: std::ops::RangeInclusive<u8> = 18..=20;
 const BUBBLE_ODDS: usize = 10;
-const BUBBLE_RADIUS: i32 = 4;
+pub(crate) const BUBBLE_RADIUS: i32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Net {
@@ -56,6 +56,7 @@ impl Sea {
         self.mark_animals_near(&bubbles, BUBBLE_RADIUS, |animal, is_near| {
             animal.is_blind = is_near
         });
+        self.bubbles = bubbles;
     }
 
     fn mark_animals_near(

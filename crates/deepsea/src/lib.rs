@@ -4,6 +4,7 @@
 //! bots through `batch`.
 
 mod batch;
+mod camera;
 mod chart;
 mod creature;
 mod fight;

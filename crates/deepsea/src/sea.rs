@@ -23,6 +23,8 @@ pub(crate) struct Sea {
     /// One for each seat, then the jellyfish, then the shrimp.
     pub(crate) shoals: Vec<Shoal>,
     pub(crate) nets: Vec<Net>,
+    /// The shrimp that blew a bubble at the end of the last turn.
+    pub(crate) bubbles: Vec<Position>,
     /// What animals see. It is up to date between turns, and after the dashes.
     pub(crate) chart: Chart,
     /// Room for a phase to count or mark cells in.
@@ -48,6 +50,7 @@ impl Sea {
             shape,
             shoals,
             nets: Vec::new(),
+            bubbles: Vec::new(),
             chart: Chart::new(shape, WATER),
             scratch: Chart::new(shape, 0),
         };
@@ -91,6 +94,11 @@ impl Sea {
 
     pub(crate) fn seats(&self) -> usize {
         self.shoals.len() - 2
+    }
+
+    /// How many animals each seat has.
+    pub(crate) fn populations(&self) -> impl Iterator<Item = usize> {
+        self.shoals[..self.seats()].iter().map(|shoal| shoal.creatures.len())
     }
 
     /// The index in [`Self::shoals`] of a kind of hazard.

@@ -1,8 +1,8 @@
 //! The life cycle that all games share.
 
 use crate::{
-    Declared, Diagnostic, Edition, Entry, HostError, Hosting, MatchSpec, OptionInfo, Outcome,
-    Players, Rules,
+    Asset, Declared, Diagnostic, Edition, Entry, Film, HostError, Hosting, MatchSpec, OptionInfo,
+    Outcome, Players, Rules,
 };
 
 /// A game: its description, its checker and the way to begin a match.
@@ -68,6 +68,10 @@ pub trait Match {
     /// Plays one turn.
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError>;
 
+    /// Sets the scene and adds the first frame, before the first turn of a match that is filmed.
+    /// Each step then adds its frames to [`Players::film`].
+    fn begin_film(&mut self, film: &mut Film);
+
     /// A hash of the whole position, for telling whether two playthroughs are the same.
     fn digest(&self) -> u64;
 }
@@ -111,6 +115,8 @@ pub struct GameInfo {
     pub demonstration_games: Option<u32>,
     /// A first bot in each language. The first is the default.
     pub starters: &'static [Starter],
+    /// What shows the game's films. The viewer calls `mount` in `renderer.js`.
+    pub renderer: &'static [Asset],
 }
 
 /// A bot that is built into the binary.

@@ -6,6 +6,7 @@ mod bot;
 mod diagnostic;
 mod entry;
 mod fault;
+mod film;
 mod game;
 mod outcome;
 mod players;
@@ -18,6 +19,7 @@ pub use bot::{Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Reque
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
 pub use fault::{Fault, FaultKind, FaultRecord};
+pub use film::{Asset, Film, Frame};
 pub use game::{C_HEADER, Example, Game, GameInfo, Match, Progress, Seating, SetupError, Starter};
 pub use outcome::{Outcome, Score};
 pub use players::{Answer, Players, Remark, RemarkKind};

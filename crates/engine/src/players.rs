@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Bot, Fault, FaultKind, FaultRecord, HostError, Outcome, Request};
+use crate::{Bot, Fault, FaultKind, FaultRecord, Film, HostError, Outcome, Request};
 
 /// So many of a seat's faults are spelled out in an account.
 const MOST_FAULTS_TOLD: u32 = 50;
@@ -47,18 +47,32 @@ pub struct Players {
     reproducible: bool,
     /// `None` if nobody will read it.
     account: Option<Vec<Remark>>,
+    film: Option<Film>,
     turn: u32,
 }
 
 impl Players {
     pub fn new(seats: usize, bots: Vec<Box<dyn Bot>>) -> Self {
         let (records, faults_told) = (vec![FaultRecord::default(); seats], vec![0; seats]);
-        Self { bots, records, faults_told, reproducible: true, account: None, turn: 0 }
+        Self { bots, records, faults_told, reproducible: true, account: None, film: None, turn: 0 }
     }
 
     #[must_use]
     pub fn keeping_an_account(self) -> Self {
         Self { account: Some(Vec::new()), ..self }
+    }
+
+    pub fn start_filming(&mut self) -> &mut Film {
+        self.film.insert(Film::default())
+    }
+
+    /// `None` unless the match is filmed.
+    pub fn film(&mut self) -> Option<&mut Film> {
+        self.film.as_mut()
+    }
+
+    pub fn take_film(&mut self) -> Option<Film> {
+        self.film.take().map(Film::finished)
     }
 
     /// Faults and remarks belong to this turn from now on.
@@ -83,17 +97,16 @@ impl Players {
     }
 
     pub fn fault(&mut self, seat: usize, fault: Fault) {
-        let told = &mut self.faults_told[seat];
-        *told = told.saturating_add(1);
-        match *told {
-            ..=MOST_FAULTS_TOLD if let Some(account) = &mut self.account => {
+        self.faults_told[seat] = self.faults_told[seat].saturating_add(1);
+        match self.faults_told[seat] {
+            ..=MOST_FAULTS_TOLD if self.is_heard() => {
                 let times = if fault.times > 1 {
                     format!(" ({} times)", fault.times)
                 } else {
                     String::new()
                 };
                 let text = format!("{}{times}: {}", fault.kind, fault.message);
-                account.push(Remark {
+                self.tell(Remark {
                     turn: self.turn,
                     seat: Some(seat),
                     kind: RemarkKind::Fault,
@@ -130,8 +143,21 @@ impl Players {
     }
 
     fn remark(&mut self, seat: Option<usize>, kind: RemarkKind, text: impl FnOnce() -> String) {
+        if self.is_heard() {
+            self.tell(Remark { turn: self.turn, seat, kind, text: text(), fault: None });
+        }
+    }
+
+    fn is_heard(&self) -> bool {
+        self.account.is_some() || self.film.is_some()
+    }
+
+    fn tell(&mut self, remark: Remark) {
+        if let Some(film) = &mut self.film {
+            film.add_remark(remark.clone());
+        }
         if let Some(account) = &mut self.account {
-            account.push(Remark { turn: self.turn, seat, kind, text: text(), fault: None });
+            account.push(remark);
         }
     }
 }

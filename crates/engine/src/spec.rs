@@ -1,8 +1,9 @@
 //! Everything that decides a match, and the id that comes from it.
 
 use std::fmt;
+use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Entry, Rules, Seed};
 
@@ -56,6 +57,22 @@ impl fmt::Display for MatchId {
 impl Serialize for MatchId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl FromStr for MatchId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_whole = text.len() == 32 && !text.starts_with('+');
+        let number = u128::from_str_radix(text, 16).ok().filter(|_| is_whole);
+        number.map(Self).ok_or("a match's id is 32 hexadecimal digits")
+    }
+}
+
+impl<'de> Deserialize<'de> for MatchId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

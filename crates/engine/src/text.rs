@@ -91,6 +91,13 @@ pub fn unknown(what: &str, word: &str, choices: &[&str]) -> String {
     format!("unknown {what} `{}`{guess}; the choices are {}", shorten(word, 40), choices.join(", "))
 }
 
+/// The first `most` items, and how many more there are.
+pub fn listed(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let rest = items.len().saturating_sub(most);
+    let shown = items.take(most).collect::<Vec<_>>().join(", ");
+    if rest == 0 { shown } else { format!("{shown} and {rest} more") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

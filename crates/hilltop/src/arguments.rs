@@ -9,9 +9,13 @@ use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use hilltop_contest::{Contest, MOST_GAMES, Store};
 use hilltop_engine::{Game, Rules, Seed};
+use hilltop_replay::Sources;
 use hilltop_runner::{Executor, LocalExecutor, Referee, Runtimes, Settings};
 
-use crate::commands::{check, compare, games, import, new, play, report, run, scenario, verify};
+use crate::commands::{
+    check, compare, games, import, new, play, report, run, scenario, verify, view,
+};
+use crate::output::site::Site;
 use crate::output::terminal;
 
 /// An arena for programming games: check bots, play them against each other, and rank them.
@@ -36,6 +40,7 @@ pub(crate) enum Command {
     New(new::Arguments),
     Check(check::Arguments),
     Play(play::Arguments),
+    View(view::Arguments),
     Run(run::Arguments),
     Compare(compare::Arguments),
     Report(report::Arguments),
@@ -158,6 +163,35 @@ impl JobsFlag {
             Arc::clone(referee),
             self.jobs.and_then(NonZeroUsize::new),
         )?))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SourcesFlag {
+    /// Put the bots' sources in replay pages
+    #[arg(long)]
+    sources: bool,
+}
+
+impl SourcesFlag {
+    pub(crate) fn choice(&self) -> Sources {
+        if self.sources { Sources::Included } else { Sources::Omitted }
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(group = clap::ArgGroup::new("shown").arg("sources").requires("site"))]
+pub(crate) struct SiteFlags {
+    /// Also write the results, with a few replays, as web pages in this folder
+    #[arg(long, value_name = "DIR")]
+    site: Option<PathBuf>,
+    #[command(flatten)]
+    sources: SourcesFlag,
+}
+
+impl SiteFlags {
+    pub(crate) fn claim(&self) -> Result<Option<Site>> {
+        self.site.as_deref().map(|folder| Site::claim(folder, self.sources.choice())).transpose()
     }
 }
 

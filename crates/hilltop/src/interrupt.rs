@@ -1,5 +1,6 @@
 //! Ctrl-C. The first asks the work to stop in good order, and a second ends the program at once.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -24,6 +25,11 @@ impl Interrupt {
         // Caught, a limit on file size is an error that can be explained, as a full disk is.
         flag::register(SIGXFSZ, Arc::default()).context("cannot catch SIGXFSZ")?;
         Ok(Self(raised))
+    }
+
+    /// Whether the work should go on.
+    pub(crate) fn flow(&self) -> ControlFlow<()> {
+        if self.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     pub(crate) fn is_raised(&self) -> bool {

@@ -36,6 +36,7 @@ fn main() -> ExitCode {
         Command::New(arguments) => commands::new::run(&arguments, out),
         Command::Check(arguments) => commands::check::run(&arguments, out),
         Command::Play(arguments) => commands::play::run(&arguments, out),
+        Command::View(arguments) => commands::view::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments, out),
         Command::Compare(arguments) => commands::compare::run(&arguments, out),
         Command::Report(arguments) => commands::report::run(&arguments, out),

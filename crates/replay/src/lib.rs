@@ -1,5 +1,12 @@
-//! Records of matches.
+//! Records of matches: the replay file, and the page that shows it.
 
+mod file;
+mod header;
+mod page;
+mod reel;
+mod section;
 mod tape;
 
+pub use file::{Replay, ReplayError};
+pub use page::{GENERATOR, Sources, THEME};
 pub use tape::{Recorder, Tape};

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hilltop_engine::{
-    Bot, Declared, Diagnostic, Entry, Game, HostError, Match, MatchSpec, Outcome, Players,
+    Bot, Declared, Diagnostic, Entry, Film, Game, HostError, Match, MatchSpec, Outcome, Players,
     Progress, Remark, Rules, Seed, SetupError,
 };
-use hilltop_replay::{Recorder, Tape};
+use hilltop_replay::{Recorder, Replay, ReplayError, Tape};
 use hilltop_runtimes::{Runtimes, is_process, locate};
 
 use crate::{UnknownGame, find_game};
@@ -25,6 +25,10 @@ pub enum MatchError {
     /// Other matches may yet be played.
     #[error("{0}")]
     Abandoned(String),
+    #[error("its film would be over {} MiB; film fewer turns or fewer bots", Film::LARGEST >> 20)]
+    TooLongToFilm,
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
     #[error("the match was stopped")]
     Stopped,
     #[error("the match is void: the engine reached an impossible state, which is a bug in Hilltop")]
@@ -126,8 +130,29 @@ impl Referee {
         &self,
         spec: &MatchSpec,
         staging: Staging,
-        mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Played, MatchError> {
+        Ok(self.conduct(spec, staging, false, on_turn)?.0)
+    }
+
+    /// Plays the same match as [`Self::play`], and records it for the viewer.
+    pub fn film(
+        &self,
+        spec: &MatchSpec,
+        staging: Staging,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<Replay, MatchError> {
+        let (Played { outcome, tape }, film) = self.conduct(spec, staging, true, on_turn)?;
+        Ok(Replay::new(spec, outcome, tape, &film.unwrap_or_default())?)
+    }
+
+    fn conduct(
+        &self,
+        spec: &MatchSpec,
+        staging: Staging,
+        is_filmed: bool,
+        mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<(Played, Option<Film>), MatchError> {
         let game = find_game(spec.rules.game())?;
         spec.rules.ensure_current(game.info())?;
         let referee = || {
@@ -141,8 +166,14 @@ impl Referee {
                 players = players.keeping_an_account();
             }
             let mut position = game.start(spec, &declared)?;
+            if is_filmed {
+                position.begin_film(players.start_filming());
+            }
             loop {
                 let progress = position.step(&mut players)?;
+                if players.film().is_some_and(|film| film.is_too_large()) {
+                    return Err(MatchError::TooLongToFilm);
+                }
                 let share = match progress {
                     Progress::Playing { turn, turns } => f64::from(turn) / f64::from(turns),
                     Progress::Over(_) => 1.0,
@@ -153,7 +184,7 @@ impl Referee {
                     return Err(MatchError::Stopped);
                 }
                 if let Progress::Over(outcome) = progress {
-                    return Ok(Played { outcome, tape: recorder.finish()? });
+                    return Ok((Played { outcome, tape: recorder.finish()? }, players.take_film()));
                 }
             }
         };

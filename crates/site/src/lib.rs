@@ -1,1 +1,28 @@
+//! A contest's results as web pages: a static site, whose tables the workbench shows too.
 
+mod highlights;
+mod results;
+
+use askama::Template;
+use hilltop_contest::Report;
+use hilltop_engine::GameInfo;
+
+pub use crate::highlights::{Highlight, highlights};
+pub use crate::results::Results;
+
+/// What [`Results`] needs beside [`hilltop_replay::THEME`].
+pub const STYLE: &str = include_str!("../templates/results.css");
+
+#[derive(Template)]
+#[template(path = "index.html")]
+struct Index<'a> {
+    game: &'a GameInfo,
+    report: &'a Report,
+    results: Results<'a>,
+    replays: &'a [(String, Highlight)],
+}
+
+/// The site's front page. Each of `replays` is the address of a page, and the match that it shows.
+pub fn index(game: &GameInfo, report: &Report, replays: &[(String, Highlight)]) -> String {
+    Index { game, report, results: Results::new(game, report), replays }.to_string()
+}

@@ -47,7 +47,8 @@ impl Tally {
             rounds: 0,
             entries: vec![Moments::default(); entries],
             pairs: (0..entries).map(|entry| vec![Differences::NONE; entry]).collect(),
-            surprise: 0.0, field_mean: 0.0,
+            surprise: 0.0,
+            field_mean: 0.0,
             // To split k equal entries takes k - 1 false separations among their k (k - 1) / 2
             // pairs, so by Markov's inequality this level is enough. Two entries are tested as
             // three are, which leaves room for the tests' approximations.
@@ -64,7 +65,8 @@ impl Tally {
         }
         let seen = self.entries.iter().map(Moments::surprise).fold(0.0, f64::max);
         self.surprise = if seen > 1e-9 { seen } else { self.grain };
-        self.field_mean = self.entries.iter().map(Moments::mean).sum::<f64>() / self.entries.len() as f64;
+        self.field_mean =
+            self.entries.iter().map(Moments::mean).sum::<f64>() / self.entries.len() as f64;
     }
 
     pub fn rounds(&self) -> u32 {
@@ -106,7 +108,8 @@ impl Tally {
     /// The standings of a contest that is looked at after every round, and the verdict on each
     /// row and the next. It is settled when none is open.
     pub fn settle(&self, margin: f64) -> (Vec<Place>, Vec<Verdict>) {
-        let places = self.places_by(|above, below| self.is_separated(above, below, Looks::EveryRound));
+        let places =
+            self.places_by(|above, below| self.is_separated(above, below, Looks::EveryRound));
         let verdict = |[above, below]: &[Place; 2]| match () {
             () if above.rank < below.rank => Verdict::Better,
             () if self.difference(above.entry, below.entry).is_within(margin) => Verdict::Equal,

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use hilltop_engine::{
-    Answer, Fault, FaultKind, HostError, Match, Players, Progress, Request, digest,
+    Answer, Fault, FaultKind, Film, HostError, Match, Players, Progress, Request, digest,
 };
 
+use crate::camera::{self, Act, Shot};
 use crate::field::{Cell, Field};
 use crate::messages::{Action, Message, Order};
 
@@ -43,6 +44,8 @@ pub(crate) struct Battle {
     place: usize,
     turn: u32,
     turns: u32,
+    /// The shot of the action in hand, for the film.
+    shot: Option<Shot>,
 }
 
 impl Match for Battle {
@@ -60,9 +63,17 @@ impl Match for Battle {
         for seat in 0..self.lines.len() {
             self.deliver_events(seat, players)?;
         }
+        if let Some(film) = players.film() {
+            camera::add_frame(&self.field, self.turn, None, film);
+        }
         Ok(Progress::Over(
             players.outcome(self.field.scores()).with_figure(TURNS_PLAYED, self.turn.into()),
         ))
+    }
+
+    fn begin_film(&mut self, film: &mut Film) {
+        camera::set_scene(&self.field, ACTION_POINTS, film);
+        camera::add_frame(&self.field, 0, None, film);
     }
 
     fn digest(&self) -> u64 {
@@ -90,6 +101,7 @@ impl Battle {
             place: 0,
             turn: 0,
             turns,
+            shot: None,
         }
     }
 
@@ -127,6 +139,7 @@ impl Battle {
         while ap > 0 && self.field.fighters[seat].is_alive() && self.field.survivors() > 1 {
             let question = Message::callback(&self.field, seat, ap, self.turn).to_json();
             let answer = self.ask(seat, Some(&question), players)?;
+            let before = ap;
             ap -= match answer.bytes.map(|bytes| Order::parse(&bytes)) {
                 Some(Ok(order)) => self.obey(seat, order, ap, players)?,
                 Some(Err(cause)) => {
@@ -135,8 +148,16 @@ impl Battle {
                 }
                 None => MALFORMED_COST,
             };
-            if answer.failure.is_some_and(|kind| kind != FaultKind::InvalidReply) {
+            let is_lost = answer.failure.is_some_and(|kind| kind != FaultKind::InvalidReply);
+            if is_lost {
                 self.lose_turn(seat, players);
+                ap = 0;
+            }
+            if let Some(film) = players.film() {
+                let act = Act { seat, ap: [before, ap], shot: self.shot.take() };
+                camera::add_frame(&self.field, self.turn, Some(act), film);
+            }
+            if is_lost {
                 return Ok(());
             }
         }
@@ -198,7 +219,9 @@ impl Battle {
         at: Cell,
         players: &mut Players,
     ) -> Result<(), HostError> {
-        let Some(hit) = self.field.shoot(seat, at) else {
+        let hit = self.field.shoot(seat, at);
+        self.shot = Some(Shot { at, hit });
+        let Some(hit) = hit else {
             players.narrate(Some(seat), || format!("shoots at {at} and hits nothing"));
             return Ok(());
         };

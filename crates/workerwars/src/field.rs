@@ -4,8 +4,8 @@ use serde::Serialize;
 
 /// The side of the field, walls included.
 pub(crate) const SIZE: i32 = 10;
-const LIFE: u8 = 10;
-const SHIELD: u8 = 2;
+pub(crate) const LIFE: u8 = 10;
+pub(crate) const SHIELD: u8 = 2;
 const DAMAGE: u8 = 2;
 /// How far a bot sees ahead, and how far it shoots.
 const RANGE: i32 = 5;

@@ -2,7 +2,8 @@
 
 use hilltop_engine::{
     C_HEADER, Declared, Edition, Entry, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
-    OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError, Starter, examples,
+    OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError, Starter, assets,
+    examples,
 };
 
 use crate::battle::{Battle, TURNS_PLAYED};
@@ -66,6 +67,10 @@ static INFO: GameInfo = GameInfo {
             headers: &[C_HEADER],
         },
     ],
+    renderer: assets!("viewer":
+        "renderer.js", "renderer.css", "account.js", "brush.js", "field.js", "fighters.js",
+        "motion.js", "position.js", "roster.js", "shots.js",
+    ),
 };
 
 /// The game.

@@ -4,6 +4,7 @@
 //! and `battle` is the order of play.
 
 mod battle;
+mod camera;
 mod field;
 mod game;
 mod messages;

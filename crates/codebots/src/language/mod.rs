@@ -7,6 +7,8 @@ pub(crate) mod tree;
 mod typing;
 mod vocabulary;
 
+pub(crate) use self::vocabulary::spelled;
+
 use std::ops::Range;
 
 use hilltop_engine::Diagnostic;

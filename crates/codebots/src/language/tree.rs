@@ -18,10 +18,14 @@ pub(crate) enum Variable {
 }
 
 /// The two halves of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Part {
     Action,
     Condition,
+}
+
+impl Part {
+    pub(crate) const BOTH: [Self; 2] = [Self::Action, Self::Condition];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

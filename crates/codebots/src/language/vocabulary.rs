@@ -152,3 +152,13 @@ pub(super) const WORDS: &[Word] = &[
     word("OType(n)", Meaning::Type(Opponent, Part::Action)),
     word("OCondType(n)", Meaning::Type(Opponent, Part::Condition)),
 ];
+
+/// Normalised text as people write it, such as `Copy(Line(1), OLine(C))`.
+pub(crate) fn spelled(text: &str) -> String {
+    let pieces = text.split_inclusive(|letter: char| !letter.is_ascii_alphabetic()).map(|piece| {
+        let name = piece.trim_end_matches(|letter: char| !letter.is_ascii_alphabetic());
+        let rest = piece[name.len()..].replace(',', ", ");
+        format!("{}{rest}", Word::find(name).map_or(name, |word| word.name()))
+    });
+    pieces.collect()
+}

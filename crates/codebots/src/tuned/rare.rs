@@ -76,7 +76,16 @@ impl Turn {
         run: impl FnOnce(&mut Walk, &mut Vec<Id>) -> T,
     ) -> T {
         let references_left = self.references_left;
-        let mut walk = Walk { book, grid, bots, first_turn: false, actor, marks, references_left };
+        let mut walk = Walk {
+            book,
+            grid,
+            bots,
+            first_turn: false,
+            actor,
+            marks,
+            references_left,
+            copied_from: None,
+        };
         let result = run(&mut walk, &mut self.entered);
         self.references_left = walk.references_left;
         result

@@ -181,7 +181,7 @@ fn read_rows(
 }
 
 /// From the columns `scores` to `failure`, which begin at `first`.
-fn read_outcome(
+pub(super) fn read_outcome(
     row: &rusqlite::Row,
     first: usize,
     seats: usize,

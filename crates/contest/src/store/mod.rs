@@ -2,6 +2,7 @@
 
 mod contests;
 mod entries;
+mod lookup;
 mod matches;
 mod schema;
 

@@ -6,13 +6,15 @@ use anyhow::Result;
 use clap::ValueEnum;
 use hilltop_contest::{Error, Report};
 use hilltop_engine::{MatchSpec, Outcome};
-use hilltop_runner::Staging;
+use hilltop_replay::Replay;
+use hilltop_runner::{Staging, Turn};
 use serde_json::json;
 
 use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
 use crate::arguments::{Format, RulesFlags, SandboxFlags, SeedFlag};
 use crate::output::account::Account;
+use crate::output::file::Destination;
 use crate::output::progress::Progress;
 use crate::output::{json, standings};
 
@@ -20,12 +22,16 @@ use crate::output::{json, standings};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop play codebots Mine.bot example:Hunter
-  hilltop play codebots Mine.bot Mine.bot --seed 7 --set copies=10")]
+  hilltop play codebots Mine.bot Mine.bot --seed 7 --set copies=10
+  hilltop play workerwars Mine.js example:Sentry --replay duel.replay")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     rules: RulesFlags,
     #[arg(value_name = "ENTRY", help = ENTRY_HELP, required = true)]
     entries: Vec<PathBuf>,
+    /// Film the match into this file, for `hilltop view`
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -57,21 +63,34 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     let (_, rules) = arguments.rules.resolve_with(Some(entries.len()))?;
     let spec = MatchSpec::new(rules, arguments.seed.resolve()?, entries);
 
+    let destination =
+        arguments.replay.as_deref().map(|path| Destination::claim(path, Replay::MAGIC));
+    let destination = destination.transpose()?;
+
     let names = spec.seats.iter().map(|entry| entry.name().into()).collect();
     let mut account = Account::new(names, arguments.format == MatchFormat::Table);
     let (progress, mut printed) = (Progress::new(&spec.seed), Ok(()));
     let mut staging = Staging::default();
     staging.account = true;
-    let played = referee.play(&spec, staging, |turn| {
+    let on_turn = |turn: Turn| {
         progress.show(turn.share);
         if !turn.remarks.is_empty() {
             printed = progress.make_way(|| account.print(&turn.remarks, out));
         }
         if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
+    };
+    let played = match destination {
+        Some(_) => referee
+            .film(&spec, staging, on_turn)
+            .map(|replay| (replay.outcome().clone(), Some(replay))),
+        None => referee.play(&spec, staging, on_turn).map(|played| (played.outcome, None)),
+    };
     drop(progress);
     printed?;
-    let outcome = played.map_err(|cause| Error::in_match(&spec, cause))?.outcome;
+    let (outcome, replay) = played.map_err(|cause| Error::in_match(&spec, cause))?;
+    if let Some((destination, replay)) = destination.zip(replay) {
+        destination.write(replay.to_bytes()?)?;
+    }
     if account.has_narrated {
         writeln!(out)?;
     }

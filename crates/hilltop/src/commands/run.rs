@@ -7,7 +7,7 @@ use hilltop_contest::{Contest, Plan, Store};
 use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
 use crate::arguments::{
-    FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag, games_parser, parse_margin,
+    FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag, SiteFlags, games_parser, parse_margin,
 };
 use crate::interrupt::Interrupt;
 use crate::output::progress::Progress;
@@ -19,7 +19,7 @@ use crate::output::{counted, shell_word, standings, terminal};
   hilltop run codebots
   hilltop run codebots Mine.bot example:all --edition classic --set turns=1000
   hilltop run codebots entries/ --games 100 --seed 7 --format markdown
-  hilltop run workerwars entries/ --db contest.db --until-settled")]
+  hilltop run workerwars entries/ --db contest.db --until-settled --site results")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     rules: RulesFlags,
@@ -40,6 +40,8 @@ pub(crate) struct Arguments {
     /// Play on without the entries that have errors
     #[arg(long)]
     skip_invalid: bool,
+    #[command(flatten)]
+    site: SiteFlags,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -64,12 +66,13 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     (plan.until_settled, plan.margin) = (arguments.until_settled, arguments.margin);
     plan.skipped = field::rejected(&field);
 
+    let site = arguments.site.claim()?;
     let mut executor = arguments.jobs.executor(&referee)?;
     let interrupt = Interrupt::catch()?;
     let store = arguments.db.as_deref().map_or_else(Store::temporary, Store::open)?;
     let contest = Contest::enter(&store, plan)?;
-    let (report, effort) =
-        contest.run(&mut *executor, &mut Progress::new(contest.seed()).watcher(interrupt))?;
+    let (report, effort) = contest
+        .run(&mut *executor, &mut Progress::new(contest.seed()).watcher(interrupt.clone()))?;
     drop(executor);
 
     standings::print(&report, arguments.output.format, out)?;
@@ -86,6 +89,9 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     if !report.complete {
         terminal::note(&arguments.how_to_go_on(&report.seed)?);
         return Ok(Status::Interrupted);
+    }
+    if let Some(site) = site {
+        site.write(&contest, &report, &referee, &interrupt)?;
     }
     Ok(Status::passed_if(report.unscored.is_empty()))
 }

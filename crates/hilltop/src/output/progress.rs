@@ -44,7 +44,7 @@ impl Progress {
                 self.0.set_message(printable(&progress.activity.summary));
             }
             self.show(progress.share);
-            if interrupt.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            interrupt.flow()
         }
     }
 

@@ -39,7 +39,8 @@ fn reading_sheet(report: &Report, game: &GameInfo, format: Format) -> Sheet {
         ("Author", rows.iter().any(|row| row.author.is_some())),
         ("Score", !is_contest),
         ("Mean", is_contest),
-        ("95% interval", is_contest), ("Could rank", report.has_telling_ranges()),
+        ("95% interval", is_contest),
+        ("Could rank", report.has_telling_ranges()),
         ("Rating", rows.iter().any(|row| row.rating.is_some())),
         ("Faults", game.hosting.is_some()),
     ];
@@ -56,7 +57,8 @@ fn reading_sheet(report: &Report, game: &GameInfo, format: Format) -> Sheet {
             Cell::number((standing.score * 1000.0).round() / 1000.0),
             Cell::number(report.figure(standing.score)),
             Cell::number(report.interval(standing.low, standing.high)),
-            Cell::number(standing.could_be()), Cell::number(format!("{:+}", standing.rating.unwrap_or_default())),
+            Cell::number(standing.could_be()),
+            Cell::number(format!("{:+}", standing.rating.unwrap_or_default())),
             Cell::number(standing.faults),
         ];
         sheet.add(

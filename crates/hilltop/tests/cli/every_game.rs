@@ -6,6 +6,7 @@ use hilltop_engine::{
     Bot, Declared, Entry, Example, Fault, FaultKind, Game, HostError, MatchSpec, OptionValues,
     Outcome, Players, Progress, Reply, Request, Rules, Seed,
 };
+use hilltop_replay::Replay;
 use hilltop_runner::{GAMES, Referee, Runtimes, Settings, Staging};
 
 use crate::support::Folder;
@@ -59,6 +60,20 @@ fn a_match_depends_on_its_spec_alone() {
         let first = playthrough(&referee, &spec(game, &rules, "a"), false);
         assert_ne!(first.0, playthrough(&referee, &spec(game, &rules, "b"), false).0, "{rules:?}");
         assert_eq!(first, playthrough(&referee, &spec(game, &rules, "a"), true), "{rules:?}");
+    }
+}
+
+#[test]
+fn filming_changes_nothing_and_the_film_reads_back() {
+    for (game, rules) in editions() {
+        let (referee, spec, mut digests) = (referee(), spec(game, &rules, "a"), Vec::new());
+        let replay = referee.film(&spec, Staging::default(), |turn| {
+            digests.push(turn.position.digest());
+            ControlFlow::Continue(())
+        });
+        let replay = Replay::from_bytes(&replay.unwrap().to_bytes().unwrap()).unwrap();
+        assert_eq!(replay.id(), spec.id());
+        assert_eq!((digests, replay.outcome().clone()), playthrough(&referee, &spec, false));
     }
 }
 

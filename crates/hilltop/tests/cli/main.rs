@@ -1,6 +1,7 @@
 //! Runs the binary as a user would.
 
 mod architecture;
+mod browser;
 mod codebots;
 mod databases;
 mod deepsea;
@@ -11,6 +12,7 @@ mod hostile_workers;
 mod import;
 mod processes;
 mod published;
+mod replays;
 mod sandbox;
 mod scenarios;
 mod settling;

@@ -121,7 +121,7 @@ fn compare_tells_better_worse_equal_and_undecided() {
 
 #[test]
 fn compare_serves_games_that_seat_everyone() {
-    let line = "compare codebots example:Pebble example:Spore --against example:Turret example:Medic --set turns=300 --margin 0.1";
+    let line = "compare codebots example:Pebble example:Hypnotist --against example:Turret example:Medic --set turns=300";
     assert_eq!(Folder::empty().json(&format!("{line} --seed 1"))["verdict"], "better");
     let message = Folder::empty().run("compare codebots example:all example:Spore").refused();
     assert_snapshot!(message, @"error: example:all is 7 entries, and a version is one");

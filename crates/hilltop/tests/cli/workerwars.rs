@@ -63,8 +63,8 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
     Web Worker Wars, standard edition, turns=2: 1 game, seed 1
 
     Rank  Entry   Score  Faults
-       1  clumsy    0.5       1
        1  Sentry    0.5       0
+       1  clumsy    0.5       1
 
     Turns in a match: 2
 
@@ -105,7 +105,7 @@ fn standings_say_what_the_faults_were_and_where_to_look() {
 
     Entries that these games do not separate share a rank; more games may split them.
 
-    Mean score by seat, from the first: 0.500 (0.500 to 0.500), 0.500 (0.500 to 0.500)
+    Mean score by seat, from the first: 0.500 (0.000 to 1.000), 0.500 (0.000 to 1.000)
 
     Turns in a match: 16.0 on average
 

@@ -1,0 +1,68 @@
+//! Writes the static results site.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use hilltop_contest::{Contest, Report, StoredMatch};
+use hilltop_replay::{GENERATOR, Sources};
+use hilltop_runner::{Referee, find_game};
+
+use super::file::Destination;
+use super::progress::Progress;
+use super::terminal;
+use crate::interrupt::Interrupt;
+
+const INDEX: &str = "index.html";
+const REPLAYS: [&str; 3] = ["replay-1.html", "replay-2.html", "replay-3.html"];
+
+pub(crate) struct Site {
+    folder: PathBuf,
+    index: Destination,
+    replays: Vec<Destination>,
+    sources: Sources,
+}
+
+impl Site {
+    pub(crate) fn claim(folder: &Path, sources: Sources) -> Result<Self> {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        let claim = |name| Destination::claim(&folder.join(name), GENERATOR);
+        let replays = REPLAYS.into_iter().map(claim).collect::<Result<_>>()?;
+        Ok(Self { folder: folder.into(), index: claim(INDEX)?, replays, sources })
+    }
+
+    /// A match that cannot be filmed is left out, with a warning.
+    pub(crate) fn write(
+        &self,
+        contest: &Contest,
+        report: &Report,
+        referee: &Referee,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
+        let game = find_game(report.rules.game())?.info();
+        let mut shown = Vec::new();
+        for highlight in hilltop_site::highlights(report)?.into_iter().take(REPLAYS.len()) {
+            let stored = StoredMatch::find(contest.store(), &highlight.played.id.to_string())?;
+            let progress = Progress::new(&stored.spec.seed);
+            let replay = stored.film(referee, |turn| {
+                progress.show(turn.share);
+                interrupt.flow()
+            });
+            drop(progress);
+            match replay {
+                Ok(replay) => {
+                    self.replays[shown.len()].write(replay.page(game, self.sources))?;
+                    shown.push((REPLAYS[shown.len()].into(), highlight));
+                }
+                Err(cause) => terminal::warning(&format!(
+                    "the site has no replay of {}: {cause}",
+                    highlight.caption
+                )),
+            }
+        }
+        self.index.write(hilltop_site::index(game, report, &shown))?;
+        self.replays[shown.len()..].iter().try_for_each(Destination::remove)?;
+        terminal::note(&format!("the site is at {}", self.folder.join(INDEX).display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! What a replay says about its match.
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hilltop_engine::{Entry, MatchId, MatchSpec, Outcome, RulesRecord};
+use serde::{Deserialize, Serialize};
+
+use crate::ReplayError;
+use crate::section::HEADER;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub(crate) id: MatchId,
+    pub(crate) rules: RulesRecord,
+    pub(crate) seed: String,
+    pub(crate) seats: Vec<Entry>,
+    pub(crate) outcome: Outcome,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    id: MatchId,
+    rules: RulesRecord,
+    seed: String,
+    seats: Vec<Seat>,
+    outcome: Outcome,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Seat {
+    name: String,
+    file_name: String,
+    /// [`Entry::parts`], in Base64.
+    parts: BTreeMap<String, String>,
+}
+
+impl Header {
+    pub(crate) fn new(spec: &MatchSpec, outcome: Outcome) -> Self {
+        let (rules, seed) = ((&spec.rules).into(), spec.seed.text().into());
+        Self { id: spec.id(), rules, seed, seats: spec.seats.clone(), outcome }
+    }
+
+    pub(crate) fn to_json(&self) -> Vec<u8> {
+        let Self { id, rules, seed, seats, outcome } = self.clone();
+        let written =
+            Written { id, rules, seed, seats: seats.iter().map(Seat::new).collect(), outcome };
+        serde_json::to_vec(&written).expect("a header holds only text and numbers")
+    }
+
+    pub(crate) fn from_json(json: &[u8]) -> Result<Self, ReplayError> {
+        let Written { id, rules, seed, seats, outcome } =
+            serde_json::from_slice(json).map_err(|cause| HEADER.damaged(cause))?;
+        if [outcome.scores.len(), outcome.faults.len()] != [seats.len(); 2] {
+            return Err(HEADER.damaged("it does not have one result for each seat"));
+        }
+        let seats = seats.into_iter().map(Seat::entry).collect::<Option<_>>();
+        let seats =
+            seats.ok_or_else(|| HEADER.damaged("the files of a seat do not make an entry"))?;
+        Ok(Self { id, rules, seed, seats, outcome })
+    }
+}
+
+impl Seat {
+    fn new(entry: &Entry) -> Self {
+        let parts = entry.parts().map(|(path, bytes)| (path.into(), BASE64_STANDARD.encode(bytes)));
+        Self {
+            name: entry.name().into(),
+            file_name: entry.file_name().into(),
+            parts: parts.collect(),
+        }
+    }
+
+    fn entry(self) -> Option<Entry> {
+        let parts = self.parts.into_iter();
+        let parts = parts.map(|(path, text)| Some((path, BASE64_STANDARD.decode(text).ok()?)));
+        Entry::from_parts(&self.name, &self.file_name, parts.collect::<Option<_>>()?)
+    }
+}

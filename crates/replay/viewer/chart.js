@@ -1,0 +1,98 @@
+// Scores over time. Pressing or dragging on it seeks.
+
+import { element, freshCanvas } from "viewer/dom.js";
+
+const MARGIN = { left: 42, right: 34, top: 18, bottom: 16 };
+const LABEL_HEIGHT = 11;
+
+/**
+ * The least round number that is no less than `value`.
+ * @param {number} value
+ */
+function roundUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  return unit * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((times) => times * unit >= value) ?? 10);
+}
+
+export class Chart {
+  #canvas = element("canvas");
+  #cursor = element("div", { class: "cursor" });
+  /** What the lines were last drawn for. */
+  #drawn = "";
+
+  /**
+   * @param {HTMLElement} holder
+   * @param {Pick<Stage, "film" | "seats" | "seek">} stage
+   * @param {string} measure
+   */
+  constructor(holder, { film, seats, seek }, measure) {
+    this.film = film;
+    this.seats = seats;
+    this.measure = measure;
+    this.last = film.turns.length - 1;
+    this.ceiling = roundUp(film.scores.reduce((most, scores) => Math.max(most, ...scores), 1));
+    holder.append(this.#canvas, this.#cursor);
+    Object.assign(holder, { role: "img", ariaLabel: `${measure}, over time` });
+    /** @param {PointerEvent} event */
+    const drag = ({ buttons, clientX }) => {
+      if (buttons === 1) seek(((clientX - holder.getBoundingClientRect().left - MARGIN.left) / this.#span) * this.last);
+    };
+    holder.addEventListener("pointerdown", drag);
+    holder.addEventListener("pointermove", drag);
+  }
+
+  get #span() {
+    return Math.max(1, this.#canvas.clientWidth - MARGIN.left - MARGIN.right);
+  }
+
+  /** @param {View} view */
+  draw({ frame, highlighted, theme }) {
+    const span = this.#span;
+    /** @param {number} frame */
+    const across = (frame) => MARGIN.left + (span * frame) / Math.max(1, this.last);
+    this.#cursor.style.left = `${across(frame) - 1}px`;
+    const wanted = [span, highlighted, theme.isDark, devicePixelRatio].join();
+    if (this.#drawn === wanted) return;
+    this.#drawn = wanted;
+
+    const { context, height } = freshCanvas(this.#canvas);
+    /** @param {number} score */
+    const down = (score) => MARGIN.top + (height - MARGIN.top - MARGIN.bottom) * (1 - score / this.ceiling);
+    Object.assign(context, { font: "11px system-ui, sans-serif", textBaseline: "middle", textAlign: "right", lineJoin: "round" });
+    for (const level of [0, this.ceiling / 2, this.ceiling]) {
+      context.fillStyle = theme.line;
+      context.fillRect(MARGIN.left, Math.round(down(level)), span, 1);
+      context.fillStyle = theme.muted;
+      context.fillText(String(level), MARGIN.left - 6, down(level));
+    }
+    context.fillText(`turn ${this.film.turns[this.last]}`, across(this.last), height - 6);
+    context.textAlign = "left";
+    context.fillText("0", MARGIN.left, height - 6);
+    context.fillText(this.measure, MARGIN.left, 7);
+
+    const finals = this.film.scores[this.last];
+    /** @param {number} seat */
+    const prominence = (seat) => (seat === highlighted ? Number.MAX_VALUE : finals[seat]);
+    const order = [...this.seats.keys()].sort((a, b) => prominence(a) - prominence(b));
+    const stride = Math.ceil(this.last / span) || 1;
+    for (const seat of order) {
+      context.beginPath();
+      for (let frame = 0; frame < this.last; frame += stride) context.lineTo(across(frame), down(this.film.scores[frame][seat]));
+      context.lineTo(across(this.last), down(finals[seat]));
+      const globalAlpha = highlighted === null || seat === highlighted ? 1 : 0.2;
+      Object.assign(context, { strokeStyle: this.seats[seat].colour, lineWidth: seat === highlighted ? 3 : 1.75, globalAlpha });
+      context.stroke();
+    }
+
+    // Marks at the lines' ends, as many as have room.
+    Object.assign(context, { fillStyle: theme.text, globalAlpha: 1 });
+    /** @type {number[]} */
+    const taken = [];
+    for (const seat of order.reverse()) {
+      const level = down(finals[seat]);
+      if (taken.some((other) => Math.abs(other - level) < LABEL_HEIGHT)) continue;
+      taken.push(level);
+      context.fillText(this.seats[seat].mark, across(this.last) + 6, level);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// The entries with their scores. Pointing at one, or pressing it, singles it out.
+
+import { element, swatch } from "viewer/dom.js";
+
+const MOST_IN_ONE_COLUMN = 4;
+const MOST_SCORES_TOLD = 4;
+
+/** @param {number} score */
+const figure = (score) => String(Math.round(score * 1000) / 1000);
+
+export class Legend {
+  /** @type {number | null} */
+  #pressed = null;
+  /** @type {number | null} */
+  #pointed = null;
+
+  /**
+   * @param {HTMLElement} holder
+   * @param {Facts["seats"]} finals
+   * @param {string} measure
+   * @param {() => void} onChange
+   */
+  constructor(holder, finals, measure, onChange) {
+    const order = [...finals.keys()].sort((a, b) => finals[b].score - finals[a].score);
+    this.rows = finals.map(({ name, faults }, seat) => {
+      const [colour, score] = [element("span"), element("span", { class: "score" })];
+      const warning = faults > 0 ? [element("span", { class: "faults" }, `${faults} fault${faults > 1 ? "s" : ""}`)] : [];
+      const button = element("button", { title: name }, colour, element("span", { class: "name" }, name), ...warning, score);
+      button.addEventListener("click", () => {
+        [this.#pressed, this.#pointed] = [this.#pressed === seat ? null : seat, null];
+        onChange();
+      });
+      for (const type of /** @type {const} */ (["pointerenter", "pointerleave"])) {
+        button.addEventListener(type, (event) => {
+          this.#pointed = type === "pointerenter" && event.pointerType === "mouse" ? seat : null;
+          onChange();
+        });
+      }
+      return { button, colour, score };
+    });
+    const items = this.rows.map(({ button }) => element("li", {}, button));
+    const best = finals[order[0]].score;
+    const winners = finals.filter(({ score }) => score === best).map(({ name }) => name);
+    const verdict = winners.length === 1 ? `${winners[0]} wins` : winners.length === finals.length ? "A draw" : `${winners.join(", ")} tie`;
+    const scores = order.slice(0, MOST_SCORES_TOLD).map((seat) => figure(finals[seat].score));
+    const rest = finals.length > scores.length ? " …" : "";
+    this.result = element("p", { id: "result" }, element("b", {}, verdict), `, scoring ${scores.join(" : ")}${rest}`);
+    holder.append(
+      element("h2", {}, "Entries", element("span", { class: "muted" }, measure)),
+      element("ol", finals.length > MOST_IN_ONE_COLUMN ? { class: "crowded" } : {}, ...items),
+      this.result,
+    );
+  }
+
+  get highlighted() {
+    return this.#pointed ?? this.#pressed;
+  }
+
+  /** @param {Seat[]} seats */
+  paint(seats) {
+    this.rows.forEach(({ colour }, seat) => colour.replaceChildren(swatch(seats[seat])));
+  }
+
+  /**
+   * @param {number[]} scores
+   * @param {boolean} isOver
+   */
+  show(scores, isOver) {
+    this.rows.forEach(({ button, score }, seat) => {
+      button.ariaPressed = String(this.#pressed === seat);
+      if (score.textContent !== figure(scores[seat])) score.textContent = figure(scores[seat]);
+    });
+    this.result.hidden = !isOver;
+  }
+}

@@ -1,0 +1,60 @@
+// Addresses that lead to a moment: `#turn=12`, or `#turn=12&step=3` where a turn has several frames.
+
+import { element } from "viewer/dom.js";
+
+/** @import { Player } from "viewer/player.js" */
+
+/**
+ * The frame that the page's address names, if any.
+ * @param {number[]} turns
+ */
+function linkedFrame(turns) {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const [turn, step] = ["turn", "step"].map((name) => Number.parseInt(parts.get(name) ?? ""));
+  if (Number.isNaN(turn)) return null;
+  const first = turns.findIndex((found) => found >= turn);
+  return first < 0 ? turns.length - 1 : first + (step || 0);
+}
+
+/**
+ * @param {number[]} turns
+ * @param {number} frame
+ */
+function fragment(turns, frame) {
+  const step = frame - turns.indexOf(turns[frame]);
+  return `#turn=${turns[frame]}${step > 0 ? `&step=${step}` : ""}`;
+}
+
+/**
+ * Keeps the address and the player in step. Gives a button that copies the link.
+ * @param {Player} player
+ * @param {number[]} turns
+ */
+export function followLinks(player, turns) {
+  const follow = () => {
+    const frame = linkedFrame(turns);
+    if (frame !== null) player.seek(frame);
+    else if (!player.isPlaying && !matchMedia("(prefers-reduced-motion)").matches) player.toggle();
+  };
+  addEventListener("hashchange", follow);
+  follow();
+
+  const record = () => history.replaceState(null, "", fragment(turns, player.frame));
+  let timer = 0;
+  player.addEventListener("change", () => {
+    // Browsers limit how often the address may change. At the end it is left, so that a reload plays again.
+    clearTimeout(timer);
+    if (!player.isPlaying && player.frame < player.last) timer = setTimeout(record, 200);
+  });
+
+  const label = "Link to this turn";
+  const button = element("button", {}, label);
+  button.addEventListener("click", async () => {
+    player.step(0);
+    record();
+    const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    button.textContent = isCopied ? "Copied" : "It is in the address bar";
+    setTimeout(() => (button.textContent = label), 2000);
+  });
+  return button;
+}

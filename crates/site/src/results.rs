@@ -1,0 +1,49 @@
+//! The standings with their interval plots, and the head-to-head table.
+
+use askama::Template;
+use hilltop_contest::{Record, Report, Standing};
+use hilltop_engine::GameInfo;
+
+/// More rows and columns than this are of no use to a reader.
+const MOST_COMPARED: usize = 30;
+
+/// It displays as HTML, in which whatever a stranger wrote is escaped.
+#[derive(Template)]
+#[template(path = "results.html")]
+pub struct Results<'a> {
+    game: &'a GameInfo,
+    report: &'a Report,
+    /// The score at the far end of the plot.
+    ceiling: f64,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(game: &'a GameInfo, report: &'a Report) -> Self {
+        let highest = report.standings.iter().map(|row| row.high.unwrap_or(row.score));
+        let highest = highest.fold(0.0, f64::max);
+        Self { game, report, ceiling: if highest > 0.0 { highest } else { 1.0 } }
+    }
+
+    /// Where a score is on the plot, in per cent.
+    fn place(&self, score: &f64) -> String {
+        format!("{:.2}%", 2.0 + 96.0 * (score / self.ceiling).clamp(0.0, 1.0))
+    }
+
+    fn has_ratings(&self) -> bool {
+        self.report.standings.iter().any(|row| row.rating.is_some())
+    }
+
+    fn compared(&self) -> &[Standing] {
+        &self.report.standings[..self.report.standings.len().min(MOST_COMPARED)]
+    }
+
+    /// The share of the points, in per cent.
+    fn share(record: &Record) -> f64 {
+        (100.0 * record.points() / f64::from(record.matches().max(1))).round()
+    }
+
+    /// The class that colours a cell: from 0 for all lost to 6 for all won.
+    fn shade(record: &Record) -> f64 {
+        (Self::share(record) * 6.0 / 100.0).round()
+    }
+}
