@@ -186,6 +186,11 @@ impl Match for Voyage {
         self.decisions += self.sea.populations().sum::<usize>() as u64;
         self.sea.play_turn(&mut self.bots, players, &mut self.rng)?;
         self.turn += 1;
+        if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) && self.turn < self.turns {
+            self.sea.populations().enumerate().for_each(|(seat, count)| {
+                players.narrate(Some(seat), || format!("has {count} alive"))
+            });
+        }
         if let Some((camera, film)) = self.camera.as_mut().zip(players.film()) {
             camera.add_frame(&self.sea, self.turn, film);
         }
@@ -195,11 +200,6 @@ impl Match for Voyage {
                     .outcome(self.sea.populations().map(|count| count as f64))
                     .with_figure(DECISIONS, self.decisions),
             ));
-        }
-        if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) {
-            self.sea.populations().enumerate().for_each(|(seat, count)| {
-                players.narrate(Some(seat), || format!("has {count} alive"))
-            });
         }
         Ok(Progress::Playing { turn: self.turn, turns: self.turns })
     }

@@ -82,7 +82,7 @@ test("hostile names, logs and sources are text", async (t) => {
   write("evil/bot.toml", `name = ${JSON.stringify(HOSTILE)}\nrun = ["sh", "-c", "echo ready"]`);
   const log = `console.log(${JSON.stringify(`<!--<script>${HOSTILE}`)});`;
   write("worker.js", `onmessage = () => { ${log} throw new Error(${JSON.stringify(HOSTILE)}); };`);
-  write("fish.js", `export const species = "squid"; export function act() { ${log} return STAY; }`);
+  write("fish.js", `export const species = "squid"; export default class { act() { ${log} return STAY; } }`);
   const tag = HOSTILE.replace("</script>", "");
   write(`${tag}.bot`, `Start:Move // ${HOSTILE}`);
   const cases = [
