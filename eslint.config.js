@@ -5,7 +5,7 @@ export default [
   { ignores: ["target"] },
   js.configs.recommended,
   { files: ["crates/runtimes/js/*.js"], languageOptions: { globals: { performance: "readonly" } } },
-  { files: ["crates/*/viewer/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/*/{viewer,debugger,pages,editor}/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["crates/hilltop/{tests,benches}/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["crates/workerwars/bots/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
   {

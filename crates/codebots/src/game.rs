@@ -1,15 +1,17 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Declared, Diagnostic, Entry, Film, Game, GameInfo, HostError, Match, MatchSpec, OptionInfo,
-    OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, assets, examples,
+    Debugger, Declared, Diagnostic, Entry, Film, Game, GameInfo, HostError, Match, MatchSpec,
+    OptionInfo, OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, assets,
+    examples,
 };
 
 use crate::camera::Camera;
 use crate::codebook::{Codebook, MOST_ENTRIES};
 use crate::edition::{EDITIONS, Edition};
 use crate::language::tree::Condition;
-use crate::language::{LARGEST_FILE, Loaded, load};
+use crate::language::{LARGEST_FILE, Loaded, load, usages};
+use crate::trace::Tracer;
 use crate::tuned::{Engine, is_always_true};
 use crate::world::World;
 use crate::{LINES, layout};
@@ -23,6 +25,11 @@ static INFO: GameInfo = GameInfo {
     name: "codebots",
     title: "Code Bots 2",
     summary: "24-line event-driven programs that overwrite each other's code on a grid",
+    brief: &[
+        "Fifty copies of each program roam a grid. A program has 24 lines, each a condition and an action; lines that you leave out are your flags.",
+        "In its turn a bot runs the first line whose condition is true, or else the next line. It can move, or copy a value or a line to itself or to the bot that it faces.",
+        "After 5,000 turns, each bot gives a point to the entry whose flags it holds most of.",
+    ],
     editions: EDITIONS,
     options: &[
         OptionInfo {
@@ -88,15 +95,7 @@ impl Game for CodeBots {
     }
 
     fn start(&self, spec: &MatchSpec, _: &[Declared]) -> Result<Box<dyn Match>, SetupError> {
-        self.seating(&spec.rules, spec.seats.len())?;
-        let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
-        let programs = spec.seats.iter().map(|entry| {
-            let program = load(entry.bytes(), edition).program;
-            program.ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
-        });
-        let book = Codebook::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
-        let mut rng = spec.seed.engine_stream();
-        let world = layout::populate(&book, spec.rules.number("copies")?, edition, &mut rng);
+        let (book, world, rng) = set_up(spec)?;
         let draws = vec![0; world.bots.len()];
         Ok(Box::new(Battle {
             engine: Engine::new(book, world),
@@ -106,6 +105,28 @@ impl Game for CodeBots {
             turns: spec.rules.number("turns")?,
         }))
     }
+
+    fn vocabulary(&self) -> Vec<&'static str> {
+        usages()
+    }
+
+    fn debugger(&self) -> Option<&dyn Debugger> {
+        Some(&Tracer)
+    }
+}
+
+/// The code, the first position, and the source of all later draws.
+pub(crate) fn set_up(spec: &MatchSpec) -> Result<(Codebook, World, Rng), SetupError> {
+    CodeBots.seating(&spec.rules, spec.seats.len())?;
+    let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
+    let programs = spec.seats.iter().map(|entry| {
+        let program = load(entry.bytes(), edition).program;
+        program.ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
+    });
+    let book = Codebook::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
+    let mut rng = spec.seed.engine_stream();
+    let world = layout::populate(&book, spec.rules.number("copies")?, edition, &mut rng);
+    Ok((book, world, rng))
 }
 
 pub(crate) fn check(source: &[u8], edition: Edition) -> Vec<Diagnostic> {

@@ -12,6 +12,7 @@ mod language;
 mod layout;
 mod pedigree;
 pub mod scenario;
+mod trace;
 mod tuned;
 mod walker;
 mod world;

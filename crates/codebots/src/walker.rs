@@ -23,6 +23,8 @@ pub(crate) fn play_turn(book: &Codebook, world: &mut World, draws: &[u8]) {
 /// What a bot did in its turn.
 #[derive(Clone, Copy)]
 pub(crate) struct Deed {
+    /// The line whose action it ran.
+    pub(crate) line: u8,
     pub(crate) effect: Effect,
     /// Set if the effect was to copy code over different code.
     pub(crate) copied_from: Option<Location>,
@@ -52,7 +54,19 @@ pub(crate) fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u
 
     let counter = &mut world.bots[actor].variables[C];
     *counter = reduce(*counter + 1);
-    Deed { effect, copied_from }
+    Deed { line, effect, copied_from }
+}
+
+/// What each of the bot's conditions would come to in a scan that began now and did not stop.
+pub(crate) fn test_all(book: &Codebook, world: &World, actor: usize) -> [Option<bool>; LINES] {
+    let bot = &world.bots[actor];
+    let mut scan = Walk::new(book, world, actor, bot.marks, MOST_REFERENCES);
+    let mut values = [None; LINES];
+    for line in (0..LINES as u8).map(|step| reduce(bot.start + step)) {
+        let condition = &book.conditions[usize::from(bot.code.get(Part::Condition, line))];
+        values[usize::from(line)] = scan.test(&condition.tree, line);
+    }
+    values
 }
 
 /// One bot's view of the world, for evaluating code without changing anything.

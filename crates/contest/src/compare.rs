@@ -7,7 +7,7 @@ use hilltop_runner::{Executor, find_game};
 use hilltop_tournament::{Schedule, Tally, Verdict};
 use serde::Serialize;
 
-use crate::contest::PATIENCE;
+use crate::contest::{PATIENCE, matches_per_round};
 use crate::feed::{Feed, Step};
 use crate::report::rounded;
 use crate::wording::decimals;
@@ -82,6 +82,16 @@ impl Trial {
         Self { rules, seed, versions, opponents, games: None, margin: None }
     }
 
+    /// No fewer than it can come to.
+    pub fn most_matches(&self) -> Result<u64, Error> {
+        Ok(2 * u64::from(self.most_games()?)
+            * matches_per_round(&self.rules, self.opponents.len() + 1)?)
+    }
+
+    fn most_games(&self) -> Result<u32, Error> {
+        Ok(self.games.unwrap_or(find_game(self.rules.game())?.info().default_games * PATIENCE))
+    }
+
     /// Each version plays the same fixtures, under one name and so on the same seeds.
     pub fn run(
         mut self,
@@ -91,7 +101,7 @@ impl Trial {
         let game = find_game(self.rules.game())?;
         let seating = game.seating(&self.rules, self.opponents.len() + 1)?;
         let margin = self.margin.unwrap_or(seating.margin);
-        let games = self.games.unwrap_or(game.info().default_games * PATIENCE);
+        let games = self.most_games()?;
         self.opponents.sort_by(|a, b| a.name().cmp(b.name()));
         let versions = self.versions.each_ref().map(|version| version.renamed(&self.stage_name()));
         let names = versions[..1].iter().chain(&self.opponents).map(|entry| entry.name().into());

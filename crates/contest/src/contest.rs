@@ -49,13 +49,24 @@ pub struct Plan {
     pub margin: Option<f64>,
     /// The names of the entries that were left out for their errors.
     pub skipped: Vec<String>,
+    /// An aside never becomes the store's latest contest, and never alters one that is no aside.
+    pub is_aside: bool,
 }
 
 impl Plan {
     pub fn new(rules: Rules, entrants: Vec<Entrant>) -> Self {
-        let (seed, games, until_settled, margin, skipped) = Default::default();
-        Self { rules, entrants, seed, games, until_settled, margin, skipped }
+        let (seed, games, until_settled, margin, skipped, is_aside) = Default::default();
+        Self { rules, entrants, seed, games, until_settled, margin, skipped, is_aside }
     }
+
+    pub fn matches_per_round(&self) -> Result<u64, Error> {
+        matches_per_round(&self.rules, self.entrants.len())
+    }
+}
+
+pub(crate) fn matches_per_round(rules: &Rules, entries: usize) -> Result<u64, Error> {
+    let group = find_game(rules.game())?.seating(rules, entries)?.group;
+    Ok(Schedule::new(vec![String::new(); entries], group, Seed::new("")).matches_per_round() as u64)
 }
 
 /// All that decides a contest's report.
@@ -116,7 +127,8 @@ pub(crate) struct Key {
 impl Contest {
     /// The stored contest with the plan's rules, seed and entries, or else a new one.
     pub fn enter(store: &Store, plan: Plan) -> Result<Self, Error> {
-        let Plan { rules, mut entrants, seed, games, until_settled, margin, skipped } = plan;
+        let Plan { rules, mut entrants, seed, games, until_settled, margin, skipped, is_aside } =
+            plan;
         // Sorted, so that the order of the arguments changes nothing.
         entrants.sort_by(|a, b| a.entry.name().cmp(b.entry.name()));
         let drawn = seed.clone().map_or_else(random_seed, Ok)?;
@@ -127,7 +139,7 @@ impl Contest {
         let usual = terms.game()?.info().default_games * if until_settled { PATIENCE } else { 1 };
         let usual = usual.min((MOST_MATCHES / terms.matches_per_round) as u32);
 
-        let key = store.enter(&mut terms, |terms, earlier| {
+        let key = store.enter(&mut terms, is_aside, |terms, earlier| {
             let earlier_games = earlier.as_ref().and_then(|earlier| earlier.games);
             terms.games = games.or(earlier_games).unwrap_or(usual);
             if let Some(earlier) = earlier.filter(|_| seed.is_none()) {

@@ -9,6 +9,7 @@ mod entries;
 mod error;
 mod feed;
 mod files;
+mod inquiry;
 mod ledger;
 mod play;
 mod report;
@@ -25,11 +26,12 @@ pub use error::Error;
 pub use feed::{Progress, Watcher};
 pub use files::read_file;
 pub use hilltop_tournament::{Record, Verdict};
+pub use inquiry::{Divergence, Inquiry, Moment};
 pub use report::{
     FirstFault, HeadToHead, MatchReport, Matches, Neighbours, Report, SeatScore, Settling,
     Standing, Unscored,
 };
 pub use run::Effort;
-pub use store::Store;
+pub use store::{SavedVersion, Store};
 pub use stored_match::StoredMatch;
 pub use verify::{Discrepancy, Verification};

@@ -31,13 +31,19 @@ impl StoredMatch {
         Ok(Self { tape: store.tape(spec.id())?, spec, outcome })
     }
 
+    /// `None` if the store has no result for this match.
+    pub fn of(store: &Store, spec: &MatchSpec) -> Result<Option<Self>, Error> {
+        store.holds(spec.id())?.then(|| Self::find(store, &spec.id().to_string())).transpose()
+    }
+
     /// Process bots are played from the tape. A film that would show another result is refused.
     pub fn film(
         &self,
         referee: &Referee,
+        staging: Staging,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Replay, Error> {
-        let mut staging = Staging::default();
+        let mut staging = staging;
         staging.playback = Some(&self.tape);
         let replay = referee.film(&self.spec, staging, on_turn);
         let replay = replay.map_err(|cause| Error::in_match(&self.spec, cause))?;

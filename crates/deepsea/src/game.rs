@@ -11,7 +11,7 @@ use crate::camera::Camera;
 use crate::chart::Shape;
 use crate::creature::{Kind, SPECIES};
 use crate::sea::{Sea, Stock};
-use crate::{Edition, lines};
+use crate::{Edition, explanation, lines};
 
 const MOST_ENTRIES: usize = 200;
 const DECISIONS: &str = "decisions";
@@ -31,6 +31,11 @@ static INFO: GameInfo = GameInfo {
     name: "deepsea",
     title: "Deep Sea",
     summary: "whales, sharks and squid that breed and fight in a 3-D sea full of hazards",
+    brief: &[
+        "An entry is 100 whales, sharks or squid in a sea of 21 layers. Every animal decides for itself, and sees only the cells round it.",
+        "Whales breed in layers 16 to 20, sharks in 8 to 12 and squid in 0 to 4. Animals that meet in a cell fight, and a breeder always loses.",
+        "Nets kill, jellyfish sting and shrimp blind. An entry scores the number of its animals alive after 1,000 turns.",
+    ],
     editions: &[
         hilltop_engine::Edition {
             name: "odds",
@@ -56,6 +61,7 @@ static INFO: GameInfo = GameInfo {
             javascript_driver: include_str!("../drivers/driver.js"),
             to_line: lines::to_line,
             from_line: lines::from_line,
+            explain: explanation::explain,
         }),
         declarations: &[("species", SPECIES)],
         python_helper: include_str!("../drivers/hilltop.py"),

@@ -7,6 +7,7 @@ mod batch;
 mod camera;
 mod chart;
 mod creature;
+mod explanation;
 mod fight;
 mod game;
 mod hazards;

@@ -10,16 +10,16 @@ use crate::batch::{CELLS_AT, HEADER_BYTES, Phase};
 const NOT_A_DECISION: u8 = 0xfe;
 
 #[derive(Serialize)]
-struct Question<'a> {
-    call: &'static str,
-    size: u32,
-    sight: u8,
+pub(crate) struct Question<'a> {
+    pub(crate) call: &'static str,
+    pub(crate) size: u32,
+    pub(crate) sight: u8,
     dead: Vec<u32>,
     /// Id, z, age, counter, whether it is blind, and its cells.
-    animals: Vec<(u32, u8, u32, u8, bool, &'a str)>,
+    pub(crate) animals: Vec<(u32, u8, u32, u8, bool, &'a str)>,
 }
 
-pub(crate) fn to_line(message: &[u8]) -> Vec<u8> {
+pub(crate) fn read_question(message: &[u8]) -> Question<'_> {
     let word = |bytes: &[u8], index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
     let (sight, width) = (message[1], usize::from(message[2]));
     let (dead, records) = message[HEADER_BYTES..].split_at(4 * word(message, 3) as usize);
@@ -30,9 +30,12 @@ pub(crate) fn to_line(message: &[u8]) -> Vec<u8> {
     });
     let call = if message[0] == Phase::Dash as u8 { "dash" } else { "act" };
     let dead = dead.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect();
-    let question =
-        Question { call, size: word(message, 1), sight, dead, animals: animals.collect() };
-    serde_json::to_vec(&question).expect("a question holds only text and whole numbers")
+    Question { call, size: word(message, 1), sight, dead, animals: animals.collect() }
+}
+
+pub(crate) fn to_line(message: &[u8]) -> Vec<u8> {
+    serde_json::to_vec(&read_question(message))
+        .expect("a question holds only text and whole numbers")
 }
 
 pub(crate) fn from_line(line: &[u8]) -> Result<Vec<u8>, String> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, FaultKind};
+use crate::{Decision, Fault, FaultKind};
 
 /// A bot in one match.
 pub trait Bot {
@@ -110,6 +110,8 @@ pub struct Batches {
     pub to_line: fn(&[u8]) -> Vec<u8>,
     /// The answer that such a line stands for, or what is wrong with it.
     pub from_line: fn(&[u8]) -> Result<Vec<u8>, String>,
+    /// A question and its answer, record by record.
+    pub explain: fn(&[u8], &[u8]) -> Vec<Decision>,
 }
 
 impl Batches {

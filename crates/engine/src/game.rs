@@ -1,8 +1,8 @@
 //! The life cycle that all games share.
 
 use crate::{
-    Asset, Declared, Diagnostic, Edition, Entry, Film, HostError, Hosting, MatchSpec, OptionInfo,
-    Outcome, Players, Rules,
+    Asset, Debugger, Declared, Diagnostic, Edition, Entry, Film, HostError, Hosting, MatchSpec,
+    OptionInfo, Outcome, Players, Rules,
 };
 
 /// A game: its description, its checker and the way to begin a match.
@@ -30,6 +30,15 @@ pub trait Game: Sync {
         _players: &mut Players,
     ) -> Result<(), HostError> {
         Ok(())
+    }
+
+    /// The words of the game's own language, if it has one, each with its operands.
+    fn vocabulary(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    fn debugger(&self) -> Option<&dyn Debugger> {
+        None
     }
 }
 
@@ -94,6 +103,8 @@ pub struct GameInfo {
     pub name: &'static str,
     pub title: &'static str,
     pub summary: &'static str,
+    /// The rules in a few sentences.
+    pub brief: &'static [&'static str],
     /// The first is the default.
     pub editions: &'static [Edition],
     pub options: &'static [OptionInfo],

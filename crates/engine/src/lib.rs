@@ -3,6 +3,7 @@
 //! This crate does no I/O and knows no game.
 
 mod bot;
+mod debugging;
 mod diagnostic;
 mod entry;
 mod fault;
@@ -16,6 +17,7 @@ mod spec;
 pub mod text;
 
 pub use bot::{Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request};
+pub use debugging::{Debugger, Decision, Exchange, Trace};
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
 pub use fault::{Fault, FaultKind, FaultRecord};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Bot, Fault, FaultKind, FaultRecord, Film, HostError, Outcome, Request};
+use crate::{Bot, Exchange, Fault, FaultKind, FaultRecord, Film, HostError, Outcome, Request};
 
 /// So many of a seat's faults are spelled out in an account.
 const MOST_FAULTS_TOLD: u32 = 50;
@@ -48,18 +48,39 @@ pub struct Players {
     /// `None` if nobody will read it.
     account: Option<Vec<Remark>>,
     film: Option<Film>,
+    /// `None` unless somebody is listening in.
+    exchanges: Option<Vec<Exchange>>,
     turn: u32,
 }
 
 impl Players {
     pub fn new(seats: usize, bots: Vec<Box<dyn Bot>>) -> Self {
         let (records, faults_told) = (vec![FaultRecord::default(); seats], vec![0; seats]);
-        Self { bots, records, faults_told, reproducible: true, account: None, film: None, turn: 0 }
+        Self {
+            bots,
+            records,
+            faults_told,
+            reproducible: true,
+            account: None,
+            film: None,
+            exchanges: None,
+            turn: 0,
+        }
     }
 
     #[must_use]
     pub fn keeping_an_account(self) -> Self {
         Self { account: Some(Vec::new()), ..self }
+    }
+
+    #[must_use]
+    pub fn keeping_exchanges(self) -> Self {
+        Self { exchanges: Some(Vec::new()), ..self }
+    }
+
+    /// Those since the last call.
+    pub fn take_exchanges(&mut self) -> Vec<Exchange> {
+        self.exchanges.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub fn start_filming(&mut self) -> &mut Film {
@@ -86,6 +107,16 @@ impl Players {
             .get_mut(seat)
             .ok_or_else(|| HostError::new(format!("seat {seat} has no bot")))?;
         let reply = bot.ask(request)?;
+        if let Some(exchanges) = &mut self.exchanges {
+            let (notices, question) = (request.notices.into(), request.question.map(Into::into));
+            exchanges.push(Exchange {
+                turn: self.turn,
+                seat,
+                notices,
+                question,
+                reply: reply.clone(),
+            });
+        }
         for line in reply.log {
             self.remark(Some(seat), RemarkKind::Log, || line);
         }

@@ -13,7 +13,7 @@ use hilltop_replay::Sources;
 use hilltop_runner::{Executor, LocalExecutor, Referee, Runtimes, Settings};
 
 use crate::commands::{
-    check, compare, games, import, new, play, report, run, scenario, verify, view,
+    check, compare, games, import, new, play, report, run, scenario, serve, trace, verify, view,
 };
 use crate::output::site::Site;
 use crate::output::terminal;
@@ -41,6 +41,8 @@ pub(crate) enum Command {
     Check(check::Arguments),
     Play(play::Arguments),
     View(view::Arguments),
+    Trace(trace::Arguments),
+    Serve(serve::Arguments),
     Run(run::Arguments),
     Compare(compare::Arguments),
     Report(report::Arguments),
@@ -82,7 +84,7 @@ impl RulesFlags {
     }
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(crate) struct SandboxFlags {
     /// Run process bots with all your own rights; only for code that you trust
     #[arg(long)]
@@ -158,11 +160,12 @@ pub(crate) struct JobsFlag {
 }
 
 impl JobsFlag {
+    pub(crate) fn count(&self) -> Option<NonZeroUsize> {
+        self.jobs.and_then(NonZeroUsize::new)
+    }
+
     pub(crate) fn executor(&self, referee: &Arc<Referee>) -> Result<Box<dyn Executor>> {
-        Ok(Box::new(LocalExecutor::new(
-            Arc::clone(referee),
-            self.jobs.and_then(NonZeroUsize::new),
-        )?))
+        Ok(Box::new(LocalExecutor::new(Arc::clone(referee), self.count())?))
     }
 }
 

@@ -37,6 +37,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(&arguments, out),
         Command::Play(arguments) => commands::play::run(&arguments, out),
         Command::View(arguments) => commands::view::run(&arguments),
+        Command::Trace(arguments) => commands::trace::run(&arguments, out),
+        Command::Serve(arguments) => commands::serve::run(&arguments, out),
         Command::Run(arguments) => commands::run::run(&arguments, out),
         Command::Compare(arguments) => commands::compare::run(&arguments, out),
         Command::Report(arguments) => commands::report::run(&arguments, out),

@@ -62,6 +62,10 @@ impl Replay {
         &self.header.outcome
     }
 
+    pub fn tape(&self) -> &Tape {
+        &self.tape
+    }
+
     /// It fails rather than give what [`Self::from_bytes`] would refuse.
     pub fn to_bytes(&self) -> Result<Vec<u8>, ReplayError> {
         let mut bytes = [Self::MAGIC.as_bytes(), &VERSION.to_le_bytes()].concat();

@@ -8,5 +8,5 @@ mod section;
 mod tape;
 
 pub use file::{Replay, ReplayError};
-pub use page::{GENERATOR, Sources, THEME};
+pub use page::{DOM, GENERATOR, Sources, THEME};
 pub use tape::{Recorder, Tape};

@@ -11,6 +11,9 @@ use crate::Replay;
 /// The colours and controls that all of Hilltop's pages share.
 pub const THEME: &str = include_str!("../viewer/theme.css");
 
+/// The module `viewer/dom.js`, which builds elements safely.
+pub const DOM: &str = include_str!("../viewer/dom.js");
+
 /// What every page that Hilltop writes begins with, so that it knows which it may write over.
 pub const GENERATOR: &str = "<!doctype html><!-- Hilltop -->";
 

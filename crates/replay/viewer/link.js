@@ -11,7 +11,15 @@ import { element } from "viewer/dom.js";
 function linkedFrame(turns) {
   const parts = new URLSearchParams(location.hash.slice(1));
   const [turn, step] = ["turn", "step"].map((name) => Number.parseInt(parts.get(name) ?? ""));
-  if (Number.isNaN(turn)) return null;
+  return Number.isNaN(turn) ? null : frameAt(turns, turn, step);
+}
+
+/**
+ * @param {number[]} turns
+ * @param {number} turn
+ * @param {number} step
+ */
+function frameAt(turns, turn, step) {
   const first = turns.findIndex((found) => found >= turn);
   return first < 0 ? turns.length - 1 : first + (step || 0);
 }
@@ -34,9 +42,13 @@ export function followLinks(player, turns) {
   const follow = () => {
     const frame = linkedFrame(turns);
     if (frame !== null) player.seek(frame);
-    else if (!player.isPlaying && !matchMedia("(prefers-reduced-motion)").matches) player.toggle();
+    else if (matchMedia("(prefers-reduced-motion)").matches) player.step(0);
+    else if (!player.isPlaying) player.toggle();
   };
   addEventListener("hashchange", follow);
+  addEventListener("message", ({ source, origin, data }) => {
+    if (source === parent && origin === location.origin) player.seek(frameAt(turns, data.turn, data.step));
+  });
   follow();
 
   const record = () => history.replaceState(null, "", fragment(turns, player.frame));

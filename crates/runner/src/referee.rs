@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hilltop_engine::{
-    Bot, Declared, Diagnostic, Entry, Film, Game, HostError, Match, MatchSpec, Outcome, Players,
-    Progress, Remark, Rules, Seed, SetupError,
+    Bot, Declared, Diagnostic, Entry, Exchange, Film, Game, HostError, Match, MatchSpec, Outcome,
+    Players, Progress, Remark, Rules, Seed, SetupError,
 };
 use hilltop_replay::{Recorder, Replay, ReplayError, Tape};
 use hilltop_runtimes::{Runtimes, is_process, locate};
@@ -42,6 +42,8 @@ pub struct Turn<'a> {
     pub share: f64,
     /// Empty unless an account was asked for.
     pub remarks: Vec<Remark>,
+    /// Empty unless they were asked for.
+    pub exchanges: Vec<Exchange>,
     pub position: &'a dyn Match,
 }
 
@@ -51,6 +53,10 @@ pub struct Turn<'a> {
 pub struct Staging<'a> {
     /// Whether the game's words and the bots' logs are gathered.
     pub account: bool,
+    /// Whether what the bots are asked, and what they answer, is gathered.
+    pub exchanges: bool,
+    /// Whether every bot is taped, and not only those that might answer otherwise another time.
+    pub tapes_everyone: bool,
     /// The seats that are on this tape are played from it.
     pub playback: Option<&'a Tape>,
 }
@@ -159,11 +165,18 @@ impl Referee {
             let (bots, declared) = self.seat(game, &spec.seats, &spec.seed, staging.playback)?;
             let mut recorder = Recorder::default();
             let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
-                if is_process(&spec.seats[seat]) { recorder.tap(seat, bot) } else { bot }
+                if staging.tapes_everyone || is_process(&spec.seats[seat]) {
+                    recorder.tap(seat, bot)
+                } else {
+                    bot
+                }
             });
             let mut players = Players::new(spec.seats.len(), bots.collect());
             if staging.account {
                 players = players.keeping_an_account();
+            }
+            if staging.exchanges {
+                players = players.keeping_exchanges();
             }
             let mut position = game.start(spec, &declared)?;
             if is_filmed {
@@ -178,9 +191,8 @@ impl Referee {
                     Progress::Playing { turn, turns } => f64::from(turn) / f64::from(turns),
                     Progress::Over(_) => 1.0,
                 };
-                if on_turn(Turn { share, remarks: players.take_remarks(), position: &*position })
-                    .is_break()
-                {
+                let (remarks, exchanges) = (players.take_remarks(), players.take_exchanges());
+                if on_turn(Turn { share, remarks, exchanges, position: &*position }).is_break() {
                     return Err(MatchError::Stopped);
                 }
                 if let Progress::Over(outcome) = progress {

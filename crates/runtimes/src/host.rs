@@ -21,6 +21,8 @@ use crate::wire::{Order, Script};
 pub struct Settings {
     /// The executable that children run; by default, the running one.
     pub program: Option<PathBuf>,
+    /// Whether process bots may be built and run at all.
+    pub processes: bool,
     /// Whether process bots are sandboxed. The others always are.
     pub sandbox: bool,
     /// What process bots may read, besides the system's programs and their own folder.
@@ -29,7 +31,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { program: None, sandbox: true, readable: Vec::new() }
+        Self { program: None, processes: true, sandbox: true, readable: Vec::new() }
     }
 }
 
@@ -177,6 +179,10 @@ impl Runtimes {
         entry: &Entry,
         inspection: &mut Inspection,
     ) -> Result<Ready, Unready> {
+        if is_process(entry) && !self.settings.processes {
+            let refusal = format!("`{}` is a program, and no program is run here", entry.name());
+            return Err(HostError::new(refusal).into());
+        }
         let keys: Vec<_> = hosting.declarations.iter().map(|(key, _)| key.to_string()).collect();
         if entry.extension() == "wasm" {
             return Ok(Ready::Wasm(Compiled::new(

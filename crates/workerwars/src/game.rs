@@ -13,6 +13,11 @@ static INFO: GameInfo = GameInfo {
     name: "workerwars",
     title: "Web Worker Wars",
     summary: "JavaScript workers in a turn-based shoot-out",
+    brief: &[
+        "Two to eight bots take turns on a field of 8 by 8 cells. Each sees the cells round it, and a cone of five cells ahead.",
+        "A turn has 4 action points: a move costs 1 and a shot 2. A hit does 2 damage, first to a shield of 2 that recharges, then to 10 life.",
+        "A bot is a web worker that gets its view as a message, and posts an action. It scores the share of its opponents that it outlasts.",
+    ],
     editions: &[Edition {
         name: "standard",
         revision: 1,

@@ -7,7 +7,7 @@ pub(crate) mod tree;
 mod typing;
 mod vocabulary;
 
-pub(crate) use self::vocabulary::spelled;
+pub(crate) use self::vocabulary::{spelled, usages};
 
 use std::ops::Range;
 

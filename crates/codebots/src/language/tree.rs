@@ -18,7 +18,8 @@ pub(crate) enum Variable {
 }
 
 /// The two halves of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Part {
     Action,
     Condition,

@@ -162,3 +162,7 @@ pub(crate) fn spelled(text: &str) -> String {
     });
     pieces.collect()
 }
+
+pub(crate) fn usages() -> Vec<&'static str> {
+    WORDS.iter().map(|word| word.usage).collect()
+}

@@ -30,6 +30,7 @@ impl Store {
     pub(crate) fn enter(
         &self,
         terms: &mut Terms,
+        is_aside: bool,
         complete: impl FnOnce(&mut Terms, Option<Earlier>) -> Result<(), Error>,
     ) -> Result<Key, Error> {
         self.write(|connection| {
@@ -37,7 +38,7 @@ impl Store {
             let earlier = connection.query_row(
                 "SELECT seed, iif((margin IS NULL) = ?, games, NULL)
                  FROM contests JOIN rules ON rules.number = rules
-                 WHERE game = ? ORDER BY rules = ? DESC, recency DESC",
+                 WHERE game = ? AND recency > 0 ORDER BY rules = ? DESC, recency DESC",
                 params![terms.margin.is_none(), terms.rules.game(), rules],
                 |row| Ok(Earlier { seed: Seed::new(row.get::<_, String>(0)?), games: row.get(1)? }),
             );
@@ -50,9 +51,10 @@ impl Store {
             let number = connection.query_row(
                 "INSERT INTO contests
                      (rules, seed, entries, credits, skipped, games, matches_per_round, margin, recency)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT ifnull(max(recency), 0) + 1 FROM contests))
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, iif(?9, 0, (SELECT ifnull(max(recency), 0) + 1 FROM contests)))
                  ON CONFLICT DO UPDATE
                  SET credits = ?4, skipped = ?5, games = ?6, margin = ?8, recency = excluded.recency
+                 WHERE NOT ?9 OR recency = 0
                  RETURNING number",
                 params![
                     rules,
@@ -63,9 +65,12 @@ impl Store {
                     terms.games,
                     terms.matches_per_round,
                     terms.margin,
+                    is_aside,
                 ],
                 |row| row.get(0),
-            )?;
+            );
+            let taken = "its host has run a contest with these rules, entries and seed; take another seed";
+            let number = number.optional()?.ok_or_else(|| Trouble::Refused(taken.into()))?;
             Ok(Key { number, rules, entries })
         })
     }
@@ -75,10 +80,20 @@ impl Store {
         self.read(|connection| {
             let mut query = connection.prepare_cached(
                 "SELECT contests.number FROM contests JOIN rules ON rules.number = rules
-                 WHERE game = ifnull(?, game) ORDER BY recency DESC",
+                 WHERE game = ifnull(?, game) ORDER BY recency DESC, contests.number DESC",
             )?;
             Ok(query.query_map([game], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
+    }
+
+    /// Changes as the contest goes on, and is quick to ask for.
+    pub fn stamp(&self, contest: i64) -> Result<String, Error> {
+        let ask = "SELECT concat_ws(' ', games, margin, recency, (SELECT count(*) FROM fixtures WHERE contest = ?1))
+                   FROM contests WHERE number = ?1";
+        let ask = |connection: &Connection| {
+            connection.prepare_cached(ask)?.query_row([contest], |row| row.get(0))
+        };
+        self.read(|connection| Ok(ask(connection).optional()?.unwrap_or_default()))
     }
 
     pub(crate) fn contest(&self, number: Option<i64>) -> Result<(Key, Terms), Error> {

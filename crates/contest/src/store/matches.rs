@@ -12,7 +12,7 @@ use crate::Error;
 use crate::contest::{Key, Terms};
 
 /// Rows are read in batches of about so many seats, so that a slow reader never holds a lock for long.
-const SEATS_PER_READ: usize = 20_000;
+const SEATS_PER_READ: usize = 2_000;
 
 /// A match to be put at a position of a contest.
 pub(crate) struct Booking {

@@ -5,6 +5,7 @@ mod entries;
 mod lookup;
 mod matches;
 mod schema;
+mod versions;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tempfile::TempPath;
 
 pub(crate) use self::matches::{Booking, Fate, Row};
+pub use self::versions::SavedVersion;
 use crate::Error;
 
 /// A database. Clones share one connection, and other processes may use the file meanwhile.

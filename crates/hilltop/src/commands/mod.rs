@@ -10,5 +10,7 @@ pub(crate) mod play;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod scenario;
+pub(crate) mod serve;
+pub(crate) mod trace;
 pub(crate) mod verify;
 pub(crate) mod view;

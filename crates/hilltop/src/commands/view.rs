@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use hilltop_contest::{Store, StoredMatch, read_file};
 use hilltop_replay::{GENERATOR, Replay};
-use hilltop_runner::find_game;
+use hilltop_runner::{Staging, find_game};
 
 use crate::Status;
 use crate::arguments::{SandboxFlags, SourcesFlag};
@@ -76,7 +76,7 @@ fn read(path: &Path) -> Result<Replay> {
 fn film(arguments: &Arguments, id: &str) -> Result<Replay> {
     let stored = StoredMatch::find(&Store::open_to_read(&arguments.file)?, id)?;
     let progress = Progress::new(&stored.spec.seed);
-    Ok(stored.film(&arguments.sandbox.referee(), |turn| {
+    Ok(stored.film(&arguments.sandbox.referee(), Staging::default(), |turn| {
         progress.show(turn.share);
         ControlFlow::Continue(())
     })?)

@@ -1,6 +1,6 @@
 //! JSON that is safe to print on a terminal.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use hilltop_engine::text::is_printable;
 use serde::Serialize;
@@ -15,6 +15,9 @@ impl Formatter for Escaping {
         out: &mut W,
         fragment: &str,
     ) -> io::Result<()> {
+        if fragment.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            return out.write_all(fragment.as_bytes());
+        }
         let mut rest = fragment;
         while let Some((at, character)) = rest.char_indices().find(|&(_, c)| !is_printable(c)) {
             write!(out, "{}\\u{:04x}", &rest[..at], character as u32)?;
@@ -25,6 +28,9 @@ impl Formatter for Escaping {
 }
 
 pub(crate) fn print_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    value.serialize(&mut Serializer::with_formatter(&mut *out, Escaping))?;
-    writeln!(out)
+    // A buffer of a known type spares each of a large report's many tokens a dynamic call.
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    value.serialize(&mut Serializer::with_formatter(&mut out, Escaping))?;
+    writeln!(out)?;
+    out.flush()
 }

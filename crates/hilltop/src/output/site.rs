@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use hilltop_contest::{Contest, Report, StoredMatch};
 use hilltop_replay::{GENERATOR, Sources};
-use hilltop_runner::{Referee, find_game};
+use hilltop_runner::{Referee, Staging, find_game};
 
 use super::file::Destination;
 use super::progress::Progress;
@@ -44,7 +44,7 @@ impl Site {
         for highlight in hilltop_site::highlights(report)?.into_iter().take(REPLAYS.len()) {
             let stored = StoredMatch::find(contest.store(), &highlight.played.id.to_string())?;
             let progress = Progress::new(&stored.spec.seed);
-            let replay = stored.film(referee, |turn| {
+            let replay = stored.film(referee, Staging::default(), |turn| {
                 progress.show(turn.share);
                 interrupt.flow()
             });

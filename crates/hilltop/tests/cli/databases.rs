@@ -10,8 +10,10 @@ use crate::support::Folder;
 const RUN: &str = "run codebots --set turns=5 --games 200 --seed 1 --db c.db";
 
 /// Each was written once by the release that introduced its version, and is never written again.
-const FIXTURES: &[(&[u8], &str)] =
-    &[(include_bytes!("../fixtures/contests-1.db"), include_str!("../fixtures/contests-1.jsonl"))];
+const FIXTURES: &[(&[u8], &str)] = &[
+    (include_bytes!("../fixtures/contests-1.db"), include_str!("../fixtures/contests-1.jsonl")),
+    (include_bytes!("../fixtures/contests-2.db"), include_str!("../fixtures/contests-2.jsonl")),
+];
 
 #[test]
 fn a_database_of_any_earlier_version_opens_whole() {

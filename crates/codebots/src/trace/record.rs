@@ -1,0 +1,151 @@
+//! Plays a game on the walker, and notes all that touches one bot.
+
+use hilltop_engine::{MatchSpec, SetupError};
+
+use super::{BotTrace, Lines, MOST_TURNS, Opponent, Step, Write};
+use crate::codebook::{Codebook, Id};
+use crate::game::set_up;
+use crate::language::spelled;
+use crate::language::tree::{Part, Variable};
+use crate::pedigree::Pedigree;
+use crate::walker::{play_bot, test_all};
+use crate::world::{Bot, Effect, World};
+use crate::{LINES, reduce};
+
+pub(super) fn follow(
+    spec: &MatchSpec,
+    unit: Option<u32>,
+    is_wanted: &mut dyn FnMut() -> bool,
+) -> Result<Option<BotTrace>, SetupError> {
+    let ((book, mut world, mut rng), turns) = (set_up(spec)?, spec.rules.number("turns")?);
+    if turns > MOST_TURNS {
+        return Err(SetupError::new(format!(
+            "a trace has at most {MOST_TURNS} turns; lower `turns`"
+        )));
+    }
+    let mut trace = BotTrace::begin(spec, &book, &world, unit)?;
+    let (mut pedigree, mut draws) = (Pedigree::new(&book, &world), vec![0; world.bots.len()]);
+    let mut suffered = Vec::new();
+    for turn in 1..=turns {
+        if !is_wanted() {
+            return Ok(None);
+        }
+        rng.fill_below::<{ LINES as u8 }>(&mut draws);
+        for (actor, &draw) in draws.iter().enumerate() {
+            let step = (actor == trace.bot).then(|| look(&book, &mut world, actor, draw));
+            let deed = play_bot(&book, &mut world, actor, draw);
+            if let Some(step) = step {
+                let (did, suffered) =
+                    (trace.account(deed.effect, &world), std::mem::take(&mut suffered));
+                trace.steps.push(Step { line: deed.line, did, suffered, ..step });
+            } else if let Effect::SetVariable { bot, variable, value } = deed.effect
+                && bot == trace.bot
+            {
+                suffered.push(format!("{} set its {variable:?} to {value}", trace.name(actor)));
+            }
+            if let Some(place) = pedigree.follow(deed).filter(|place| place.bot == trace.bot) {
+                trace.writes.push(Write {
+                    turn,
+                    seen: trace.steps.len(),
+                    writer: actor,
+                    writer_line: deed.line,
+                    part: place.part,
+                    line: place.line,
+                    id: world.bots[place.bot].code.get(place.part, place.line),
+                    origin: pedigree.origin(place).entry,
+                });
+            }
+        }
+        world.turn += 1;
+    }
+    Ok(Some(trace))
+}
+
+/// What the bot finds as its turn begins.
+fn look(book: &Codebook, world: &mut World, actor: usize, draw: u8) -> Step {
+    world.bots[actor].variables[Variable::E as usize] = draw;
+    let me = &world.bots[actor];
+    let opponent = world.grid.neighbour(me, me.facing()).map(|bot| {
+        let other = &world.bots[bot];
+        let offset = other.offset;
+        Opponent { bot, offset, variables: variables(other, offset), code: lines(other, offset) }
+    });
+    let letter = |value: Option<bool>| value.map_or('x', |holds| if holds { 't' } else { 'f' });
+    Step {
+        at: [me.cell % world.width, me.cell / world.width],
+        variables: variables(me, 0),
+        values: test_all(book, world, actor).into_iter().map(letter).collect(),
+        line: 0,
+        did: String::new(),
+        suffered: Vec::new(),
+        opponent,
+    }
+}
+
+fn variables(bot: &Bot, offset: u8) -> [u8; 5] {
+    let [a, b, c, d, e, ..] = bot.variables;
+    [a, b, reduce(i32::from(c) - i32::from(offset)), d, e]
+}
+
+fn lines(bot: &Bot, offset: u8) -> Lines {
+    Part::BOTH
+        .map(|part| std::array::from_fn(|line| bot.code.get(part, reduce(line as u8 + offset))))
+}
+
+impl BotTrace {
+    fn begin(
+        spec: &MatchSpec,
+        book: &Codebook,
+        world: &World,
+        unit: Option<u32>,
+    ) -> Result<Self, SetupError> {
+        let entries: Vec<_> = world.bots.iter().map(|bot| bot.entry).collect();
+        let first = entries.iter().position(|&entry| entry == 0).unwrap_or_default();
+        let bot = unit.map_or(first, |unit| unit as usize);
+        let me = world.bots.get(bot).ok_or_else(|| {
+            SetupError::new(format!("there is no bot {bot}; they are 0 to {}", entries.len() - 1))
+        })?;
+        let names: Vec<String> = spec.seats.iter().map(|entry| entry.name().into()).collect();
+        let actions = book.flag_owners.iter().enumerate().map(|(id, owner)| match owner {
+            Some(owner) => format!("Flag of {}", names[usize::from(*owner)]),
+            None => spelled(book.text(Part::Action, id as Id)),
+        });
+        let conditions = book.conditions.iter().map(|condition| spelled(&condition.text));
+        let (texts, steps, writes) =
+            ([actions.collect(), conditions.collect()], Vec::new(), Vec::new());
+        Ok(Self { bot, entries, names, texts, code: lines(me, 0), start: me.start, steps, writes })
+    }
+
+    /// What the followed bot did, in words.
+    fn account(&self, effect: Effect, world: &World) -> String {
+        match effect {
+            Effect::Nothing => "nothing happens".into(),
+            Effect::Move => {
+                let way =
+                    ["north", "east", "south", "west"][usize::from(world.bots[self.bot].facing())];
+                format!("it moves {way}")
+            }
+            Effect::SetVariable { bot, variable, value } if bot == self.bot => {
+                format!("it sets its {variable:?} to {value}")
+            }
+            Effect::SetVariable { bot, variable, value } => {
+                format!("it sets {variable:?} of {} to {value}", self.name(bot))
+            }
+            Effect::SetCode { bot, part, line, id } => {
+                let half = if part == Part::Action { "line" } else { "condition" };
+                let seen = reduce(i32::from(line) - i32::from(world.bots[bot].offset));
+                let place = match bot == self.bot {
+                    true => format!("its own {half} {line}"),
+                    false => {
+                        format!("{half} {line} of {}, which it sees as {seen}", self.name(bot))
+                    }
+                };
+                format!("it writes `{}` to {place}", self.texts[part as usize][usize::from(id)])
+            }
+        }
+    }
+
+    pub(super) fn name(&self, bot: usize) -> String {
+        format!("bot {bot} ({})", self.names[usize::from(self.entries[bot])])
+    }
+}

@@ -1,0 +1,72 @@
+//! The versions of bots that are kept outside any contest.
+
+use std::ops::RangeInclusive;
+
+use hilltop_engine::Entry;
+use rusqlite::{OptionalExtension, params};
+
+use super::entries::{entry, put_entry};
+use super::{Store, Stored, Trouble};
+use crate::Error;
+
+const MOST_VERSIONS: u32 = 10_000;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SavedVersion {
+    pub name: String,
+    pub file_name: String,
+    /// As [`Entry::content_hash`] gives it.
+    pub content_hash: [u8; 32],
+    /// Counted from 1, among the saved versions with this name.
+    pub number: u32,
+    /// In seconds since 1970.
+    pub saved_at: i64,
+}
+
+impl Store {
+    /// Keeps an entry so that links can name it. Only one that `is_saved` is listed.
+    pub fn keep(&self, game: &str, entry: &Entry, is_saved: bool) -> Result<(), Error> {
+        self.write(|connection| {
+            connection.execute(
+                "INSERT INTO versions (game, entry, saved_at) VALUES (?1, ?2, iif(?3, unixepoch(), NULL))
+                 ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, number = (SELECT max(number) + 1 FROM versions)
+                 WHERE saved_at IS NULL AND ?3",
+                params![game, put_entry(connection, entry)?, is_saved],
+            )?;
+            match connection.query_row("SELECT count(*) FROM versions", [], |row| row.get(0))? {
+                0..=MOST_VERSIONS => Ok(()),
+                _ => Err(Trouble::Refused(format!("it holds {MOST_VERSIONS} versions, which is the limit"))),
+            }
+        })
+    }
+
+    /// The newest first.
+    pub fn saved_versions(&self, game: &str) -> Result<Vec<SavedVersion>, Error> {
+        self.read(|connection| {
+            let mut query = connection.prepare_cached(
+                "SELECT name, file_name, source, row_number() OVER (PARTITION BY name ORDER BY versions.number), saved_at
+                 FROM versions JOIN entries ON entries.number = entry
+                 WHERE game = ? AND saved_at IS NOT NULL ORDER BY versions.number DESC",
+            )?;
+            let versions = query.query_map([game], |row| {
+                let (name, file_name, content_hash, number, saved_at) = row.try_into()?;
+                Ok(SavedVersion { name, file_name, content_hash, number, saved_at })
+            })?;
+            Ok(versions.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// An entry of any contest, or one that was kept, whose content hash is among `hashes`.
+    pub fn find_entry(
+        &self,
+        name: &str,
+        hashes: RangeInclusive<[u8; 32]>,
+    ) -> Result<Option<Entry>, Error> {
+        self.read(|connection| -> Stored<_> {
+            let find = "SELECT number FROM entries WHERE name = ? AND source BETWEEN ? AND ? ORDER BY number";
+            let found = connection.query_row(find, params![name, hashes.start(), hashes.end()], |row| row.get(0));
+            found.optional()?.map(|number| entry(connection, number)).transpose()
+        })
+    }
+}

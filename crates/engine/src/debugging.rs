@@ -1,0 +1,80 @@
+//! Ways to find out why a bot did what it did.
+
+use std::num::NonZeroUsize;
+
+use serde::Serialize;
+
+use crate::{Asset, MatchSpec, Protocol, Reply, SetupError};
+
+/// One request to a hosted bot, and its reply.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exchange {
+    pub turn: u32,
+    pub seat: usize,
+    pub notices: Vec<String>,
+    pub question: Option<Vec<u8>>,
+    pub reply: Reply,
+}
+
+/// One question and its answer, as an author would read them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Decision {
+    /// Which of the seat's pieces it was for, if the seat has several.
+    pub unit: Option<u32>,
+    pub input: String,
+    pub answer: Option<String>,
+}
+
+impl Decision {
+    pub fn new(unit: Option<u32>, input: String, answer: Option<String>) -> Self {
+        Self { unit, input, answer }
+    }
+}
+
+impl Exchange {
+    pub fn decisions(&self, protocol: &Protocol) -> Vec<Decision> {
+        let (question, answer) = (self.question.as_deref(), self.reply.answer.as_deref());
+        match protocol {
+            Protocol::Messages => {
+                let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+                let messages: Vec<_> =
+                    self.notices.iter().cloned().chain(question.map(text)).collect();
+                vec![Decision::new(None, messages.join("\n"), answer.map(text))]
+            }
+            Protocol::Batches(batches) => question
+                .map(|question| (batches.explain)(question, answer.unwrap_or_default()))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+/// For a game that runs its entries itself, and so can show their insides.
+pub trait Debugger {
+    /// What shows a trace in the workbench, which calls `mount` in `debugger.js`.
+    fn assets(&self) -> &'static [Asset];
+
+    /// Plays the match, following one `unit`; by default the first seat's first.
+    /// `None` once `is_wanted` says no.
+    fn trace(
+        &self,
+        spec: &MatchSpec,
+        unit: Option<u32>,
+        is_wanted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Box<dyn Trace>>, SetupError>;
+}
+
+/// All that one unit saw and did in a match.
+pub trait Trace {
+    /// What `debugger.js` takes.
+    fn to_json(&self) -> String;
+
+    /// At most so many `steps` from turn `from` on. With `breaks`, only steps at which one is hit.
+    fn to_text(
+        &self,
+        from: u32,
+        steps: NonZeroUsize,
+        breaks: &[String],
+    ) -> Result<String, SetupError>;
+}

@@ -1,0 +1,12 @@
+// Starts the workbench on a loopback port.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+export async function serve(cwd, ...flags) {
+  const child = spawn(process.env.HILLTOP, ["serve", ...flags], { cwd, stdio: ["ignore", "pipe", "ignore"] });
+  const ended = once(child, "exit");
+  const [line] = await Promise.race([once(child.stdout, "data"), ended]);
+  const { origin, port } = new URL(String(line).match(/http\S+/)[0]);
+  return { origin, port, stop: () => (child.kill("SIGINT"), ended) };
+}

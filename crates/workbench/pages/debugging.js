@@ -1,0 +1,40 @@
+// Fetches a unit's trace, and keeps the game's debugger and the replay at the same turn.
+
+import { ask, latest } from "pages/page.js";
+import { element } from "viewer/dom.js";
+
+/**
+ * @param {HTMLElement} card
+ * @param {Theatre} theatre
+ * @param {string} query
+ */
+export function mountDebugger(card, theatre, query) {
+  /** @type {((turn: number) => void) | null} */
+  let show = null;
+  const start = element("button", { class: "primary" }, "Debug a bot");
+  const holder = element("div", {}, element("p", { class: "row" }, start, "or click one in the replay, to step through its code."));
+  card.append(element("h2", {}, "Debugger"), holder);
+
+  const open = latest(
+    async (signal, /** @type {number | undefined} */ unit, /** @type {number} */ turn) => {
+      holder.ariaBusy = "true";
+      // A variable, as only the page's import map knows the game.
+      const module = "game/debugger.js";
+      const [{ mount }, trace] = await Promise.all([import(module), (await ask(`trace?${query}&unit=${unit ?? ""}`, { signal })).json()]);
+      signal.throwIfAborted();
+      /** @type {Probe} */
+      const probe = { holder, trace, goTo: theatre.goTo, follow: open };
+      holder.ariaBusy = "false";
+      show = mount(probe);
+      show?.(turn);
+      if (unit !== undefined) theatre.picked = { seat: theatre.picked?.seat ?? 0, unit };
+      theatre.goTo(turn);
+    },
+    (words) => holder.replaceChildren(element("pre", { class: "problem" }, words)),
+  );
+  const openPicked = () => open(theatre.picked?.unit, theatre.moment.turn);
+  start.addEventListener("click", openPicked);
+  theatre.addEventListener("pick", () => theatre.picked && openPicked());
+  theatre.addEventListener("move", () => theatre.moment.isPlaying || show?.(theatre.moment.turn));
+  if (theatre.picked) openPicked();
+}

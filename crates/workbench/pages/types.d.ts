@@ -1,0 +1,41 @@
+export {};
+
+declare global {
+  /** What `mount` in a game's `debugger.js` is given. It gives back a function that shows a turn. */
+  interface Probe<Trace = unknown> {
+    holder: HTMLElement;
+    trace: Trace;
+    /** Moves both the replay and the debugger. */
+    goTo(turn: number): void;
+    /** Debugs another unit. */
+    follow(unit: number, turn: number): void;
+  }
+
+  /** The replay that a fight's page embeds. */
+  interface Theatre extends EventTarget {
+    picked: { seat: number; unit?: number } | null;
+    moment: { turn: number; step: number; isPlaying: boolean };
+    /** Pauses there. */
+    goTo(turn: number, step?: number): void;
+  }
+
+  /** A finding of the checker. */
+  interface Finding {
+    severity: "error" | "warning";
+    message: string;
+    help: string | null;
+    /** Counted from 1, in characters. */
+    line?: number;
+    column?: number;
+    length?: number;
+  }
+
+  /** CodeMirror, or a text area. */
+  interface Editor {
+    load(text: string, extension: string): void;
+    mark(findings: Finding[]): void;
+    reveal(line: number): void;
+  }
+
+  type MakeEditor = (holder: HTMLElement, vocabulary: string[], onEdit: (text: string) => void) => Editor;
+}

@@ -1,0 +1,100 @@
+//! A contest's leaderboard and lists of matches as HTML, kept until the contest changes.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex};
+
+use askama::Template;
+use hilltop_contest::{Contest, MatchReport, Report, Store};
+use hilltop_engine::GameInfo;
+use hilltop_site::Results;
+use lru::LruCache;
+
+use crate::app::locked;
+use crate::refusal::Answer;
+use crate::setup::Query;
+
+const MOST_KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+const MATCHES_ON_A_PAGE: usize = 20;
+
+/// By contest and stamp.
+pub(crate) struct Boards(Mutex<LruCache<(i64, String), Arc<Board>>>);
+
+pub(crate) struct Board {
+    pub(crate) number: i64,
+    pub(crate) report: Report,
+    pub(crate) results: String,
+    /// By filter.
+    lists: Mutex<LruCache<String, String>>,
+}
+
+#[derive(Template)]
+#[template(path = "matches.html")]
+struct List<'a> {
+    game: &'a GameInfo,
+    board: &'a Board,
+    entry: Option<&'a str>,
+    only_losses: bool,
+    /// Each with its number in the contest, from 1.
+    matches: Vec<(usize, MatchReport)>,
+    earlier: Option<Query>,
+    later: Option<Query>,
+}
+
+impl Boards {
+    pub(crate) fn new() -> Self {
+        Self(Mutex::new(LruCache::new(MOST_KEPT)))
+    }
+
+    pub(crate) fn board(&self, store: &Store, game: &GameInfo, number: i64) -> Answer<Arc<Board>> {
+        let add_up = || {
+            let report = Contest::stored(store, Some(number))?.report()?;
+            let results = Results::new(game, &report).to_string();
+            Ok(Arc::new(Board {
+                number,
+                report,
+                results,
+                lists: Mutex::new(LruCache::new(MOST_KEPT)),
+            }))
+        };
+        let key = (number, store.stamp(number)?);
+        // The lock is held meanwhile, so that a crowd of visitors adds a contest up once.
+        locked(&self.0).try_get_or_insert(key, add_up).cloned()
+    }
+}
+
+impl Board {
+    pub(crate) fn is(&self, contest: &i64) -> bool {
+        self.number == *contest
+    }
+
+    pub(crate) fn list(&self, game: &GameInfo, filter: &Query) -> Answer<String> {
+        let (entry, page) =
+            (filter.get("entry"), usize::from(filter.number::<u16>("page")?.unwrap_or(1).max(1)));
+        let only_losses = filter.get("losses").is_some();
+        let is_wanted = |played: &MatchReport| {
+            entry.is_none_or(|entry| {
+                played.lead_of(entry).is_some_and(|lead| lead < 0.0 || !only_losses)
+            })
+        };
+        let render = || {
+            let numbered = self
+                .report
+                .matches
+                .iter()
+                .zip(1..)
+                .map(|(played, number)| played.map(|played| (number, played)));
+            let wanted = numbered
+                .filter(|found| found.as_ref().map_or(true, |(_, played)| is_wanted(played)));
+            let matches = wanted.skip((page - 1) * MATCHES_ON_A_PAGE).take(MATCHES_ON_A_PAGE + 1);
+            let mut matches = matches.collect::<Result<Vec<_>, _>>()?;
+            let link = |page: usize| filter.with("contest", self.number).with("page", page);
+            let (earlier, later) = (
+                (page > 1).then(|| link(page - 1)),
+                (matches.len() > MATCHES_ON_A_PAGE).then(|| link(page + 1)),
+            );
+            matches.truncate(MATCHES_ON_A_PAGE);
+            Ok(List { game, board: self, entry, only_losses, matches, earlier, later }.to_string())
+        };
+        locked(&self.lists).try_get_or_insert(filter.to_string(), render).cloned()
+    }
+}
