@@ -7,9 +7,7 @@ import { element } from "viewer/dom.js";
 const EVENTS = /** @type {const} */ (["fires", "overwritten"]);
 
 /**
- * Gives a function that shows a turn.
  * @param {Probe<BotTrace>} probe
- * @returns {(turn: number) => void}
  */
 export function mount({ holder, trace, goTo, follow }) {
   let index = 0;
@@ -42,7 +40,8 @@ export function mount({ holder, trace, goTo, follow }) {
     element("div", { class: "listings" }, own, opponent),
   );
 
-  return (turn) => {
+  /** @param {number} turn */
+  const show = (turn) => {
     index = Math.max(0, Math.min(trace.steps.length, turn) - 1);
     const step = trace.steps[index];
     [turnField.valueAsNumber, status.textContent] = [index + 1, ""];
@@ -56,4 +55,5 @@ export function mount({ holder, trace, goTo, follow }) {
     );
     opponent.replaceChildren(...opponentListing(trace, step.opponent, () => follow(step.opponent?.bot ?? trace.bot, index + 1)));
   };
+  return { unit: trace.bot, show };
 }

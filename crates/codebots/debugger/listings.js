@@ -38,8 +38,8 @@ export function ownListing(trace, index, breakBoxes, follow) {
   const credit = ({ part, turn, writer, writerLine, origin }) => {
     const link = element("button", { class: "link" }, writer === trace.bot ? "itself" : botName(trace, writer));
     link.addEventListener("click", () => follow(writer, turn));
-    const rest = ` in turn ${turn}, at its line ${writerLine}; from the source of ${trace.names[origin]}`;
-    return element("div", { class: "credit" }, `${part} written by `, link, rest);
+    const rest = ` in turn ${turn}, at its line ${writerLine}; ${trace.names[origin]}'s code`;
+    return element("div", { class: "credit" }, `${part} by `, link, rest);
   };
   const rows = breakBoxes.map(({ fires, overwritten }, line) => {
     const changes = [writes[1][line], writes[0][line]].filter((write) => write !== undefined);

@@ -93,6 +93,10 @@ export function mount(stage) {
       toolbar.update();
       inspector.show(position, picked, view.theme);
     },
+    select({ unit }) {
+      picked = unit < origins.length ? unit : null;
+      stage.redraw();
+    },
     tally() {
       const scores = stage.seats.map(() => 0);
       for (const seat of flags.majorities(position)) if (seat !== NOBODY) scores[seat]++;

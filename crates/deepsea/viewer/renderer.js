@@ -108,6 +108,14 @@ class SeaRenderer {
     this.stage.redraw();
   }
 
+  /** @param {{ seat: number, unit: number }} subject */
+  select({ seat, unit }) {
+    const shoal = this.position.shoals[seat];
+    const index = shoal ? shoal.ids.subarray(0, shoal.count).indexOf(unit) : -1;
+    if (index >= 0) this.picked = { seat, id: unit, birthFrame: shoal.birthFrames[index] };
+    this.stage.redraw();
+  }
+
   /** Goes round the animals of the chosen layer, or of the next one down that has any. */
   pickNext() {
     const { picked, position, views } = this;

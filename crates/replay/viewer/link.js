@@ -37,8 +37,9 @@ function fragment(turns, frame) {
  * Keeps the address and the player in step. Gives a button that copies the link.
  * @param {Player} player
  * @param {number[]} turns
+ * @param {NonNullable<Renderer["select"]>} select For what a page that embeds this one has picked.
  */
-export function followLinks(player, turns) {
+export function followLinks(player, turns, select) {
   const follow = () => {
     const frame = linkedFrame(turns);
     if (frame !== null) player.seek(frame);
@@ -47,7 +48,9 @@ export function followLinks(player, turns) {
   };
   addEventListener("hashchange", follow);
   addEventListener("message", ({ source, origin, data }) => {
-    if (source === parent && origin === location.origin) player.seek(frameAt(turns, data.turn, data.step));
+    if (source !== parent || origin !== location.origin) return;
+    player.seek(frameAt(turns, data.turn, data.step));
+    if (data.picked?.unit !== undefined) select(data.picked);
   });
   follow();
 

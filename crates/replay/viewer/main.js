@@ -109,5 +109,6 @@ function assemble(facts, film, mount) {
     redraw();
   });
   const themeButton = Object.assign(element("button", {}, "Light or dark"), { onclick });
-  part("actions").append(followLinks(player, film.turns), ...sourcesButton(facts.seats), listenForKeys(player), themeButton);
+  const linkButton = followLinks(player, film.turns, (subject) => renderer.select?.(subject));
+  part("actions").append(linkButton, ...sourcesButton(facts.seats), listenForKeys(player), themeButton);
 }

@@ -89,6 +89,8 @@ declare global {
     /** Whether the renderer shows the remarks itself. If not, the viewer does. */
     showsRemarks?: boolean;
     draw(view: View): void;
+    /** Picks a unit of the position last drawn, for the page that embeds the viewer. It does not call `Stage.pick`. */
+    select?(subject: { seat: number; unit: number }): void;
     /** The scores of the position last drawn, counted from that position, for those who cannot see it. */
     tally(): number[];
   }

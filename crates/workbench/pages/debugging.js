@@ -25,9 +25,10 @@ export function mountDebugger(card, theatre, query) {
       /** @type {Probe} */
       const probe = { holder, trace, goTo: theatre.goTo, follow: open };
       holder.ariaBusy = "false";
-      show = mount(probe);
-      show?.(turn);
-      if (unit !== undefined) theatre.picked = { seat: theatre.picked?.seat ?? 0, unit };
+      const shown = mount(probe);
+      show = shown.show;
+      shown.show(turn);
+      theatre.picked = { seat: 0, unit: shown.unit };
       theatre.goTo(turn);
     },
     (words) => holder.replaceChildren(element("pre", { class: "problem" }, words)),

@@ -14,7 +14,7 @@ const theatre = Object.assign(new EventTarget(), {
   picked: linked.has("unit") ? { seat: Number(linked.get("seat")), unit: Number(linked.get("unit")) } : null,
   moment: { turn: 0, step: 0, isPlaying: true },
   /** @type {Theatre["goTo"]} */
-  goTo: (turn, step = 0) => frame.contentWindow?.postMessage({ turn, step }, "/"),
+  goTo: (turn, step = 0) => frame.contentWindow?.postMessage({ turn, step, picked: theatre.picked }, "/"),
 });
 
 addEventListener("message", ({ source, data }) => {

@@ -56,7 +56,7 @@ export function mountMoments(card, theatre, query) {
     /** @type {Moment[]} */
     const moments = await (await ask(`moments?${query}&${wanted}`, { signal })).json();
     if (moments.length > 0) holder.replaceChildren(...moments.map(describe));
-    else say(theatre.picked?.unit === undefined ? "Pick one in the replay, or go to another turn." : "It was asked nothing in this turn.");
+    else say(theatre.picked?.unit === undefined ? "Nothing to show: pick a piece in the replay's panel, or go to another turn." : "It was asked nothing in this turn.");
   }, say);
   const refresh = () => {
     const { moment, picked } = theatre;
@@ -64,6 +64,8 @@ export function mountMoments(card, theatre, query) {
     if (wanted !== shown || holder.childElementCount === 0) show((shown = wanted));
   };
   for (const type of ["move", "pick"]) theatre.addEventListener(type, refresh);
+
+  if (theatre.picked) theatre.goTo(theatre.moment.turn, theatre.moment.step);
 
   const rerun = new URLSearchParams(location.search);
   if (rerun.has("was")) showDivergence(theatre, rerun);

@@ -1,7 +1,7 @@
 export {};
 
 declare global {
-  /** What `mount` in a game's `debugger.js` is given. It gives back a function that shows a turn. */
+  /** What `mount` in a game's `debugger.js` is given. It gives back the `unit` that is traced, and `show(turn)`. */
   interface Probe<Trace = unknown> {
     holder: HTMLElement;
     trace: Trace;

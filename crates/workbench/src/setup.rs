@@ -178,7 +178,7 @@ pub(crate) fn accept(game: &GameInfo, extension: &str) -> Answer<()> {
     let refusal = || {
         Refusal::bad(format!(
             "the workbench takes .{} files, and never runs a program; not .{extension}",
-            extensions.join(" and .")
+            extensions.join(", .")
         ))
     };
     extensions.contains(&extension).then_some(()).ok_or_else(refusal)

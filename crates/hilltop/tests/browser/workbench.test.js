@@ -93,7 +93,7 @@ test("an infection is debugged back to the bot that wrote the line", async (t) =
   await page.getByLabel("Break when line 0 is overwritten").check();
   await press("Next break ▸▸");
   const credit = page.locator(".own tr.fresh .credit").first();
-  const [, writer, turn, line] = (await credit.innerText()).match(/by (bot \d+ \(\w+\)) in turn (\d+), at its line (\d+); from the source of Spore/);
+  const [, writer, turn, line] = (await credit.innerText()).match(/by (bot \d+ \(\w+\)) in turn (\d+), at its line (\d+); Spore's code/);
   const victim = await page.getByRole("spinbutton", { name: "Bot" }).inputValue();
 
   await press("◂ Step");

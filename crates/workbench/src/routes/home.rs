@@ -15,6 +15,8 @@ use crate::jobs::{Job, Task};
 use crate::refusal::{Answer, Refusal};
 
 const MOST_LISTED: usize = 30;
+/// With fewer, a first leaderboard often has everyone in one rank.
+const FEWEST_GAMES: u32 = 50;
 
 #[derive(Template)]
 #[template(path = "welcome.html")]
@@ -73,6 +75,7 @@ fn demonstration(game: &GameInfo) -> Answer<Plan> {
         .iter()
         .map(|example| Entrant::new(example.entry(), format!("example:{}", example.name)));
     let mut plan = Plan::new(Rules::new(game, None, &[])?, entrants.collect());
-    (plan.games, plan.is_aside) = (game.demonstration_games, true);
+    plan.games = game.demonstration_games.or(Some(game.default_games.max(FEWEST_GAMES)));
+    plan.is_aside = true;
     Ok(plan)
 }
