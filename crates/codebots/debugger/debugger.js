@@ -49,7 +49,8 @@ export function mount({ holder, trace, goTo, follow }) {
     const why = step.values[step.line] === "t" ? `Line ${step.line} fires` : `No condition is true, so C picks line ${step.line}`;
     story.replaceChildren(...step.suffered.map((event) => `Before this, ${event}. `), element("b", {}, why), `: ${step.did.replaceAll("`", "")}.`);
     own.replaceChildren(
-      element("h3", {}, `In turn ${index + 1}, ${botName(trace, trace.bot)} is at (${step.at.join(", ")}), and scans from line ${trace.start}`),
+      element("h3", {}, `In turn ${index + 1}, ${botName(trace, trace.bot)} is at (${step.at.join(", ")})`),
+      element("p", { class: "note muted" }, `As it begins its move, and scans from line ${trace.start}. The replay shows the end of the turn.`),
       variables(step.variables),
       ownListing(trace, index, boxes, follow),
     );

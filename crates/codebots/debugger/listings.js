@@ -55,7 +55,7 @@ export function ownListing(trace, index, breakBoxes, follow) {
       element("td", { class: "box" }, overwritten),
     );
   });
-  return table(["Line", "Condition", "Code", "Break: fires", "Break: written"], rows, "own");
+  return table(["Line", "Value", "Code", "Break: fires", "Break: written"], rows, "own");
 }
 
 /**

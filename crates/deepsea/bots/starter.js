@@ -1,4 +1,4 @@
-// A Deep Sea bot. `hilltop play` shows what it writes with console.log.
+// A Deep Sea bot. Replays and `hilltop play` show what it writes with console.log.
 
 /** "whale" breeds in layers 16 to 20, "shark" in 8 to 12, and "squid" in 0 to 4. */
 export const species = "shark";

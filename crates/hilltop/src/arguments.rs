@@ -14,6 +14,7 @@ use hilltop_runner::{Executor, LocalExecutor, Referee, Runtimes, Settings};
 
 use crate::commands::{
     check, compare, games, import, new, play, report, run, scenario, serve, trace, verify, view,
+    worker,
 };
 use crate::output::site::Site;
 use crate::output::terminal;
@@ -48,6 +49,7 @@ pub(crate) enum Command {
     Report(report::Arguments),
     Verify(verify::Arguments),
     Import(import::Arguments),
+    Worker(worker::Arguments),
     Scenario(scenario::Arguments),
 }
 
@@ -96,9 +98,13 @@ pub(crate) struct SandboxFlags {
 
 impl SandboxFlags {
     pub(crate) fn referee(&self) -> Arc<Referee> {
+        Arc::new(Referee::new(Runtimes::new(self.settings())))
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         (settings.sandbox, settings.readable) = (!self.no_sandbox, self.allow_read.clone());
-        Arc::new(Referee::new(Runtimes::new(settings)))
+        settings
     }
 }
 

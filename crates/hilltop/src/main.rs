@@ -1,6 +1,7 @@
 //! The `hilltop` command.
 
 mod arguments;
+mod cluster_flags;
 mod commands;
 mod interrupt;
 mod output;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
         Command::Compare(arguments) => commands::compare::run(&arguments, out),
         Command::Report(arguments) => commands::report::run(&arguments, out),
         Command::Verify(arguments) => commands::verify::run(&arguments, out),
+        Command::Worker(arguments) => commands::worker::run(&arguments),
         Command::Scenario(arguments) => commands::scenario::run(&arguments, out),
         Command::Import(arguments) => commands::import::run(&arguments, out),
     };

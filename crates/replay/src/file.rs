@@ -1,6 +1,6 @@
 //! The replay file. `docs/formats.md` describes it.
 
-use hilltop_engine::{Film, MatchId, MatchSpec, Outcome};
+use hilltop_engine::{Entry, Film, MatchId, MatchSpec, Outcome};
 
 use crate::header::Header;
 use crate::section::{FILM, HEADER, TAPE, put_counted, take_counted};
@@ -60,6 +60,13 @@ impl Replay {
 
     pub fn outcome(&self) -> &Outcome {
         &self.header.outcome
+    }
+
+    /// Roughly how many bytes of memory it takes.
+    pub fn size(&self) -> usize {
+        self.film.len()
+            + self.tape.size()
+            + self.header.seats.iter().map(Entry::size).sum::<usize>()
     }
 
     pub fn tape(&self) -> &Tape {

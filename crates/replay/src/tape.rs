@@ -32,6 +32,10 @@ impl Tape {
         self.0.is_empty()
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.0.values().map(|track| track.len()).sum()
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_stdvec(self).expect("a tape holds only numbers and bytes")
     }

@@ -102,6 +102,7 @@ function assemble(facts, film, mount) {
     tellParent({ moment: { frame, turn, step: frame - film.turns.indexOf(turn), isPlaying: player.isPlaying } });
   });
   new ResizeObserver(redraw).observe(stage.board);
+  new ResizeObserver(() => tellParent({ height: document.body.offsetHeight + 1 })).observe(document.body);
   const onclick = watchTheme(() => {
     theme = currentTheme();
     seats.forEach((seat, index) => Object.assign(seat, colours(index, theme.isDark)));

@@ -7,7 +7,7 @@ import { wast } from "@codemirror/lang-wast";
 import { HighlightStyle, LanguageSupport, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorView, GutterMarker, gutter, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 
@@ -18,6 +18,28 @@ const COLOURS = HighlightStyle.define([
   { tag: [tags.string, tags.regexp], color: "light-dark(#0a7047, #7ddba3)" },
   { tag: [tags.atom, tags.typeName], color: "light-dark(#8a2bb8, #dca8ff)" },
 ]);
+
+class Label extends GutterMarker {
+  /** @param {string} text */
+  constructor(text) {
+    super();
+    this.text = text;
+  }
+
+  toDOM() {
+    return document.createTextNode(this.text);
+  }
+}
+
+/** A program knows its lines by other numbers than its file: from 0, and without blank lines and comments. */
+const STATEMENT_NUMBERS = gutter({
+  class: "statement-numbers",
+  lineMarkerChange: (update) => update.docChanged,
+  lineMarker({ state: { doc } }, { from }) {
+    const isStatement = [...doc.iterLines(1, doc.lineAt(from).number + 1)].map((line) => !/^\s*(\/\/|$)/.test(line));
+    return isStatement.pop() ? new Label(`#${isStatement.filter(Boolean).length}`) : null;
+  },
+});
 
 /**
  * A game's own language: its words, numbers, and comments after `//`.
@@ -45,7 +67,7 @@ function ownLanguage(usages) {
     if (context.matchBefore(/\/\/.*/) || !(word || context.explicit)) return null;
     return { from: word?.from ?? context.pos, options };
   };
-  return new LanguageSupport(language, language.data.of({ autocomplete }));
+  return new LanguageSupport(language, [language.data.of({ autocomplete }), STATEMENT_NUMBERS]);
 }
 
 /** @type {MakeEditor} */

@@ -33,5 +33,7 @@ form.addEventListener("click", ({ target }) => {
   refresh();
 });
 form.addEventListener("change", refresh);
+// So that the back button finds the form as it was sent.
+form.addEventListener("submit", () => history.replaceState(null, "", `battle?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]))}`));
 addEventListener("pageshow", refresh);
 refresh();

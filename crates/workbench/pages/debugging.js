@@ -31,7 +31,10 @@ export function mountDebugger(card, theatre, query) {
       theatre.picked = { seat: 0, unit: shown.unit };
       theatre.goTo(turn);
     },
-    (words) => holder.replaceChildren(element("pre", { class: "problem" }, words)),
+    (words) => {
+      [theatre.picked, holder.ariaBusy] = [null, "false"];
+      holder.replaceChildren(element("pre", { class: "problem" }, words), element("p", { class: "row" }, start));
+    },
   );
   const openPicked = () => open(theatre.picked?.unit, theatre.moment.turn);
   start.addEventListener("click", openPicked);

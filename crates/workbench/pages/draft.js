@@ -1,6 +1,6 @@
-// The bot in the editor, kept in the browser so that a reload loses nothing.
+// The bot in the editor, kept in the browser so that neither a reload nor another tab loses it.
 
-import { ask } from "pages/page.js";
+import { ask, wordsOf } from "pages/page.js";
 
 /**
  * @typedef {object} Draft
@@ -11,26 +11,42 @@ import { ask } from "pages/page.js";
  * @property {boolean} isEdited Whether it has changes that are in no saved version.
  */
 
-/**
- * @param {string} game
- * @returns {Draft | null}
- */
-export function recall(game) {
+const MOST_UNSAVED = 8;
+
+/** @type {(storage: Storage, key: string) => any} */
+function read(storage, key) {
   try {
-    return JSON.parse(localStorage.getItem(`draft ${game}`) ?? "null");
+    return JSON.parse(storage.getItem(key) ?? "null");
   } catch {
     return null;
   }
 }
 
 /**
+ * The unsaved drafts of all tabs, the latest first.
+ * @param {string} game
+ * @returns {Draft[]}
+ */
+export const unsaved = (game) => read(localStorage, `drafts ${game}`) ?? [];
+
+/**
+ * This tab's draft, or else the latest.
+ * @param {string} game
+ * @returns {Draft | undefined}
+ */
+export const recall = (game) => read(sessionStorage, `draft ${game}`) ?? unsaved(game)[0];
+
+/**
  * Whether the browser had room for it.
  * @param {string} game
  * @param {Draft} draft
+ * @param {Draft} earlier What it has grown from, which need not be kept.
  */
-export function remember(game, draft) {
+export function remember(game, draft, earlier) {
+  const others = unsaved(game).filter((other) => [draft, earlier].every(({ name, text }) => name !== other.name || text !== other.text));
   try {
-    localStorage.setItem(`draft ${game}`, JSON.stringify(draft));
+    sessionStorage.setItem(`draft ${game}`, JSON.stringify(draft));
+    localStorage.setItem(`drafts ${game}`, JSON.stringify([...(draft.isEdited ? [draft] : []), ...others].slice(0, MOST_UNSAVED)));
     return true;
   } catch {
     return false;
@@ -53,7 +69,10 @@ export async function fromFile(fileName, body) {
   const isBinary = extension === "wasm";
   const text = isBinary
     ? Array.from(new Uint8Array(await body.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("")
-    : await (await ask("decode", { method: "POST", body })).text();
+    : await ask("decode", { method: "POST", body }).then(
+        (response) => response.text(),
+        (cause) => Promise.reject(new Error(`${fileName}: ${wordsOf(cause)}`)),
+      );
   return { name, extension, text, isBinary, isEdited: true };
 }
 

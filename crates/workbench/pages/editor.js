@@ -1,6 +1,6 @@
 // The editor's page: ties the draft to the editor, the checker and the buttons.
 
-import { contents, fromFile, fromReference, handIn, recall, remember } from "pages/draft.js";
+import { contents, fromFile, fromReference, handIn, recall, remember, unsaved } from "pages/draft.js";
 import { ask, find, latest, pause, wordsOf } from "pages/page.js";
 import { makeEditor as makeTextArea } from "pages/text-area.js";
 import { element } from "viewer/dom.js";
@@ -13,10 +13,16 @@ const [extension, edition, start] = ["#extension", "#edition", "#start"].map((se
 const [problem, findings, saved, code, binary] = ["#problem", "#diagnostics", "#saved", "#code", "#binary"].map((selector) => find(selector, HTMLElement));
 const address = new URL(location.href);
 const rerun = address.searchParams.has("fight") ? new URLSearchParams(address.searchParams.get("fight") ?? "") : null;
+if (rerun) find("#seat", HTMLElement).append(rerun.getAll("entry")[Number(address.searchParams.get("seat"))]?.replace(/^example:|@\w+$/g, "") ?? "");
 if (rerun?.has("edition")) edition.value = rerun.get("edition") ?? "";
 
 /** @type {Draft} */
 let draft = recall(game) ?? { name: "Mine", extension: extension.value, text: "", isBinary: false, isEdited: false };
+
+let isKept = true;
+/** The unsaved drafts that the menu offers. @type {Draft[]} */
+let offered = [];
+const draftMenu = start.appendChild(element("optgroup", { label: "Unsaved drafts" }));
 
 // A variable, as the bundle is made by the build. It is empty where there was no npm.
 const bundle = "pages/codemirror.js";
@@ -48,8 +54,9 @@ function showFindings(found) {
 
 /** @param {Partial<Draft>} changes */
 function update(changes) {
+  const earlier = draft;
   draft = { ...draft, ...changes };
-  const isKept = remember(game, draft);
+  isKept = remember(game, draft, earlier);
   saved.textContent = !draft.isEdited ? "" : isKept ? "Unsaved draft" : "Unsaved, and too large for this browser to keep";
 }
 
@@ -65,16 +72,20 @@ function present() {
   binary.textContent = `A WebAssembly module of ${draft.text.length} bytes. To change it, upload another build.`;
   editor.load(draft.isBinary ? "" : draft.text, draft.extension);
   update({});
+  offered = unsaved(game).filter(({ text }) => text !== draft.text);
+  draftMenu.replaceChildren(...offered.map(({ name, text }, index) => new Option(`${name}: ${text.slice(0, 24).trim()}`, String(index))));
+  draftMenu.hidden = offered.length === 0;
   check();
 }
 
 /** @param {Draft} next */
 function replace(next) {
   if (![...extension.options].some(({ value }) => value === next.extension)) throw new Error(`the workbench takes ${upload.accept} files`);
-  const isSame = next.text === draft.text;
-  if (!isSame && draft.isEdited && !confirm(`Replace the unsaved draft of ${draft.name}?`)) return;
-  draft = { ...next, isEdited: next.isEdited || (isSame && draft.isEdited) };
+  const [isSame, earlier] = [next.text === draft.text, draft];
+  if (!isSame && draft.isEdited && !isKept && !confirm(`Lose the unsaved draft of ${draft.name}?`)) return;
+  draft = { ...next, isEdited: next.isEdited || unsaved(game).some(({ name, text }) => name === next.name && text === next.text) };
   present();
+  if (!isSame && earlier.isEdited) saved.textContent = `The draft of ${earlier.name} is kept under “Start from”`;
 }
 
 /** @param {() => Promise<unknown>} action */
@@ -91,16 +102,19 @@ function showTimes() {
 
 async function save() {
   const sent = draft;
-  await handIn(sent, "entries", { save: "yes" });
+  const { reference } = await handIn(sent, "entries", { save: "yes" });
   const page = new DOMParser().parseFromString(await (await ask("editor")).text(), "text/html");
   find("#versions", HTMLElement).replaceWith(page.querySelector("#versions") ?? "");
   showTimes();
   if (draft !== sent) return;
   update({ isEdited: false });
-  saved.textContent = "Saved";
+  const version = [...find("#versions", HTMLElement).getElementsByTagName("a")].find(({ search }) => new URLSearchParams(search).get("from") === reference);
+  saved.textContent = `${version?.closest("li")?.previousElementSibling ? "Saved before, as" : "Saved as"} ${version?.textContent}`;
 }
 
 async function fight() {
+  const errors = (await handIn(draft, "check", { edition: edition.value, source_only: "yes" })).diagnostics.some((/** @type {Finding} */ { severity }) => severity === "error");
+  if (errors) throw new Error(`${draft.name} has errors, which are listed under “Check”.`);
   const { reference } = await handIn(draft, "entries", {});
   const query = new URLSearchParams(rerun ?? { entry: find("#against", HTMLSelectElement).value });
   const [entries, seat] = [query.getAll("entry"), Number(address.searchParams.get("seat"))];
@@ -108,7 +122,7 @@ async function fight() {
   query.delete("entry");
   for (const entry of entries) query.append("entry", entry);
   for (const [key, value] of Object.entries({ edition: edition.value, ...(was && { was, seat }) })) query.set(key, String(value));
-  location.assign(`fight?${query}`);
+  location.assign(`fight?${query}${address.hash}`);
 }
 
 function download() {
@@ -123,7 +137,7 @@ extension.addEventListener("change", () => {
   present();
 });
 edition.addEventListener("change", () => check());
-start.addEventListener("change", () => attempt(async () => replace(await fromReference(start.value))).then(() => (start.value = "")));
+start.addEventListener("change", () => attempt(async () => replace(offered[Number(start.value)] ?? (await fromReference(start.value)))).then(() => (start.value = "")));
 upload.addEventListener("change", () => {
   const file = upload.files?.[0];
   if (file) attempt(async () => replace(await fromFile(file.name, file))).then(() => (upload.value = ""));
@@ -136,6 +150,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   attempt(save);
 });
+
+addEventListener("beforeunload", (event) => draft.isEdited && !isKept && event.preventDefault());
 
 showTimes();
 const wanted = address.searchParams.get("from") ?? (draft.text || draft.isEdited ? null : start.options[1]?.value);

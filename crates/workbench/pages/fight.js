@@ -19,6 +19,7 @@ const theatre = Object.assign(new EventTarget(), {
 
 addEventListener("message", ({ source, data }) => {
   if (source !== frame.contentWindow) return;
+  if ("height" in data) return frame.style.setProperty("--content-height", `${data.height}px`);
   Object.assign(theatre, data);
   if (probe.hidden && probe.dataset.kind) {
     probe.hidden = false;
@@ -27,11 +28,19 @@ addEventListener("message", ({ source, data }) => {
   theatre.dispatchEvent(new Event("picked" in data ? "pick" : "move"));
 });
 
+/** The part of an address that leads to what is on show. */
+function fragment() {
+  const { turn, step, isPlaying } = theatre.moment;
+  return `#${Object.entries(isPlaying ? {} : { turn, step, ...theatre.picked }).map((part) => part.join("=")).join("&")}`;
+}
+
+// A rerun comes back to the same moment.
+for (const link of find("#names", HTMLElement).getElementsByTagName("a")) link.addEventListener("click", () => (link.hash = fragment()));
+frame.addEventListener("load", () => frame.focus({ preventScroll: true }));
+
 const copy = find("#copy", HTMLButtonElement);
 copy.addEventListener("click", async () => {
-  const { turn, step, isPlaying } = theatre.moment;
-  const parts = Object.entries(isPlaying ? {} : { turn, step, ...theatre.picked }).map((part) => part.join("="));
-  history.replaceState(null, "", `#${parts.join("&")}`);
+  history.replaceState(null, "", fragment());
   const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
   copy.textContent = isCopied ? "Copied" : "It is in the address bar";
   setTimeout(() => (copy.textContent = "Copy link"), 2000);

@@ -1,7 +1,7 @@
 //! A contest's leaderboard and lists of matches as HTML, kept until the contest changes.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use askama::Template;
 use hilltop_contest::{Contest, MatchReport, Report, Store};
@@ -17,7 +17,9 @@ const MOST_KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 const MATCHES_ON_A_PAGE: usize = 20;
 
 /// By contest and stamp.
-pub(crate) struct Boards(Mutex<LruCache<(i64, String), Arc<Board>>>);
+pub(crate) struct Boards(Mutex<LruCache<(i64, String), Arc<Slot>>>);
+
+type Slot = OnceLock<Answer<Arc<Board>>>;
 
 pub(crate) struct Board {
     pub(crate) number: i64,
@@ -57,8 +59,9 @@ impl Boards {
             }))
         };
         let key = (number, store.stamp(number)?);
-        // The lock is held meanwhile, so that a crowd of visitors adds a contest up once.
-        locked(&self.0).try_get_or_insert(key, add_up).cloned()
+        // A crowd of visitors adds a contest up once, and holds up no other contest's.
+        let slot = Arc::clone(locked(&self.0).get_or_insert(key.clone(), Arc::default));
+        slot.get_or_init(add_up).clone().inspect_err(|_| drop(locked(&self.0).pop(&key)))
     }
 }
 
@@ -69,7 +72,7 @@ impl Board {
 
     pub(crate) fn list(&self, game: &GameInfo, filter: &Query) -> Answer<String> {
         let (entry, page) =
-            (filter.get("entry"), usize::from(filter.number::<u16>("page")?.unwrap_or(1).max(1)));
+            (filter.get("entry"), filter.number::<u32>("page")?.unwrap_or(1).max(1) as usize);
         let only_losses = filter.get("losses").is_some();
         let is_wanted = |played: &MatchReport| {
             entry.is_none_or(|entry| {

@@ -16,6 +16,8 @@ use crate::limits::LARGEST_FORM;
 use crate::refusal::{Answer, Refusal};
 use crate::setup::Query;
 
+/// A link from elsewhere may lead to any page, but not straight to these.
+const PLAYS_A_MATCH: [&str; 4] = ["/replay", "/trace", "/moments", "/divergence"];
 const COOKIE: &str = "hilltop-token=";
 
 pub(crate) async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
@@ -61,7 +63,9 @@ fn admit(token: Option<&str>, request: &Request) -> Answer<Option<Response>> {
             "without a token, the workbench answers only to localhost and loopback addresses",
         );
     }
-    let is_link = request.method() == Method::GET && destination == Some("document");
+    let is_link = request.method() == Method::GET
+        && destination == Some("document")
+        && !PLAYS_A_MATCH.iter().any(|end| request.uri().path().ends_with(end));
     let is_foreign = header(header::ORIGIN)
         .is_some_and(|origin| origin.split_once("://").is_none_or(|(_, rest)| rest != host))
         || (site.is_some_and(|site| !matches!(site, "same-origin" | "none")) && !is_link);

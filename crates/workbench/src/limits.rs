@@ -17,4 +17,4 @@ pub(crate) const MOST_WAITING: usize = 16;
 pub(crate) const MOST_JOBS: usize = 8;
 pub(crate) const MOST_GAMES: u32 = 5000;
 pub(crate) const MOST_MATCHES: u64 = 200_000;
-pub(crate) const MOST_THREADS: usize = 4 * MOST_AT_ONCE;
+pub(crate) const MOST_THREADS: usize = 64;

@@ -15,6 +15,7 @@ use crate::refusal::Answer;
 use crate::setup::vet;
 
 const MOST_KEPT: NonZeroUsize = NonZeroUsize::new(8).unwrap();
+const MOST_BYTES: usize = 256 << 20;
 
 pub(crate) struct Studio(Mutex<LruCache<MatchId, Arc<Replay>>>);
 
@@ -57,7 +58,13 @@ impl Studio {
                 .film(spec, staging, on_turn)
                 .map_err(|cause| Error::in_match(spec, cause))?,
         });
-        locked(&self.0).put(spec.id(), Arc::clone(&replay));
+        let mut kept = locked(&self.0);
+        kept.put(spec.id(), Arc::clone(&replay));
+        while kept.len() > 1
+            && kept.iter().map(|(_, replay)| replay.size()).sum::<usize>() > MOST_BYTES
+        {
+            kept.pop_lru();
+        }
         Ok(replay)
     }
 }

@@ -1,5 +1,6 @@
 // A Web Worker Wars bot. It shoots whoever it sees, and otherwise wanders.
-// `hilltop play` shows what it writes with console.log.
+// It is sent { player: { name, x, y, direction, life, shield, ap }, fow: [{ x, y, object }], turn, size }.
+// Replays and `hilltop play` show what it writes with console.log.
 
 /** Up, right, down and left: the directions 0 to 3. */
 const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];

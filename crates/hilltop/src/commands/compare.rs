@@ -8,8 +8,9 @@ use hilltop_engine::GameInfo;
 use super::field::{self, Invalid};
 use crate::Status;
 use crate::arguments::{
-    Format, FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag, games_parser, parse_margin,
+    Format, FormatFlag, RulesFlags, SandboxFlags, SeedFlag, games_parser, parse_margin,
 };
+use crate::cluster_flags::ExecutorFlags;
 use crate::interrupt::Interrupt;
 use crate::output::json;
 use crate::output::progress::Progress;
@@ -39,11 +40,11 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
-    jobs: JobsFlag,
-    #[command(flatten)]
     sandbox: SandboxFlags,
     #[command(flatten)]
     output: FormatFlag,
+    #[command(flatten)]
+    executor: ExecutorFlags,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
@@ -61,7 +62,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
         Trial::new(rules.clone(), arguments.seed.resolve()?, versions, admit(&arguments.against)?);
     (trial.games, trial.margin) = (arguments.games, arguments.margin);
 
-    let mut executor = arguments.jobs.executor(&referee)?;
+    let mut executor = arguments.executor.executor(&referee)?;
     let mut watcher = Progress::new(&trial.seed).watcher(Interrupt::catch()?);
     let comparison = trial.run(&mut *executor, &mut watcher)?;
     drop(watcher);

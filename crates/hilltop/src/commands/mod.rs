@@ -14,3 +14,4 @@ pub(crate) mod serve;
 pub(crate) mod trace;
 pub(crate) mod verify;
 pub(crate) mod view;
+pub(crate) mod worker;

@@ -74,10 +74,15 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     staging.account = true;
     let on_turn = |turn: Turn| {
         progress.show(turn.share);
-        if !turn.remarks.is_empty() {
+        if printed.is_ok() && !turn.remarks.is_empty() {
             printed = progress.make_way(|| account.print(&turn.remarks, out));
         }
-        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        // A reader that leaves early, as `head` does, must not cost the replay.
+        if printed.is_ok() || destination.is_some() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     };
     let played = match destination {
         Some(_) => referee
@@ -86,11 +91,11 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
         None => referee.play(&spec, staging, on_turn).map(|played| (played.outcome, None)),
     };
     drop(progress);
-    printed?;
-    let (outcome, replay) = played.map_err(|cause| Error::in_match(&spec, cause))?;
-    if let Some((destination, replay)) = destination.zip(replay) {
+    if let (Some(destination), Ok((_, Some(replay)))) = (destination, &played) {
         destination.write(replay.to_bytes()?)?;
     }
+    printed?;
+    let (outcome, _) = played.map_err(|cause| Error::in_match(&spec, cause))?;
     if account.has_narrated {
         writeln!(out)?;
     }

@@ -7,8 +7,9 @@ use hilltop_contest::{Contest, Plan, Store};
 use super::field::{self, ENTRY_HELP, Invalid};
 use crate::Status;
 use crate::arguments::{
-    FormatFlag, JobsFlag, RulesFlags, SandboxFlags, SeedFlag, SiteFlags, games_parser, parse_margin,
+    FormatFlag, RulesFlags, SandboxFlags, SeedFlag, SiteFlags, games_parser, parse_margin,
 };
+use crate::cluster_flags::ExecutorFlags;
 use crate::interrupt::Interrupt;
 use crate::output::progress::Progress;
 use crate::output::{counted, shell_word, standings, terminal};
@@ -45,11 +46,11 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
-    jobs: JobsFlag,
-    #[command(flatten)]
     sandbox: SandboxFlags,
     #[command(flatten)]
     output: FormatFlag,
+    #[command(flatten)]
+    executor: ExecutorFlags,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
@@ -67,8 +68,8 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     plan.skipped = field::rejected(&field);
 
     let site = arguments.site.claim()?;
-    let mut executor = arguments.jobs.executor(&referee)?;
     let interrupt = Interrupt::catch()?;
+    let mut executor = arguments.executor.executor(&referee)?;
     let store = arguments.db.as_deref().map_or_else(Store::temporary, Store::open)?;
     let contest = Contest::enter(&store, plan)?;
     let (report, effort) = contest
@@ -109,7 +110,10 @@ impl Arguments {
     }
 
     fn how_to_go_on(&self, seed: &str) -> Result<String> {
-        let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+        let words = std::env::args_os()
+            .skip(1)
+            .map(|word| self.executor.without_secrets(&word.to_string_lossy()));
+        let words = words.map(|word| shell_word(&word));
         let mut words: Vec<_> = words.collect();
         if self.db.is_some() {
             return Ok(format!("interrupted; to resume: hilltop {}", words.join(" ")));

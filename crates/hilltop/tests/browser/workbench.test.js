@@ -146,6 +146,7 @@ test("contests and comparisons run in the background, and a loss opens as a repl
 
   await go("/workerwars/battle?entry=example:Sentry");
   await page.getByLabel("Comparison").check();
+  await page.getByLabel("Old version").selectOption("Drunkard");
   await page.getByLabel("New version").selectOption("Duellist");
   await press("Start the comparison");
   await page.getByText("The new version is better").waitFor();
@@ -162,4 +163,18 @@ test("the same entry several times makes a link that reproduces the battle", asy
   const { figures } = JSON.parse(hilltop("play", "workerwars", ...entries, `--seed=${seed}`, "--format=json"));
   assert.equal(await viewer(page).locator("#transport output").innerText(), `Turn ${figures.turns} of ${figures.turns}`);
   assert.match(await page.locator("#names").innerText(), /Avenger#2/);
+});
+
+test("a draft that is replaced can be had back, and a broken one stays in the editor", async (t) => {
+  const { page, go, press } = await visit(t, "drafts.db");
+  await go("/codebots/editor");
+  await checked(page, "No problems");
+  await source(page).fill("Start: Mvoe");
+  await press("Fight");
+  await page.getByRole("alert").filter({ hasText: "has errors" }).waitFor();
+  await page.getByLabel("Start from").selectOption("Spore");
+  await checked(page, "No problems");
+  await page.reload();
+  await page.getByLabel("Start from").selectOption("Mine: Start: Mvoe");
+  await checked(page, "Mvoe");
 });

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod browser;
+mod cluster;
 mod codebots;
 mod databases;
 mod deepsea;
@@ -10,6 +11,7 @@ mod every_game;
 mod formats;
 mod hostile_workers;
 mod import;
+mod nats;
 mod processes;
 mod published;
 mod replays;

@@ -165,3 +165,14 @@ fn a_site_is_the_same_from_a_run_and_from_its_database() {
     folder.run("run codebots --games 1 --set turns=1 --site a").ok();
     assert_eq!(Vec::from_iter(files("a").into_keys()), ["index.html", "replay-1.html"]);
 }
+
+#[test]
+fn a_reader_that_leaves_early_does_not_cost_the_replay() {
+    let (folder, (reader, closed)) = (Folder::empty(), std::io::pipe().unwrap());
+    drop(reader);
+    assert_eq!(
+        folder.command(&format!("{PLAY} --replay r")).stdout(closed).status().unwrap().code(),
+        Some(141)
+    );
+    folder.run("view r --html r.html").ok();
+}

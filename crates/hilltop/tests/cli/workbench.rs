@@ -59,7 +59,7 @@ fn a_foreign_page_cannot_drive_it() {
         format!("Origin: http://{}", server.address),
         "POST /codebots/entries?name=a&extension=bot&save=1",
     );
-    let cases: [(&str, &[&str], u16); 10] = [
+    let cases: [(&str, &[&str], u16); 11] = [
         ("GET /", &["Host: localhost:1"], 200),
         ("GET /", &["Host: [::1]:1"], 200),
         ("GET /", &["Host: localhost.evil.example"], 403),
@@ -69,6 +69,7 @@ fn a_foreign_page_cannot_drive_it() {
         (save, &["Origin: null"], 403),
         ("GET /", &["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: image"], 403),
         ("GET /", &["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"], 200),
+        ("GET /codebots/trace", &["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"], 403),
         ("POST /codebots/decode", &[&own], 200),
     ];
     for (request, headers, status) in cases {
@@ -128,8 +129,8 @@ fn each_limit_has_a_clear_refusal() {
     (0..8).for_each(|_| assert_eq!(server.ask("POST /codebots/jobs", &[], contest).0, 303));
     refusals += &server.refusal("POST /codebots/jobs", contest);
     assert_snapshot!(refusals, @"
-    400 the workbench takes .js and .wasm and .wat files, and never runs a program; not .py
-    400 the workbench takes .js and .wasm and .wat files, and never runs a program; not .toml
+    400 the workbench takes .js, .wasm, .wat files, and never runs a program; not .py
+    400 the workbench takes .js, .wasm, .wat files, and never runs a program; not .toml
     400 a name has 1 to 64 characters, and no slash
     413 this may have at most 64 KiB
     400 here `copies` is at most 200, not 10000; the command line allows more

@@ -32,6 +32,13 @@ impl Battle<'_> {
         self.value(option) == choice
     }
 
+    /// By default the first two on offer, which are the newest that were saved.
+    fn version(&self, name: &str) -> &str {
+        let mut choices = self.shelves.iter().flat_map(|(_, choices)| choices);
+        let usual = choices.nth(usize::from(name == "old")).map(|choice| choice.reference.as_str());
+        self.query.get(name).or(usual).unwrap_or_default()
+    }
+
     fn field(&self, name: &str) -> &str {
         self.query.get(name).unwrap_or_default()
     }

@@ -73,10 +73,12 @@ pub(super) async fn decode(visit: Visit, body: Body) -> Answer<String> {
 pub(super) async fn check(visit: Visit, body: Body) -> Answer {
     let entry = handed_in(&visit, body).await?;
     let (game, rules) = (visit.game, visit.query.rules(visit.info(), None)?);
+    // A bot that only has faults may still fight.
+    let rehearses = visit.query.get("source_only").is_none();
     let work = move |_: &_| {
         let referee = referee();
         let mut found = referee.check(game, &rules, &entry)?;
-        if !found.iter().any(|diagnostic| diagnostic.is_error()) {
+        if rehearses && !found.iter().any(|diagnostic| diagnostic.is_error()) {
             found.extend(referee.rehearse(game, &rules, &entry)?);
         }
         Ok(Json(json!({"diagnostics": found})).into_response())

@@ -1,0 +1,264 @@
+//! A worker's part in one contest: whether it takes it, and the playing of its batches.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use async_nats::connection::State;
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{AckKind, Message};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::TryStreamExt;
+use hilltop_engine::{Entry, MatchSpec, Rules, RulesRecord, Seed};
+use hilltop_runner::{
+    MatchError, Referee, Runtimes, Settings, Staging, Turn, find_game, is_process, read_rules,
+};
+use tokio::sync::{Mutex, OnceCell};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use crate::Setback;
+use crate::depot::{Depot, LEASE, Queue};
+use crate::messages::{Announcement, Batch, Fate, Label, PROTOCOL, Receipt, Status};
+
+const TIME_TO_FETCH: Duration = Duration::from_secs(2);
+const MOST_REFUSALS: u32 = 5;
+/// Progress is counted in whole steps, so that threads seldom touch the shared counter.
+const STEPS_A_MATCH: f64 = 200.0;
+
+pub(crate) struct Engagement {
+    pub(crate) depot: Depot,
+    worker: String,
+    takes_processes: bool,
+    referee: Referee,
+    consumer: OnceCell<PullConsumer>,
+    /// Those that have been fetched, and have passed their check on this machine.
+    entries: Mutex<HashMap<Label, Entry>>,
+    declines: OnceLock<String>,
+    is_stopped: AtomicBool,
+    steps: AtomicU64,
+}
+
+/// Why a batch is not played.
+enum Obstacle {
+    Declined(String),
+    Setback(Setback),
+}
+
+impl<T: Into<Setback>> From<T> for Obstacle {
+    fn from(cause: T) -> Self {
+        Self::Setback(cause.into())
+    }
+}
+
+fn playable(record: &RulesRecord) -> Result<Rules, String> {
+    let check = || -> Result<_, Setback> {
+        let rules = read_rules(record)?;
+        rules.ensure_current(find_game(rules.game())?.info())?;
+        Ok(rules)
+    };
+    check().map_err(|cause| format!("{cause}; install the same Hilltop on every machine"))
+}
+
+impl Engagement {
+    pub(crate) fn new(depot: Depot, worker: String, settings: Settings) -> Self {
+        let (consumer, entries, declines, is_stopped, steps) = Default::default();
+        let (takes_processes, referee) =
+            (settings.processes, Referee::new(Runtimes::new(settings)));
+        Self {
+            depot,
+            worker,
+            takes_processes,
+            referee,
+            consumer,
+            entries,
+            declines,
+            is_stopped,
+            steps,
+        }
+    }
+
+    pub(crate) fn consider(&self, announcement: &Announcement) {
+        let objection = match announcement.protocol {
+            PROTOCOL => announcement.rules.iter().find_map(|rules| playable(rules).err()),
+            other => Some(format!(
+                "it speaks protocol {PROTOCOL}, not {other}; install the same Hilltop on every machine"
+            )),
+        };
+        let _ = objection.map(|reason| self.declines.set(reason));
+    }
+
+    pub(crate) fn declines(&self) -> Option<&String> {
+        self.declines.get()
+    }
+
+    pub(crate) fn status(&self, jobs: usize) -> Status {
+        let underway = self.steps.load(Relaxed) as f64 / STEPS_A_MATCH;
+        Status { worker: self.worker.clone(), jobs, underway, declines: self.declines().cloned() }
+    }
+
+    /// Matches in play are given up.
+    pub(crate) fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+
+    /// At most so many batches, of those that are waiting now.
+    pub(crate) async fn fetch(&self, most: usize) -> Vec<Message> {
+        let mut messages = Vec::new();
+        let fetch = async {
+            let consumer =
+                self.consumer.get_or_try_init(|| self.depot.consumer(Queue::Work)).await?;
+            let mut batch = consumer.fetch().max_messages(most).messages().await?;
+            while let Some(message) = batch.try_next().await? {
+                messages.push(message);
+            }
+            Ok::<_, Setback>(())
+        };
+        // A server that is away has no work, and the coordinator says so.
+        let _ = timeout(TIME_TO_FETCH, fetch).await;
+        messages
+    }
+
+    /// Plays a batch, keeps its lease alive meanwhile, and gives the receipt that was sent.
+    pub(crate) async fn serve(self: Arc<Self>, message: Message) -> Option<Receipt> {
+        let renew = async {
+            loop {
+                sleep(LEASE / 5).await;
+                let _ = message.ack_with(AckKind::Progress).await;
+            }
+        };
+        let work = async {
+            let batch = self.depot.read(&message).await.ok()?;
+            let is_repeated = message.info().is_ok_and(|info| info.delivered > 1);
+            let receipt = self.play(batch, is_repeated).await;
+            // Hours of work may be in it, so it waits for a server that is away, but not for a queue that is gone.
+            let mut refusals = 0;
+            while self.depot.send(Queue::Results, &receipt).await.is_err() {
+                refusals += u32::from(self.depot.client().connection_state() == State::Connected);
+                if self.is_stopped.load(Relaxed) || refusals == MOST_REFUSALS {
+                    return None;
+                }
+                sleep(LEASE / 20).await;
+            }
+            Some(receipt)
+        };
+        let receipt = tokio::select! { receipt = work => receipt, never = renew => never };
+        // The coordinator sends again whatever is settled without a receipt.
+        let _ = self.depot.settle(&message).await;
+        receipt
+    }
+
+    async fn play(self: &Arc<Self>, batch: Batch, is_repeated: bool) -> Receipt {
+        let all = |fate: Fate| (0.0, vec![fate; batch.orders.len()]);
+        // The coordinator counts the tries, so a repeated batch goes back to it.
+        let specs =
+            if is_repeated { Err("its worker was lost".into()) } else { self.specs(&batch).await };
+        let (seconds, fates) = match specs {
+            Ok(specs) => {
+                let this = Arc::clone(self);
+                let played = spawn_blocking(move || this.referee_all(&specs)).await;
+                played.unwrap_or_else(|cause| all(Fate::Failed(cause.to_string())))
+            }
+            Err(Obstacle::Setback(cause)) => all(Fate::Failed(cause.to_string())),
+            Err(Obstacle::Declined(reason)) => {
+                let _ = self.declines.set(reason);
+                all(Fate::Returned)
+            }
+        };
+        Receipt {
+            worker: self.worker.clone(),
+            seconds,
+            fates: batch.orders.iter().map(|order| order.id).zip(fates).collect(),
+        }
+    }
+
+    async fn specs(self: &Arc<Self>, batch: &Batch) -> Result<Vec<MatchSpec>, Obstacle> {
+        let (rules, mut entries) =
+            (playable(&batch.rules).map_err(Obstacle::Declined)?, Vec::new());
+        for label in &batch.entries {
+            entries.push(self.entry(label, &rules).await?);
+        }
+        let specs = batch.orders.iter().map(|order| {
+            let seats = order
+                .seats
+                .iter()
+                .map(|&seat| entries.get(seat).cloned())
+                .collect::<Option<_>>()?;
+            Some(MatchSpec::new(rules.clone(), Seed::new(&order.seed), seats))
+                .filter(|spec| spec.id() == order.id)
+        });
+        Ok(specs.collect::<Option<_>>().ok_or("what arrived did not fit the match's id")?)
+    }
+
+    /// The coordinator has checked it, so an error here is this machine's, such as a missing compiler.
+    async fn entry(self: &Arc<Self>, label: &Label, rules: &Rules) -> Result<Entry, Obstacle> {
+        let mut entries = self.entries.lock().await;
+        if let Some(entry) = entries.get(label) {
+            return Ok(entry.clone());
+        }
+        let entry = label
+            .unpack(&self.depot.get(&label.object).await?)
+            .ok_or("an entry arrived damaged")?;
+        if is_process(&entry) && !self.takes_processes {
+            let reason = format!(
+                "`{}` is a process bot, and the worker was not started with --allow-processes",
+                label.name
+            );
+            return Err(Obstacle::Declined(reason));
+        }
+        let (this, game, rules, checked) =
+            (Arc::clone(self), find_game(rules.game())?, rules.clone(), entry.clone());
+        let error = match spawn_blocking(move || this.referee.check(game, &rules, &checked)).await?
+        {
+            Ok(found) => {
+                found.into_iter().find(|found| found.is_error()).map(|error| error.message)
+            }
+            Err(cause) => Some(cause.to_string()),
+        };
+        match error {
+            Some(error) => Err(Obstacle::Declined(format!(
+                "`{}` cannot play on that machine: {error}",
+                label.name
+            ))),
+            None => Ok(entries.entry(label.clone()).or_insert(entry).clone()),
+        }
+    }
+
+    /// With the seconds that they took.
+    fn referee_all(&self, specs: &[MatchSpec]) -> (f64, Vec<Fate>) {
+        let (started, mut counted) = (Instant::now(), 0);
+        let fates = specs.iter().enumerate().map(|(index, spec)| {
+            let on_turn = |turn: Turn| {
+                let reached = ((index as f64 + turn.share) * STEPS_A_MATCH) as u64;
+                if reached > counted {
+                    self.steps
+                        .fetch_add(reached - std::mem::replace(&mut counted, reached), Relaxed);
+                }
+                if self.is_stopped.load(Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            let played = if self.is_stopped.load(Relaxed) {
+                Err(MatchError::Stopped)
+            } else {
+                self.referee.play(spec, Staging::default(), on_turn)
+            };
+            match played {
+                // The signal that stops us may also have killed a bot, which is not its fault.
+                _ if self.is_stopped.load(Relaxed) => Fate::Returned,
+                Ok(played) => Fate::Played {
+                    outcome: played.outcome,
+                    tape: BASE64_STANDARD.encode(played.tape.to_bytes()),
+                },
+                Err(cause) => Fate::Failed(cause.to_string()),
+            }
+        });
+        let fates = fates.collect();
+        self.steps.fetch_sub(counted, Relaxed);
+        (started.elapsed().as_secs_f64(), fates)
+    }
+}

@@ -1,0 +1,229 @@
+//! The coordinator's books: which matches are out, how often each was tried, and how they are batched.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hilltop_engine::{HostError, MatchId, MatchSpec, Outcome};
+use hilltop_runner::{Activity, Executor, Finished, MatchError, Played, Tape, find_game};
+use tokio::runtime::Runtime;
+
+use crate::depot::{Depot, unique_name};
+use crate::link::{Event, Link};
+use crate::messages::{Fate, Receipt};
+use crate::roster::Roster;
+use crate::{Access, Error, runtime, without_secrets};
+
+const MOST_TRIES: u32 = 5;
+/// A batch should take this long, beside which its messages cost little.
+const SECONDS_A_BATCH: f64 = 0.1;
+/// In a large cluster batches grow, so that the server sees no more than this.
+const BATCHES_A_SECOND: f64 = 500.0;
+const LARGEST_BATCH: usize = 500;
+/// For each slot, one in play and the rest queued.
+const BATCHES_A_SLOT: usize = 3;
+const MOST_OUT: usize = 500_000;
+const REFRESH: Duration = Duration::from_millis(200);
+
+/// Plays matches on the workers of a NATS server. Dropping it clears the server of them.
+pub struct ClusterExecutor {
+    link: Link,
+    events: Receiver<Event>,
+    roster: Roster,
+    /// The roster's last word, as it is asked for after every match.
+    latest: (Instant, Activity, usize),
+    out: HashMap<MatchId, Out>,
+    unsent: Vec<MatchSpec>,
+    batches_sent: u64,
+    finished: VecDeque<Finished>,
+    /// A running mean, once a match has been played.
+    seconds_a_match: Option<f64>,
+    runtime: Runtime,
+}
+
+struct Out {
+    spec: MatchSpec,
+    /// The number of the batch that it last went in, from 1.
+    batch: Option<u64>,
+    failures: u32,
+}
+
+impl ClusterExecutor {
+    pub fn connect(access: &Access) -> Result<Self, Error> {
+        let (runtime, server, (sender, events)) =
+            (runtime()?, without_secrets(&access.servers), mpsc::channel());
+        let link = runtime.block_on(async {
+            let context = access.connect().await?;
+            let contest = unique_name(&context.client());
+            Link::open(Depot::new(context, contest), sender).await.map_err(|cause| {
+                Error(format!("{server} does not let the contest make its three streams: {cause}; check the account's limits and permissions"))
+            })
+        })?;
+        let (out, unsent, batches_sent, finished, seconds_a_match) = Default::default();
+        let (roster, latest) = (Roster::new(server), (Instant::now(), Activity::default(), 0));
+        Ok(Self {
+            link,
+            events,
+            roster,
+            latest,
+            out,
+            unsent,
+            batches_sent,
+            finished,
+            seconds_a_match,
+            runtime,
+        })
+    }
+
+    fn slots(&self) -> usize {
+        self.latest.2.clamp(2, MOST_OUT)
+    }
+
+    fn batch_size(&self) -> usize {
+        let seconds = SECONDS_A_BATCH.max(self.slots() as f64 / BATCHES_A_SECOND);
+        self.seconds_a_match.map_or(1, |each| ((seconds / each) as usize).clamp(1, LARGEST_BATCH))
+    }
+
+    fn send(&mut self, batch: Vec<MatchSpec>) {
+        if batch.is_empty() {
+            return;
+        }
+        self.batches_sent += 1;
+        for spec in &batch {
+            self.out.entry(spec.id()).and_modify(|out| out.batch = Some(self.batches_sent));
+        }
+        self.link.send(batch);
+    }
+
+    fn flush(&mut self) {
+        let batch = std::mem::take(&mut self.unsent);
+        self.send(batch);
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Receipt(receipt) => self.book(receipt),
+            Event::Status(status) => self.roster.hear(status),
+            Event::Trouble(cause) => self.roster.note_trouble(cause),
+            Event::Drained(batches) => {
+                let lost =
+                    self.out.values().filter(|out| out.batch.is_some_and(|batch| batch <= batches));
+                for id in Vec::from_iter(lost.map(|out| out.spec.id())) {
+                    self.fail(id, "it was lost on the server");
+                }
+            }
+        }
+    }
+
+    fn book(&mut self, Receipt { worker, seconds, fates }: Receipt) {
+        let mut played = 0;
+        for (id, fate) in fates {
+            // The first result stands.
+            let Some(out) = self.out.get(&id) else { continue };
+            match fate {
+                Fate::Returned => self.send(vec![out.spec.clone()]),
+                Fate::Failed(cause) => self.fail(id, &format!("{cause} ({worker})")),
+                Fate::Played { outcome, tape } => {
+                    match read_tape(&tape).filter(|_| fits(&outcome, &out.spec)) {
+                        Some(tape) => {
+                            played += 1;
+                            self.finish(id, Ok(Played::new(outcome, tape)));
+                        }
+                        None => self.fail(id, &format!("its result was impossible ({worker})")),
+                    }
+                }
+            }
+        }
+        if played > 0 {
+            let each = seconds / played as f64;
+            self.seconds_a_match =
+                Some(self.seconds_a_match.map_or(each, |mean| 0.8 * mean + 0.2 * each));
+            self.roster.credit(&worker, played);
+        }
+    }
+
+    /// It is tried again alone, so that a match that kills its worker takes no other with it.
+    fn fail(&mut self, id: MatchId, cause: &str) {
+        let Some(out) = self.out.get_mut(&id) else { return };
+        out.failures += 1;
+        if out.failures < MOST_TRIES {
+            let spec = out.spec.clone();
+            return self.send(vec![spec]);
+        }
+        self.finish(
+            id,
+            Err(MatchError::Abandoned(format!(
+                "it failed {MOST_TRIES} times, the last time because {cause}"
+            ))),
+        );
+    }
+
+    fn finish(&mut self, id: MatchId, result: Result<Played, MatchError>) {
+        self.out.remove(&id);
+        self.finished.push_back((id, result));
+    }
+}
+
+fn read_tape(text: &str) -> Option<Tape> {
+    Tape::from_bytes(&BASE64_STANDARD.decode(text).ok()?)
+}
+
+/// A result that does not would damage the database.
+fn fits(outcome: &Outcome, spec: &MatchSpec) -> bool {
+    let seats = spec.seats.len();
+    let seating =
+        find_game(spec.rules.game()).ok().and_then(|game| game.seating(&spec.rules, seats).ok());
+    [outcome.scores.len(), outcome.faults.len()] == [seats; 2]
+        && seating.is_some_and(|seating| {
+            outcome.scores.iter().all(|score| (0.0..=seating.best_score).contains(&score.0))
+        })
+}
+
+impl Executor for ClusterExecutor {
+    fn capacity(&self) -> usize {
+        (self.slots() * BATCHES_A_SLOT * self.batch_size()).min(MOST_OUT)
+    }
+
+    fn submit(&mut self, spec: MatchSpec) -> Result<(), HostError> {
+        if self.unsent.first().is_some_and(|first| first.rules != spec.rules) {
+            self.flush();
+        }
+        self.out.insert(spec.id(), Out { spec: spec.clone(), batch: None, failures: 0 });
+        self.unsent.push(spec);
+        if self.unsent.len() >= self.batch_size() {
+            self.flush();
+        }
+        Ok(())
+    }
+
+    fn next(&mut self, patience: Duration) -> Result<Option<Finished>, HostError> {
+        let deadline = Instant::now() + patience;
+        while self.finished.is_empty() {
+            self.flush();
+            match self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(event) => self.handle(event),
+                Err(RecvTimeoutError::Timeout) => break,
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(HostError::new("the link to the server has ended"));
+                }
+            }
+        }
+        Ok(self.finished.pop_front())
+    }
+
+    fn activity(&mut self) -> Activity {
+        if self.latest.0.elapsed() > REFRESH {
+            self.latest = (Instant::now(), self.roster.activity(), self.roster.slots());
+        }
+        let activity = self.latest.1.clone();
+        self.latest.1.warnings.clear();
+        activity
+    }
+}
+
+impl Drop for ClusterExecutor {
+    fn drop(&mut self) {
+        self.runtime.block_on(self.link.close());
+    }
+}

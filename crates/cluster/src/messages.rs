@@ -1,0 +1,102 @@
+//! What coordinators and workers say to each other, as JSON.
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hilltop_engine::{Entry, MatchId, Outcome, RulesRecord};
+use serde::{Deserialize, Serialize};
+
+/// Rises whenever an older worker could misread a message. [`Announcement`] and [`Status`] may only gain fields.
+pub(crate) const PROTOCOL: u32 = 1;
+pub(crate) const ANNOUNCEMENTS: &str = "hilltop.contests";
+
+/// A coordinator repeats this every second.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Announcement {
+    pub(crate) protocol: u32,
+    pub(crate) contest: String,
+    /// Those of its matches so far.
+    pub(crate) rules: Vec<RulesRecord>,
+    pub(crate) is_over: bool,
+}
+
+/// A worker's answer to each announcement.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Status {
+    pub(crate) worker: String,
+    pub(crate) jobs: usize,
+    /// The played parts of this contest's unfinished batches, in matches.
+    pub(crate) underway: f64,
+    /// Why it takes none of this contest's work.
+    pub(crate) declines: Option<String>,
+}
+
+/// One message of the work queue.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Batch {
+    pub(crate) rules: RulesRecord,
+    pub(crate) entries: Vec<Label>,
+    pub(crate) orders: Vec<Order>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Label {
+    pub(crate) name: String,
+    pub(crate) file_name: String,
+    /// Its content hash, which is its name in the object store.
+    pub(crate) object: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Order {
+    pub(crate) id: MatchId,
+    pub(crate) seed: String,
+    /// Indices into [`Batch::entries`].
+    pub(crate) seats: Vec<usize>,
+}
+
+/// What became of a batch.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Receipt {
+    pub(crate) worker: String,
+    /// The time that its matches took.
+    pub(crate) seconds: f64,
+    pub(crate) fates: Vec<(MatchId, Fate)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fate {
+    /// The tape is in Base64.
+    Played { outcome: Outcome, tape: String },
+    /// This counts as a try.
+    Failed(String),
+    /// It was not tried.
+    Returned,
+}
+
+impl Label {
+    pub(crate) fn new(entry: &Entry) -> Self {
+        let object = entry.content_hash().iter().map(|byte| format!("{byte:02x}")).collect();
+        Self { name: entry.name().into(), file_name: entry.file_name().into(), object }
+    }
+
+    /// Undoes [`pack`].
+    pub(crate) fn unpack(&self, object: &[u8]) -> Option<Entry> {
+        let parts: BTreeMap<String, String> = serde_json::from_slice(object).ok()?;
+        let parts =
+            parts.into_iter().map(|(path, text)| Some((path, BASE64_STANDARD.decode(text).ok()?)));
+        Entry::from_parts(&self.name, &self.file_name, parts.collect::<Option<_>>()?)
+    }
+}
+
+/// An entry's content, for the object store.
+pub(crate) fn pack(entry: &Entry) -> Vec<u8> {
+    to_json(&BTreeMap::from_iter(
+        entry.parts().map(|(path, bytes)| (path, BASE64_STANDARD.encode(bytes))),
+    ))
+}
+
+pub(crate) fn to_json(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("a message holds only text and numbers")
+}

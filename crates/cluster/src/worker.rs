@@ -1,0 +1,253 @@
+//! A worker: listens for contests, and shares its slots among them.
+
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::connection::State;
+use async_nats::jetstream::Context;
+use futures_util::StreamExt;
+use hilltop_runner::Settings;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until, timeout};
+
+use crate::access::PATIENCE;
+use crate::depot::Depot;
+use crate::engagement::Engagement;
+use crate::messages::{ANNOUNCEMENTS, Announcement, Fate, Receipt, to_json};
+use crate::{Access, Error, runtime};
+
+const TICK: Duration = Duration::from_millis(100);
+/// A contest that has not been announced for so long gets no more slots.
+const QUIET: Duration = Duration::from_secs(5);
+/// After this long it is given up.
+const SILENT: Duration = Duration::from_secs(30);
+/// The pause after an empty queue or a failure doubles from the one to the other.
+const PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_secs(1)];
+
+#[non_exhaustive]
+pub struct Worker {
+    /// What coordinators call it. By default the machine's name and the process's id.
+    pub name: Option<String>,
+    /// By default one for each core.
+    pub jobs: Option<NonZeroUsize>,
+    pub settings: Settings,
+}
+
+/// What a worker has to say.
+#[non_exhaustive]
+pub enum News {
+    Note(String),
+    Warning(String),
+}
+
+impl Worker {
+    pub fn new(settings: Settings) -> Self {
+        Self { name: None, jobs: None, settings }
+    }
+
+    /// Works until `should_stop` says so, and then hands back what it has not finished.
+    pub fn run(
+        self,
+        access: &Access,
+        should_stop: &dyn Fn() -> bool,
+        tell: &mut dyn FnMut(News),
+    ) -> Result<(), Error> {
+        let jobs =
+            self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let name = self.name.unwrap_or_else(|| {
+            format!(
+                "{}-{}",
+                rustix::system::uname().nodename().to_string_lossy(),
+                std::process::id()
+            )
+        });
+        runtime()?.block_on(async {
+            let (context, settings) = (access.connect().await?, self.settings);
+            let (contests, playing, pause) = (VecDeque::new(), JoinSet::new(), Duration::ZERO);
+            let mut shift = Shift {
+                context,
+                name,
+                jobs,
+                settings,
+                contests,
+                playing,
+                pause,
+                resume: Instant::now(),
+                tell,
+            };
+            shift.work(should_stop).await
+        })
+    }
+}
+
+struct Shift<'a> {
+    context: Context,
+    name: String,
+    jobs: usize,
+    settings: Settings,
+    /// The one whose turn it is comes first.
+    contests: VecDeque<Contest>,
+    playing: JoinSet<Option<Receipt>>,
+    pause: Duration,
+    /// When to look for work again.
+    resume: Instant,
+    tell: &'a mut dyn FnMut(News),
+}
+
+struct Contest {
+    engagement: Arc<Engagement>,
+    heard: Instant,
+    has_declined_aloud: bool,
+}
+
+impl Shift<'_> {
+    async fn work(&mut self, should_stop: &dyn Fn() -> bool) -> Result<(), Error> {
+        let client = self.context.client();
+        let announcements = client.subscribe(ANNOUNCEMENTS).await;
+        let mut announcements =
+            announcements.map_err(|cause| Error(format!("cannot listen for contests: {cause}")))?;
+        (self.tell)(News::Note(format!(
+            "worker {} is ready to play {} at a time",
+            self.name, self.jobs
+        )));
+        let (mut tick, mut was_connected) = (interval(TICK), true);
+        tick.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        while !should_stop() {
+            let is_connected = client.connection_state() == State::Connected;
+            if is_connected != std::mem::replace(&mut was_connected, is_connected) {
+                // Silence tells nothing while the server is away.
+                self.contests.iter_mut().for_each(|contest| contest.heard = Instant::now());
+                (self.tell)(match is_connected {
+                    true => News::Note("the server is back".into()),
+                    false => News::Warning("the server is away; the worker goes on trying".into()),
+                });
+            }
+            let has_room = is_connected && self.playing.len() < self.jobs;
+            tokio::select! {
+                Some(message) = announcements.next() => match serde_json::from_slice(&message.payload) {
+                    Ok(announcement) => self.hear(announcement).await,
+                    Err(cause) => (self.tell)(News::Warning(format!("an announcement cannot be read: {cause}"))),
+                },
+                Some(receipt) = self.playing.join_next() => self.review(receipt.ok().flatten()),
+                () = sleep_until(self.resume), if has_room => self.take_work().await,
+                _ = tick.tick() => if is_connected { self.forget_the_silent() },
+            }
+        }
+        self.contests.iter().for_each(|contest| contest.engagement.stop());
+        let hand_back = async {
+            while self.playing.join_next().await.is_some() {}
+            client.flush().await
+        };
+        // Failing that, the leases run out.
+        let _ = timeout(PATIENCE, hand_back).await;
+        Ok(())
+    }
+
+    async fn hear(&mut self, announcement: Announcement) {
+        let name = &announcement.contest;
+        let known =
+            self.contests.iter().position(|contest| contest.engagement.depot.contest == *name);
+        let index = match (known, announcement.is_over) {
+            (None, true) => return,
+            (Some(index), true) => return self.leave(index, "is over"),
+            (Some(index), false) => index,
+            (None, false) => {
+                let games = announcement
+                    .rules
+                    .iter()
+                    .map(|rules| rules.game())
+                    .collect::<Vec<_>>()
+                    .join(", ");
+                (self.tell)(News::Note(format!("contest {name} of {games} has begun")));
+                let depot = Depot::new(self.context.clone(), name.clone());
+                let engagement =
+                    Arc::new(Engagement::new(depot, self.name.clone(), self.settings.clone()));
+                self.contests.push_front(Contest {
+                    engagement,
+                    heard: Instant::now(),
+                    has_declined_aloud: false,
+                });
+                (self.pause, self.resume) = (Duration::ZERO, Instant::now());
+                0
+            }
+        };
+        let Contest { engagement, heard, has_declined_aloud } = &mut self.contests[index];
+        *heard = Instant::now();
+        engagement.consider(&announcement);
+        if let Some(reason) =
+            engagement.declines().filter(|_| !std::mem::replace(has_declined_aloud, true))
+        {
+            (self.tell)(News::Warning(format!("declining contest {name}: {reason}")));
+        }
+        let (client, status) = (self.context.client(), to_json(&engagement.status(self.jobs)));
+        // Another is due in a second.
+        let _ =
+            timeout(TICK, client.publish(engagement.depot.subject("status"), status.into())).await;
+    }
+
+    fn leave(&mut self, index: usize, why: &str) {
+        if let Some(Contest { engagement, .. }) = self.contests.remove(index) {
+            engagement.stop();
+            (self.tell)(News::Note(format!("contest {} {why}", engagement.depot.contest)));
+        }
+    }
+
+    fn forget_the_silent(&mut self) {
+        if let Some(index) =
+            self.contests.iter().position(|contest| contest.heard.elapsed() > SILENT)
+        {
+            let depot = self.contests[index].engagement.depot.clone();
+            tokio::spawn(async move { depot.remove_if_abandoned().await });
+            self.leave(index, "has lost its coordinator");
+        }
+    }
+
+    /// From the first contest that has any, which then goes to the back.
+    async fn take_work(&mut self) {
+        for _ in 0..self.contests.len() {
+            self.contests.rotate_left(1);
+            let is_open = |contest: &&Contest| {
+                contest.heard.elapsed() < QUIET && contest.engagement.declines().is_none()
+            };
+            let Some(Contest { engagement, .. }) = self.contests.back().filter(is_open) else {
+                continue;
+            };
+            let messages = engagement
+                .fetch((self.jobs - self.playing.len()).div_ceil(self.contests.len()))
+                .await;
+            if !messages.is_empty() {
+                return messages.into_iter().for_each(|message| {
+                    drop(self.playing.spawn(Arc::clone(engagement).serve(message)))
+                });
+            }
+        }
+        self.rest();
+    }
+
+    /// A worker that fails rests, so that the match's next try is likely to be another's.
+    fn review(&mut self, receipt: Option<Receipt>) {
+        let failure = receipt.into_iter().flat_map(|receipt| receipt.fates).find_map(
+            |(id, fate)| match fate {
+                Fate::Failed(cause) => {
+                    Some(format!("match {id} goes back to its coordinator: {cause}"))
+                }
+                _ => None,
+            },
+        );
+        match failure {
+            Some(warning) => {
+                (self.tell)(News::Warning(warning));
+                self.pause = PAUSES[1];
+                self.rest();
+            }
+            None => (self.pause, self.resume) = (Duration::ZERO, Instant::now() - TICK),
+        }
+    }
+
+    fn rest(&mut self) {
+        self.pause = (2 * self.pause).clamp(PAUSES[0], PAUSES[1]);
+        self.resume = Instant::now() + self.pause;
+    }
+}

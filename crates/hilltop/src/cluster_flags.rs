@@ -1,0 +1,77 @@
+//! Where matches are played: on this machine, or on the workers of a NATS server.
+
+use std::env;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+use hilltop_cluster::{Access, ClusterExecutor};
+use hilltop_runner::{Executor, Referee};
+
+use crate::arguments::JobsFlag;
+
+pub(crate) const CLUSTER_HELP: &str = "A NATS server with JetStream, such as nats://HOST; a login goes in the address, or in \
+                                       NATS_USER and NATS_PASSWORD, or in NATS_TOKEN";
+
+/// The names are those of the `nats` command.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "NATS credentials and TLS")]
+pub(crate) struct CredentialFlags {
+    /// A user's credentials file
+    #[arg(long, value_name = "FILE", env = "NATS_CREDS")]
+    creds: Option<PathBuf>,
+    /// A file with a user's NKey seed
+    #[arg(long, value_name = "FILE", env = "NATS_NKEY")]
+    nkey: Option<PathBuf>,
+    /// The certificate authority to trust
+    #[arg(long, value_name = "FILE", env = "NATS_CA")]
+    tlsca: Option<PathBuf>,
+    /// This client's certificate
+    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "tlskey")]
+    tlscert: Option<PathBuf>,
+    /// That certificate's key
+    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "tlscert")]
+    tlskey: Option<PathBuf>,
+}
+
+impl CredentialFlags {
+    pub(crate) fn access(&self, servers: &str) -> Access {
+        let mut access = Access::new(servers);
+        [access.user, access.password, access.token] =
+            ["NATS_USER", "NATS_PASSWORD", "NATS_TOKEN"].map(|name| env::var(name).ok());
+        [access.credentials, access.nkey, access.authority] =
+            [&self.creds, &self.nkey, &self.tlsca].map(Clone::clone);
+        access.identity = self.tlscert.clone().zip(self.tlskey.clone());
+        access
+    }
+}
+
+/// It comes last among a command's flags, as it ends under a heading of its own.
+#[derive(Debug, Args)]
+pub(crate) struct ExecutorFlags {
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[arg(long, value_name = "URL", help = CLUSTER_HELP, conflicts_with = "jobs")]
+    cluster: Option<String>,
+    #[command(flatten)]
+    credentials: CredentialFlags,
+}
+
+impl ExecutorFlags {
+    pub(crate) fn executor(&self, referee: &Arc<Referee>) -> Result<Box<dyn Executor>> {
+        match &self.cluster {
+            Some(servers) => {
+                Ok(Box::new(ClusterExecutor::connect(&self.credentials.access(servers))?))
+            }
+            None => self.jobs.executor(referee),
+        }
+    }
+
+    /// One word of the command line, with any login in the server's address left out.
+    pub(crate) fn without_secrets(&self, word: &str) -> String {
+        let hidden =
+            |servers: &String| word.replace(servers, &hilltop_cluster::without_secrets(servers));
+        self.cluster.as_ref().map_or(word.into(), hidden)
+    }
+}
