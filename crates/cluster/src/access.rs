@@ -105,7 +105,11 @@ impl Access {
             .reconnect_delay_callback(|tries| Duration::from_millis(100 * tries.min(20) as u64));
         let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let addresses = addresses(&self.servers);
-        let login = addresses.iter().find_map(|address| split_login(address).0);
+        let login = split_login(&addresses[0]).0;
+        let is_doubtful = login.is_some_and(|login| login.contains('@') && login.contains(','));
+        if is_doubtful || addresses.iter().any(|address| split_login(address).0 != login) {
+            return Err(Error("give each address its scheme and the same login, or use NATS_USER and NATS_PASSWORD".into()));
+        }
         options = match (
             login.map(|login| login.split_once(':').ok_or(login)),
             self.user.clone(),
@@ -123,31 +127,34 @@ impl Access {
         };
         if let Some(path) = &self.credentials {
             let unfit = |_| Error(format!("{} is not a NATS credentials file", path.display()));
-            options = options.credentials(&read(path)?).map_err(unfit)?;
+            options = options.credentials(&read(path, "credentials")?).map_err(unfit)?;
         }
         if let Some(path) = &self.nkey {
-            let seed =
-                read(path)?.split_whitespace().find(|word| word.starts_with("SU")).map(Into::into);
+            let seed = read(path, "NKey")?
+                .split_whitespace()
+                .find(|word| word.starts_with("SU"))
+                .map(Into::into);
             options =
                 options.nkey(seed.ok_or_else(|| {
                     Error(format!("{} holds no user's NKey seed", path.display()))
                 })?);
         }
         if let Some(path) = &self.authority {
-            options = read(path)
+            options = read(path, "certificate authority's")
                 .map(|_| options.add_root_certificates(path.clone()).require_tls(true))?;
         }
         if let Some((certificate, key)) = self.identity.clone() {
-            read(&certificate).and(read(&key))?;
+            read(&certificate, "certificate's").and(read(&key, "key's"))?;
             options = options.add_client_certificate(certificate, key).require_tls(true);
         }
         Ok(options)
     }
 }
 
-fn read(path: &Path) -> Result<String, Error> {
+/// The error leaves out the path, where a secret may have been put by mistake.
+fn read(path: &Path, which: &str) -> Result<String, Error> {
     std::fs::read_to_string(path)
-        .map_err(|cause| Error(format!("cannot read {}: {cause}", path.display())))
+        .map_err(|cause| Error(format!("cannot read the {which} file: {cause}")))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{Context, Message, object_store, stream};
 use async_nats::{Client, HeaderMap, RequestErrorKind};
 use futures_util::TryStreamExt;
+use futures_util::future::join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncReadExt;
@@ -103,19 +104,20 @@ impl Depot {
     /// What cannot be removed now is left to a later [`Self::sweep`].
     pub(crate) async fn remove(&self) {
         let streams = QUEUES.map(|queue| self.context.delete_stream(self.names(queue).0));
-        let _ = tokio::join!(
-            futures_util::future::join_all(streams),
-            self.context.delete_object_store(self.bucket())
-        );
+        let _ = tokio::join!(join_all(streams), self.context.delete_object_store(self.bucket()));
     }
 
-    /// Removes it if its coordinator is gone. One that was only reconnecting makes it again.
-    pub(crate) async fn remove_if_abandoned(&self) {
+    pub(crate) async fn is_abandoned(&self) -> bool {
         let answer =
             timeout(PATIENCE, self.client().request(self.subject("ping"), "".into())).await;
-        if answer.is_ok_and(|answer| {
+        answer.is_ok_and(|answer| {
             answer.is_err_and(|cause| cause.kind() == RequestErrorKind::NoResponders)
-        }) {
+        })
+    }
+
+    /// A coordinator that was only reconnecting makes it again.
+    pub(crate) async fn remove_if_abandoned(&self) {
+        if self.is_abandoned().await {
             self.remove().await;
         }
     }
@@ -129,9 +131,10 @@ impl Depot {
         });
         let is_ours =
             |contest: &&str| contest.len() == self.contest.len() && *contest != self.contest;
-        for contest in BTreeSet::from_iter(contests.filter(is_ours)) {
-            Self::new(self.context.clone(), contest.into()).remove_if_abandoned().await;
-        }
+        let contests = BTreeSet::from_iter(contests.filter(is_ours)).into_iter();
+        let depots: Vec<_> =
+            contests.map(|contest| Self::new(self.context.clone(), contest.into())).collect();
+        join_all(depots.iter().map(Self::remove_if_abandoned)).await;
         Ok(())
     }
 
@@ -205,6 +208,12 @@ impl Depot {
         timeout(TIME_FOR_AN_OBJECT, object.read_to_end(&mut bytes)).await??;
         Ok(bytes)
     }
+}
+
+/// Whether a message has come so often that it is better dropped. The coordinator sends its matches
+/// again once the queues have drained.
+pub(crate) fn is_hopeless(message: &Message) -> bool {
+    message.info().is_ok_and(|info| info.delivered > 3)
 }
 
 fn object_of(message: &Message) -> Option<&str> {

@@ -1,29 +1,31 @@
 //! A worker's part in one contest: whether it takes it, and the playing of its batches.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use async_nats::connection::State;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::TryStreamExt;
-use hilltop_engine::{Entry, MatchSpec, Rules, RulesRecord, Seed};
+use hilltop_engine::{Entry, MatchId, MatchSpec, Rules, RulesRecord, Seed};
 use hilltop_runner::{
     MatchError, Referee, Runtimes, Settings, Staging, Turn, find_game, is_process, read_rules,
 };
+use serde::Deserialize;
 use tokio::sync::{Mutex, OnceCell};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use crate::Setback;
-use crate::depot::{Depot, LEASE, Queue};
+use crate::depot::{Depot, LEASE, Queue, is_hopeless};
 use crate::messages::{Announcement, Batch, Fate, Label, PROTOCOL, Receipt, Status};
 
 const TIME_TO_FETCH: Duration = Duration::from_secs(2);
+/// More different failures than this in a row point to the machine.
+const MOST_FAILURES: usize = 3;
 const MOST_REFUSALS: u32 = 5;
 /// Progress is counted in whole steps, so that threads seldom touch the shared counter.
 const STEPS_A_MATCH: f64 = 200.0;
@@ -37,6 +39,8 @@ pub(crate) struct Engagement {
     /// Those that have been fetched, and have passed their check on this machine.
     entries: Mutex<HashMap<Label, Entry>>,
     declines: OnceLock<String>,
+    /// The first match of each batch that has failed here since one last succeeded.
+    failures: Mutex<HashSet<MatchId>>,
     is_stopped: AtomicBool,
     steps: AtomicU64,
 }
@@ -64,7 +68,7 @@ fn playable(record: &RulesRecord) -> Result<Rules, String> {
 
 impl Engagement {
     pub(crate) fn new(depot: Depot, worker: String, settings: Settings) -> Self {
-        let (consumer, entries, declines, is_stopped, steps) = Default::default();
+        let (consumer, entries, declines, failures, is_stopped, steps) = Default::default();
         let (takes_processes, referee) =
             (settings.processes, Referee::new(Runtimes::new(settings)));
         Self {
@@ -75,6 +79,7 @@ impl Engagement {
             consumer,
             entries,
             declines,
+            failures,
             is_stopped,
             steps,
         }
@@ -82,7 +87,10 @@ impl Engagement {
 
     pub(crate) fn consider(&self, announcement: &Announcement) {
         let objection = match announcement.protocol {
-            PROTOCOL => announcement.rules.iter().find_map(|rules| playable(rules).err()),
+            PROTOCOL => announcement.rules.iter().find_map(|rules| {
+                let record = RulesRecord::deserialize(rules).map_err(|cause| cause.to_string());
+                record.and_then(|record| playable(&record)).err()
+            }),
             other => Some(format!(
                 "it speaks protocol {PROTOCOL}, not {other}; install the same Hilltop on every machine"
             )),
@@ -133,10 +141,13 @@ impl Engagement {
             let batch = self.depot.read(&message).await.ok()?;
             let is_repeated = message.info().is_ok_and(|info| info.delivered > 1);
             let receipt = self.play(batch, is_repeated).await;
-            // Hours of work may be in it, so it waits for a server that is away, but not for a queue that is gone.
+            if !is_repeated {
+                self.check_health(&receipt).await;
+            }
+            // Hours of work may be in it, so it waits for a server that is away, but not for a coordinator that is gone.
             let mut refusals = 0;
             while self.depot.send(Queue::Results, &receipt).await.is_err() {
-                refusals += u32::from(self.depot.client().connection_state() == State::Connected);
+                refusals += u32::from(self.depot.is_abandoned().await);
                 if self.is_stopped.load(Relaxed) || refusals == MOST_REFUSALS {
                     return None;
                 }
@@ -145,9 +156,24 @@ impl Engagement {
             Some(receipt)
         };
         let receipt = tokio::select! { receipt = work => receipt, never = renew => never };
-        // The coordinator sends again whatever is settled without a receipt.
-        let _ = self.depot.settle(&message).await;
+        if receipt.is_some() || is_hopeless(&message) {
+            // Failing that it is delivered again, which does no harm.
+            let _ = self.depot.settle(&message).await;
+        }
         receipt
+    }
+
+    /// A sick worker is quick, and left alone would use up the tries of every match.
+    async fn check_health(&self, receipt: &Receipt) {
+        let mut failures = self.failures.lock().await;
+        if receipt.fates.iter().any(|(_, fate)| matches!(fate, Fate::Played { .. })) {
+            failures.clear();
+        } else if let Some((id, Fate::Failed(cause))) = receipt.fates.first()
+            && failures.insert(*id)
+            && failures.len() > MOST_FAILURES
+        {
+            let _ = self.declines.set(format!("its matches keep failing: {cause}"));
+        }
     }
 
     async fn play(self: &Arc<Self>, batch: Batch, is_repeated: bool) -> Receipt {
@@ -168,6 +194,7 @@ impl Engagement {
             }
         };
         Receipt {
+            batch: batch.number,
             worker: self.worker.clone(),
             seconds,
             fates: batch.orders.iter().map(|order| order.id).zip(fates).collect(),

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hilltop_engine::{HostError, MatchId, MatchSpec, Outcome};
-use hilltop_runner::{Activity, Executor, Finished, MatchError, Played, Tape, find_game};
+use hilltop_runner::{
+    Activity, Executor, Finished, MatchError, Played, Tape, find_game, is_process,
+};
 use tokio::runtime::Runtime;
 
 use crate::depot::{Depot, unique_name};
@@ -24,6 +26,8 @@ const LARGEST_BATCH: usize = 500;
 /// For each slot, one in play and the rest queued.
 const BATCHES_A_SLOT: usize = 3;
 const MOST_OUT: usize = 500_000;
+const OWN_PACKAGES: &str =
+    "process bots use each worker's own interpreters and packages; no virtual environment is sent";
 const REFRESH: Duration = Duration::from_millis(200);
 
 /// Plays matches on the workers of a NATS server. Dropping it clears the server of them.
@@ -93,7 +97,7 @@ impl ClusterExecutor {
         for spec in &batch {
             self.out.entry(spec.id()).and_modify(|out| out.batch = Some(self.batches_sent));
         }
-        self.link.send(batch);
+        self.link.send(self.batches_sent, batch);
     }
 
     fn flush(&mut self) {
@@ -116,12 +120,14 @@ impl ClusterExecutor {
         }
     }
 
-    fn book(&mut self, Receipt { worker, seconds, fates }: Receipt) {
+    fn book(&mut self, Receipt { batch, worker, seconds, fates }: Receipt) {
         let mut played = 0;
         for (id, fate) in fates {
             // The first result stands.
             let Some(out) = self.out.get(&id) else { continue };
             match fate {
+                // It has gone out again since, so this is old news.
+                Fate::Returned | Fate::Failed(_) if out.batch != Some(batch) => {}
                 Fate::Returned => self.send(vec![out.spec.clone()]),
                 Fate::Failed(cause) => self.fail(id, &format!("{cause} ({worker})")),
                 Fate::Played { outcome, tape } => {
@@ -188,6 +194,9 @@ impl Executor for ClusterExecutor {
     fn submit(&mut self, spec: MatchSpec) -> Result<(), HostError> {
         if self.unsent.first().is_some_and(|first| first.rules != spec.rules) {
             self.flush();
+        }
+        if spec.seats.iter().any(is_process) {
+            self.roster.warn_once(OWN_PACKAGES.into());
         }
         self.out.insert(spec.id(), Out { spec: spec.clone(), batch: None, failures: 0 });
         self.unsent.push(spec);

@@ -14,7 +14,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use crate::Setback;
 use crate::access::PATIENCE;
-use crate::depot::{Depot, Queue};
+use crate::depot::{Depot, Queue, is_hopeless};
 use crate::messages::{
     ANNOUNCEMENTS, Announcement, Batch, Label, Order, PROTOCOL, Receipt, Status, pack, to_json,
 };
@@ -31,9 +31,12 @@ pub(crate) enum Event {
     Trouble(Option<String>),
 }
 
+/// A batch's number and its matches.
+type Parcel = (u64, Vec<MatchSpec>);
+
 pub(crate) struct Link {
     depot: Depot,
-    batches: mpsc::UnboundedSender<Vec<MatchSpec>>,
+    batches: mpsc::UnboundedSender<Parcel>,
     announcement: watch::Sender<Announcement>,
     tasks: JoinSet<()>,
 }
@@ -46,7 +49,9 @@ impl Link {
             client.subscribe(depot.subject("ping")).await?,
             client.subscribe(depot.subject("status")).await?,
         );
-        if let Err(cause) = depot.sweep().await.and(depot.create().await) {
+        // What cannot be swept now is no concern of this contest.
+        let _ = depot.sweep().await;
+        if let Err(cause) = depot.create().await {
             depot.remove().await;
             return Err(cause);
         }
@@ -76,15 +81,15 @@ impl Link {
     }
 
     /// The matches have the same rules.
-    pub(crate) fn send(&self, batch: Vec<MatchSpec>) {
-        let rules = (&batch[0].rules).into();
+    pub(crate) fn send(&self, number: u64, batch: Vec<MatchSpec>) {
+        let rules = serde_json::json!(batch[0].rules);
         self.announcement.send_if_modified(|announcement| {
             let is_new = !announcement.rules.contains(&rules);
             announcement.rules.extend(is_new.then_some(rules));
             is_new
         });
         // The task that receives lasts as long as the link.
-        let _ = self.batches.send(batch);
+        let _ = self.batches.send((number, batch));
     }
 
     /// Tells the workers, and clears the server.
@@ -121,9 +126,10 @@ async fn collect(depot: Depot, events: Sender<Event>) {
             let mut messages =
                 consumer.batch().max_messages(MOST_AT_ONCE).expires(PULSE).messages().await?;
             while let Some(message) = timeout(2 * PULSE, messages.next()).await?.transpose()? {
-                // The matches of a receipt that cannot be read are sent again once the queues have drained.
-                if let Ok(receipt) = depot.read(&message).await {
-                    events.send(Event::Receipt(receipt))?;
+                match depot.read(&message).await {
+                    Ok(receipt) => events.send(Event::Receipt(receipt))?,
+                    Err(_) if is_hopeless(&message) => {}
+                    Err(_) => continue,
                 }
                 depot.settle(&message).await?;
             }
@@ -137,7 +143,7 @@ async fn collect(depot: Depot, events: Sender<Event>) {
 /// Sends batches, and between times makes sure that the server still has what it should.
 async fn dispatch(
     depot: Depot,
-    mut unsent: mpsc::UnboundedReceiver<Vec<MatchSpec>>,
+    mut unsent: mpsc::UnboundedReceiver<Parcel>,
     events: Sender<Event>,
 ) {
     let mut outbox = Outbox { depot, entries: HashMap::new(), in_hand: Vec::new() };
@@ -166,13 +172,12 @@ struct Outbox {
     /// Those that have been stored, by their objects' names.
     entries: HashMap<String, Entry>,
     /// Batches that the server has not confirmed.
-    in_hand: Vec<Vec<MatchSpec>>,
+    in_hand: Vec<Parcel>,
 }
 
 impl Outbox {
     async fn send(&mut self) -> Result<(), Setback> {
-        let (batches, entries): (Vec<_>, Vec<_>) =
-            self.in_hand.iter().map(|specs| batch(specs)).unzip();
+        let (batches, entries): (Vec<_>, Vec<_>) = self.in_hand.iter().map(batch).unzip();
         for (label, entry) in
             batches.iter().flat_map(|batch| &batch.entries).zip(entries.into_iter().flatten())
         {
@@ -206,7 +211,7 @@ impl Outbox {
 }
 
 /// With the entries that it labels.
-fn batch(specs: &[MatchSpec]) -> (Batch, Vec<&Entry>) {
+fn batch((number, specs): &Parcel) -> (Batch, Vec<&Entry>) {
     let (mut indices, mut entries) = (HashMap::new(), Vec::new());
     let mut orders = Vec::new();
     for spec in specs {
@@ -219,5 +224,5 @@ fn batch(specs: &[MatchSpec]) -> (Batch, Vec<&Entry>) {
         orders.push(Order { id: spec.id(), seed: spec.seed.text().into(), seats: seats.collect() });
     }
     let labels = entries.iter().map(|entry| Label::new(entry)).collect();
-    (Batch { rules: (&specs[0].rules).into(), entries: labels, orders }, entries)
+    (Batch { number: *number, rules: (&specs[0].rules).into(), entries: labels, orders }, entries)
 }

@@ -15,8 +15,8 @@ pub(crate) const ANNOUNCEMENTS: &str = "hilltop.contests";
 pub(crate) struct Announcement {
     pub(crate) protocol: u32,
     pub(crate) contest: String,
-    /// Those of its matches so far.
-    pub(crate) rules: Vec<RulesRecord>,
+    /// Those of its matches so far, which a worker of another release may be unable to read.
+    pub(crate) rules: Vec<serde_json::Value>,
     pub(crate) is_over: bool,
 }
 
@@ -34,6 +34,8 @@ pub(crate) struct Status {
 /// One message of the work queue.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Batch {
+    /// Counted from 1.
+    pub(crate) number: u64,
     pub(crate) rules: RulesRecord,
     pub(crate) entries: Vec<Label>,
     pub(crate) orders: Vec<Order>,
@@ -58,6 +60,7 @@ pub(crate) struct Order {
 /// What became of a batch.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Receipt {
+    pub(crate) batch: u64,
     pub(crate) worker: String,
     /// The time that its matches took.
     pub(crate) seconds: f64,

@@ -107,7 +107,7 @@ impl Roster {
         self.members.values().filter(|member| member.status.declines.is_none())
     }
 
-    fn warn_once(&mut self, warning: String) {
+    pub(crate) fn warn_once(&mut self, warning: String) {
         if self.told.insert(warning.clone()) {
             self.warnings.push(warning);
         }

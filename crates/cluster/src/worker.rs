@@ -63,7 +63,8 @@ impl Worker {
                 std::process::id()
             )
         });
-        runtime()?.block_on(async {
+        let runtime = runtime()?;
+        let worked = runtime.block_on(async {
             let (context, settings) = (access.connect().await?, self.settings);
             let (contests, playing, pause) = (VecDeque::new(), JoinSet::new(), Duration::ZERO);
             let mut shift = Shift {
@@ -78,7 +79,10 @@ impl Worker {
                 tell,
             };
             shift.work(should_stop).await
-        })
+        });
+        // A bot's build may still be running, and is not worth waiting for.
+        runtime.shutdown_timeout(PATIENCE);
+        worked
     }
 }
 
@@ -157,7 +161,7 @@ impl Shift<'_> {
                 let games = announcement
                     .rules
                     .iter()
-                    .map(|rules| rules.game())
+                    .map(|rules| rules["game"].as_str().unwrap_or("?"))
                     .collect::<Vec<_>>()
                     .join(", ");
                 (self.tell)(News::Note(format!("contest {name} of {games} has begun")));

@@ -14,7 +14,7 @@ use crate::language::{LARGEST_FILE, Loaded, load, usages};
 use crate::trace::Tracer;
 use crate::tuned::{Engine, is_always_true};
 use crate::world::World;
-use crate::{LINES, layout};
+use crate::{LINES, layout, scenario};
 
 pub(crate) const MOST_BOTS: usize = 200_000;
 pub(crate) const MOST_TURNS: u32 = 1_000_000;
@@ -63,9 +63,9 @@ static INFO: GameInfo = GameInfo {
     ),
 };
 
-/// The game.
-#[derive(Clone, Copy, Debug)]
-pub struct CodeBots;
+pub const GAME: &dyn Game = &CodeBots;
+
+struct CodeBots;
 
 impl Game for CodeBots {
     fn info(&self) -> &'static GameInfo {
@@ -108,6 +108,10 @@ impl Game for CodeBots {
 
     fn vocabulary(&self) -> Vec<&'static str> {
         usages()
+    }
+
+    fn scenario_reader(&self) -> Option<hilltop_engine::scenario::Reader> {
+        Some(scenario::parse)
     }
 
     fn debugger(&self) -> Option<&dyn Debugger> {

@@ -11,13 +11,13 @@ mod grid;
 mod language;
 mod layout;
 mod pedigree;
-pub mod scenario;
+mod scenario;
 mod trace;
 mod tuned;
 mod walker;
 mod world;
 
-pub use game::CodeBots;
+pub use game::GAME;
 
 /// Lines in a program, which is also the number of values that a variable can hold.
 const LINES: usize = 24;

@@ -1,6 +1,6 @@
 //! The rules, as tables of programs and the values that they reach.
 
-use hilltop_codebots::scenario;
+use hilltop_codebots::GAME;
 use serde_json::{Value, json};
 
 /// Plays `me` facing east, and then `opponent`, if any, with an offset of 10 in the cell ahead.
@@ -13,8 +13,10 @@ fn play(me: &str, opponent: Option<&str>, turns: u32) -> [Value; 2] {
         "programs": {"Me": me.replace(" / ", "\n"), "Foe": opponent.unwrap_or("Start:Flag").replace(" / ", "\n")},
         "bots": bots, "checks": [{"turn": turns}],
     });
-    let scenarios = scenario::parse(file.to_string().as_bytes(), |_| unreachable!()).unwrap();
-    let mut verdicts = scenarios[0].play();
+    let scenarios =
+        GAME.scenario_reader().unwrap()(file.to_string().as_bytes(), &mut |_| unreachable!())
+            .unwrap();
+    let mut verdicts = scenarios[0].play().into_iter();
     [(); 2].map(|()| json!(verdicts.next().unwrap())["checks"][0]["bots"].take())
 }
 

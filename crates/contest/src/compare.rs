@@ -25,7 +25,7 @@ pub struct Trial {
     /// The old, then the new.
     pub versions: [Entry; 2],
     /// Their names differ.
-    pub opponents: Vec<Entry>,
+    opponents: Vec<Entry>,
     /// The most rounds to play.
     pub games: Option<u32>,
     /// By default the game's own.

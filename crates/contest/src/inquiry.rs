@@ -19,26 +19,24 @@ pub struct Inquiry<'a> {
 
 /// One decision, with what its bot wrote and did wrong in that exchange.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Moment {
-    pub turn: u32,
-    pub seat: usize,
+    turn: u32,
+    seat: usize,
     #[serde(flatten)]
-    pub decision: Decision,
-    pub log: Vec<String>,
-    pub faults: Vec<String>,
+    decision: Decision,
+    log: Vec<String>,
+    faults: Vec<String>,
 }
 
 /// The first decision that differs between two matches.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Divergence {
     #[serde(flatten)]
-    pub moment: Moment,
+    moment: Moment,
     /// How many questions came before it in its turn.
-    pub step: usize,
+    step: usize,
     /// The answer in the earlier match.
-    pub was: Option<String>,
+    was: Option<String>,
 }
 
 impl Moment {

@@ -38,12 +38,12 @@ pub struct Report {
     pub figures: BTreeMap<String, f64>,
     pub matches: Matches,
     #[serde(skip)]
-    pub planned_games: u32,
+    pub(crate) planned_games: u32,
     #[serde(skip)]
     pub best_score: f64,
     /// How many matches a real clock had a say in.
     #[serde(skip)]
-    pub clocked: usize,
+    pub(crate) clocked: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -15,7 +15,7 @@ pub struct StoredMatch {
     pub spec: MatchSpec,
     pub outcome: Outcome,
     /// What its process bots answered.
-    pub tape: Tape,
+    tape: Tape,
 }
 
 impl StoredMatch {

@@ -98,9 +98,9 @@ static INFO: GameInfo = GameInfo {
     ),
 };
 
-/// The game.
-#[derive(Clone, Copy, Debug)]
-pub struct DeepSea;
+pub const GAME: &dyn Game = &DeepSea;
+
+struct DeepSea;
 
 impl Game for DeepSea {
     fn info(&self) -> &'static GameInfo {

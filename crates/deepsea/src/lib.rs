@@ -15,7 +15,7 @@ mod lines;
 mod sea;
 mod turn;
 
-pub use game::DeepSea;
+pub use game::GAME;
 
 #[cfg(test)]
 mod tests;

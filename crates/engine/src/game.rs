@@ -2,7 +2,7 @@
 
 use crate::{
     Asset, Debugger, Declared, Diagnostic, Edition, Entry, Film, HostError, Hosting, MatchSpec,
-    OptionInfo, Outcome, Players, Rules,
+    OptionInfo, Outcome, Players, Rules, scenario,
 };
 
 /// A game: its description, its checker and the way to begin a match.
@@ -35,6 +35,10 @@ pub trait Game: Sync {
     /// The words of the game's own language, if it has one, each with its operands.
     fn vocabulary(&self) -> Vec<&'static str> {
         Vec::new()
+    }
+
+    fn scenario_reader(&self) -> Option<scenario::Reader> {
+        None
     }
 
     fn debugger(&self) -> Option<&dyn Debugger> {

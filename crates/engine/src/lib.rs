@@ -13,6 +13,7 @@ mod outcome;
 mod players;
 mod random;
 mod rules;
+pub mod scenario;
 mod spec;
 pub mod text;
 

@@ -13,8 +13,8 @@ use hilltop_replay::Sources;
 use hilltop_runner::{Executor, LocalExecutor, Referee, Runtimes, Settings};
 
 use crate::commands::{
-    check, compare, games, import, new, play, report, run, scenario, serve, trace, verify, view,
-    worker,
+    check, compare, completions, games, import, new, play, report, run, scenario, serve, trace,
+    verify, view, worker,
 };
 use crate::output::site::Site;
 use crate::output::terminal;
@@ -27,6 +27,7 @@ use crate::output::terminal;
   hilltop games
   hilltop new codebots Mine
   hilltop run codebots Mine.bot example:all
+  hilltop serve
 
 Exit status: 0 done, 1 a check failed, 2 bad usage or input, 130 interrupted."
 )]
@@ -51,6 +52,7 @@ pub(crate) enum Command {
     Import(import::Arguments),
     Worker(worker::Arguments),
     Scenario(scenario::Arguments),
+    Completions(completions::Arguments),
 }
 
 #[derive(Debug, Args)]

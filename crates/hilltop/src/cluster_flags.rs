@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use hilltop_cluster::{Access, ClusterExecutor};
 use hilltop_runner::{Executor, Referee};
@@ -19,31 +19,35 @@ pub(crate) const CLUSTER_HELP: &str = "A NATS server with JetStream, such as nat
 #[command(next_help_heading = "NATS credentials and TLS")]
 pub(crate) struct CredentialFlags {
     /// A user's credentials file
-    #[arg(long, value_name = "FILE", env = "NATS_CREDS")]
+    #[arg(long, value_name = "FILE", env = "NATS_CREDS", hide_env_values = true)]
     creds: Option<PathBuf>,
     /// A file with a user's NKey seed
-    #[arg(long, value_name = "FILE", env = "NATS_NKEY")]
+    #[arg(long, value_name = "FILE", env = "NATS_NKEY", hide_env_values = true)]
     nkey: Option<PathBuf>,
     /// The certificate authority to trust
     #[arg(long, value_name = "FILE", env = "NATS_CA")]
     tlsca: Option<PathBuf>,
     /// This client's certificate
-    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "tlskey")]
+    #[arg(long, value_name = "FILE", env = "NATS_CERT")]
     tlscert: Option<PathBuf>,
     /// That certificate's key
-    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "tlscert")]
+    #[arg(long, value_name = "FILE", env = "NATS_KEY", hide_env_values = true)]
     tlskey: Option<PathBuf>,
 }
 
 impl CredentialFlags {
-    pub(crate) fn access(&self, servers: &str) -> Access {
+    pub(crate) fn access(&self, servers: &str) -> Result<Access> {
+        ensure!(
+            self.tlscert.is_some() == self.tlskey.is_some(),
+            "--tlscert and --tlskey go together"
+        );
         let mut access = Access::new(servers);
-        [access.user, access.password, access.token] =
-            ["NATS_USER", "NATS_PASSWORD", "NATS_TOKEN"].map(|name| env::var(name).ok());
+        [access.user, access.password, access.token] = ["NATS_USER", "NATS_PASSWORD", "NATS_TOKEN"]
+            .map(|name| env::var(name).ok().filter(|value| !value.is_empty()));
         [access.credentials, access.nkey, access.authority] =
             [&self.creds, &self.nkey, &self.tlsca].map(Clone::clone);
         access.identity = self.tlscert.clone().zip(self.tlskey.clone());
-        access
+        Ok(access)
     }
 }
 
@@ -62,7 +66,7 @@ impl ExecutorFlags {
     pub(crate) fn executor(&self, referee: &Arc<Referee>) -> Result<Box<dyn Executor>> {
         match &self.cluster {
             Some(servers) => {
-                Ok(Box::new(ClusterExecutor::connect(&self.credentials.access(servers))?))
+                Ok(Box::new(ClusterExecutor::connect(&self.credentials.access(servers)?)?))
             }
             None => self.jobs.executor(referee),
         }

@@ -45,6 +45,7 @@ fn main() -> ExitCode {
         Command::Report(arguments) => commands::report::run(&arguments, out),
         Command::Verify(arguments) => commands::verify::run(&arguments, out),
         Command::Worker(arguments) => commands::worker::run(&arguments),
+        Command::Completions(arguments) => commands::completions::run(&arguments, out),
         Command::Scenario(arguments) => commands::scenario::run(&arguments, out),
         Command::Import(arguments) => commands::import::run(&arguments, out),
     };

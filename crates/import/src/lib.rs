@@ -24,6 +24,8 @@ pub use url::Url;
 pub use crate::answer::Skip;
 pub use crate::folder::{Action, Outcome};
 pub use crate::ledger::{Credit, credits, web_link};
+// For the fuzz target.
+#[doc(hidden)]
 pub use crate::page::{Answer, Page, PageError, parse_page};
 use crate::source::Source;
 
@@ -83,6 +85,7 @@ impl Default for Accepted {
 }
 
 /// An entry that is ready to be written.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Draft {

@@ -8,5 +8,8 @@ mod section;
 mod tape;
 
 pub use file::{Replay, ReplayError};
-pub use page::{DOM, GENERATOR, Sources, THEME};
+pub use page::Sources;
+// For Hilltop's other pages.
+#[doc(hidden)]
+pub use page::{DOM, GENERATOR, THEME};
 pub use tape::{Recorder, Tape};

@@ -1,11 +1,10 @@
-//! The one place that names every game.
+//! The games, which the build script takes from `Cargo.toml`.
 
 use hilltop_engine::text::unknown;
 use hilltop_engine::{Game, Rules, RulesRecord, SetupError};
 
 /// Every game that Hilltop can play.
-pub static GAMES: &[&dyn Game] =
-    &[&hilltop_codebots::CodeBots, &hilltop_deepsea::DeepSea, &hilltop_workerwars::WorkerWars];
+pub static GAMES: &[&dyn Game] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
 
 /// A name that is not in [`GAMES`]. The message lists those that are.
 #[derive(Debug, thiserror::Error)]

@@ -78,9 +78,9 @@ static INFO: GameInfo = GameInfo {
     ),
 };
 
-/// The game.
-#[derive(Clone, Copy, Debug)]
-pub struct WorkerWars;
+pub const GAME: &dyn Game = &WorkerWars;
+
+struct WorkerWars;
 
 impl Game for WorkerWars {
     fn info(&self) -> &'static GameInfo {

@@ -9,7 +9,7 @@ mod field;
 mod game;
 mod messages;
 
-pub use game::WorkerWars;
+pub use game::GAME;
 
 #[cfg(test)]
 mod tests;

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use hilltop_engine::{
-    Bot, Entry, Fault, FaultKind, Game, HostError, Match, MatchSpec, Outcome, Players, Progress,
-    Reply, Request, Rules, Seed,
+    Bot, Entry, Fault, FaultKind, HostError, Match, MatchSpec, Outcome, Players, Progress, Reply,
+    Request, Rules, Seed,
 };
 use serde_json::{Value, json};
 
-use crate::WorkerWars;
+use crate::GAME;
 use crate::battle::Battle;
 use crate::field::{Cell, Field};
 
@@ -132,13 +132,13 @@ impl Played {
 
 /// A whole match through the game's own set-up. Gives the turns in which each seat was asked.
 fn turns_taken(sizes: &[usize], settings: &[(&str, &str)]) -> Vec<Vec<u64>> {
-    let rules = Rules::new(WorkerWars.info(), None, settings).unwrap();
+    let rules = Rules::new(GAME.info(), None, settings).unwrap();
     let seats = sizes
         .iter()
         .zip(NAMES)
         .map(|(&size, name)| Entry::new(name, "js", vec![b' '; size]))
         .collect();
-    let mut position = WorkerWars.start(&MatchSpec::new(rules, Seed::new(""), seats), &[]).unwrap();
+    let mut position = GAME.start(&MatchSpec::new(rules, Seed::new(""), seats), &[]).unwrap();
     let (mut players, inboxes) = seat(vec![vec![]; sizes.len()]);
     finish(&mut *position, &mut players);
     let turns = |inbox: &Inbox| {

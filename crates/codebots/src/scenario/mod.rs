@@ -1,11 +1,12 @@
-//! Scenarios: set positions with the states expected later. They are unit tests for bots.
+//! Reads and plays scenarios. `docs/scenarios.md` describes them.
 
 mod format;
 mod validate;
 
 use hilltop_engine::Diagnostic;
+use hilltop_engine::scenario::{self, Problem, ReadProgram, Verdict};
 use hilltop_engine::text::decode;
-use serde::Serialize;
+use serde_json::json;
 
 use self::format::{BotState, LineState, ProgramText, Setup, Snapshot};
 use crate::LINES;
@@ -18,45 +19,17 @@ use crate::world::{Bot, Code, World};
 
 /// A scenario that is ready to play.
 #[derive(Debug)]
-pub struct Scenario {
+struct Scenario {
     setup: Setup,
     /// The programs, in the order of their names, as each edition loads them.
     editions: Vec<(Edition, Vec<Program>)>,
 }
 
-/// How a scenario went in one edition. As JSON it holds the states that were reached.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    pub name: String,
-    pub edition: &'static str,
-    pub ok: bool,
-    checks: Vec<Snapshot>,
-    /// The first difference from what was expected.
-    #[serde(skip)]
-    pub difference: Option<String>,
-}
-
-/// An error in a scenario file, or in a program that it holds or names.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Problem {
-    /// The program that the diagnostic points into; `None` for the scenario file.
-    pub program: Option<String>,
-    pub diagnostic: Diagnostic,
-}
-
-impl From<Diagnostic> for Problem {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self { program: None, diagnostic }
-    }
-}
-
 /// Reads the scenarios in a file. `read_program` gives the bytes of a `{"file": PATH}` program.
-pub fn parse(
+pub(crate) fn parse(
     file: &[u8],
-    mut read_program: impl FnMut(&str) -> Result<Vec<u8>, String>,
-) -> Result<Vec<Scenario>, Vec<Problem>> {
+    read_program: ReadProgram,
+) -> Result<Vec<Box<dyn scenario::Scenario>>, Vec<Problem>> {
     let text = decode(file).map_err(|error| vec![error.into()])?.text;
     let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Setup>();
@@ -71,8 +44,8 @@ pub fn parse(
                     Diagnostic::error(format!("scenario `{name}`: {message}"))
                         .at(&text, start..start + 1)
                 };
-                match Scenario::prepare(setup, &mut read_program) {
-                    Ok(scenario) => scenarios.push(scenario),
+                match Scenario::prepare(setup, read_program) {
+                    Ok(scenario) => scenarios.push(Box::new(scenario) as _),
                     Err((message, inside)) => {
                         problems.extend([error(message).into()].into_iter().chain(inside))
                     }
@@ -99,12 +72,24 @@ fn json_error(error: &serde_json::Error, text: &str) -> Diagnostic {
     Diagnostic::error(message).at_line(text, error.line(), error.column())
 }
 
+impl scenario::Scenario for Scenario {
+    fn play(&self) -> Vec<Verdict> {
+        let verdicts = self.editions.iter().map(|(edition, programs)| {
+            let checks = self.snapshots(*edition, programs);
+            Verdict::new(
+                self.setup.name.clone(),
+                edition.name(),
+                json!(checks),
+                self.difference(&checks),
+            )
+        });
+        verdicts.collect()
+    }
+}
+
 impl Scenario {
     /// An error is a message about the scenario, and the problems inside its program, if any.
-    fn prepare(
-        setup: Setup,
-        read_program: &mut impl FnMut(&str) -> Result<Vec<u8>, String>,
-    ) -> Result<Self, (String, Vec<Problem>)> {
+    fn prepare(setup: Setup, read_program: ReadProgram) -> Result<Self, (String, Vec<Problem>)> {
         let editions = validate::validate(&setup).map_err(|message| (message, Vec::new()))?;
         let mut editions: Vec<_> =
             editions.into_iter().map(|edition| (edition, Vec::new())).collect();
@@ -119,8 +104,8 @@ impl Scenario {
                 let loaded = load(&bytes, *edition);
                 programs.push(loaded.program.ok_or_else(|| {
                     let errors = loaded.diagnostics.into_iter().filter(Diagnostic::is_error);
-                    let inside = errors
-                        .map(|diagnostic| Problem { program: Some(label.clone()), diagnostic });
+                    let inside =
+                        errors.map(|diagnostic| Problem::in_program(label.clone(), diagnostic));
                     (
                         format!("program `{name}` does not load in `{}`", edition.name()),
                         inside.collect(),
@@ -129,16 +114,6 @@ impl Scenario {
             }
         }
         Ok(Self { setup, editions })
-    }
-
-    /// Plays the scenario in each of its editions, on the engine that contests use.
-    pub fn play(&self) -> impl Iterator<Item = Verdict> {
-        self.editions.iter().map(|(edition, programs)| {
-            let checks = self.snapshots(*edition, programs);
-            let difference = self.difference(&checks);
-            let name = self.setup.name.clone();
-            Verdict { name, edition: edition.name(), ok: difference.is_none(), checks, difference }
-        })
     }
 
     fn snapshots(&self, edition: Edition, programs: &[Program]) -> Vec<Snapshot> {

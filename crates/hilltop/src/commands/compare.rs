@@ -62,8 +62,9 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
         Trial::new(rules.clone(), arguments.seed.resolve()?, versions, admit(&arguments.against)?);
     (trial.games, trial.margin) = (arguments.games, arguments.margin);
 
+    let interrupt = Interrupt::catch()?;
     let mut executor = arguments.executor.executor(&referee)?;
-    let mut watcher = Progress::new(&trial.seed).watcher(Interrupt::catch()?);
+    let mut watcher = Progress::new(&trial.seed).watcher(interrupt);
     let comparison = trial.run(&mut *executor, &mut watcher)?;
     drop(watcher);
     print(&comparison, game.info(), arguments.output.format, out)?;

@@ -12,6 +12,9 @@ use crate::output::sheet::{Cell, Sheet};
 
 /// List the games, with their editions, options and example bots
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  hilltop games
+  hilltop games --format json")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     output: FormatFlag,

@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod compare;
+pub(crate) mod completions;
 mod field;
 pub(crate) mod games;
 pub(crate) mod import;

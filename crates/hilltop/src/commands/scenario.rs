@@ -2,11 +2,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hilltop_codebots::CodeBots;
-use hilltop_codebots::scenario::{self, Scenario};
 use hilltop_contest::read_file;
 use hilltop_engine::Game;
+use hilltop_engine::scenario::Scenario;
 use hilltop_engine::text::printable;
+use hilltop_runner::find_game;
 
 use crate::Status;
 use crate::arguments::{Format, FormatFlag};
@@ -15,7 +15,7 @@ use crate::output::{counted, json, terminal};
 
 const LARGEST_FILE: u64 = 32 << 20;
 
-/// Play Code Bots positions and compare them with the states expected
+/// Play set positions and compare them with the states expected
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop scenario tests.jsonl
@@ -24,12 +24,17 @@ pub(crate) struct Arguments {
     /// Files with one JSON scenario on each line
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// The game whose positions they are
+    #[arg(long, default_value = "codebots")]
+    game: String,
     #[command(flatten)]
     output: FormatFlag,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    let files: Vec<_> = arguments.files.iter().map(|path| read(path)).collect::<Result<_>>()?;
+    let game = find_game(&arguments.game)?;
+    let files: Vec<_> =
+        arguments.files.iter().map(|path| read(path, game)).collect::<Result<_>>()?;
     let broken = files.iter().filter(|scenarios| scenarios.is_none()).count();
     ensure!(
         broken == 0,
@@ -40,7 +45,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     let format = arguments.output.format;
     let mut sheet = Sheet::new(["Name", "Edition", "Result"]);
     let (mut passed, mut failed) = (0, 0);
-    for verdict in files.iter().flatten().flatten().flat_map(Scenario::play) {
+    for verdict in files.iter().flatten().flatten().flat_map(|scenario| scenario.play()) {
         *if verdict.ok { &mut passed } else { &mut failed } += 1;
         let (name, edition) = (verdict.name.as_str(), verdict.edition);
         match (format, verdict.difference.as_deref()) {
@@ -67,15 +72,17 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
 }
 
 /// `None` if the file has errors, which have then been shown.
-fn read(path: &Path) -> Result<Option<Vec<Scenario>>> {
+fn read(path: &Path, game: &dyn Game) -> Result<Option<Vec<Box<dyn Scenario>>>> {
+    let parse =
+        game.scenario_reader().with_context(|| format!("{} has no scenarios", game.info().name))?;
     let shown = path.display().to_string();
     let bytes = read_file(path, LARGEST_FILE).with_context(|| format!("cannot read {shown}"))?;
-    let read_program = |file: &str| {
+    let read_program = &mut |file: &str| {
         let path = path.with_file_name("").join(file);
-        read_file(&path, CodeBots.info().largest_entry)
+        read_file(&path, game.info().largest_entry)
             .map_err(|cause| format!("cannot read {}: {cause}", path.display()))
     };
-    let parsed = scenario::parse(&bytes, read_program).inspect_err(|problems| {
+    let parsed = parse(&bytes, read_program).inspect_err(|problems| {
         for problem in problems {
             terminal::diagnostic(&problem.diagnostic, problem.program.as_ref().unwrap_or(&shown));
         }

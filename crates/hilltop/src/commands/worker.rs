@@ -40,7 +40,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status> {
         _ => {}
     };
     worker.run(
-        &arguments.credentials.access(&arguments.cluster),
+        &arguments.credentials.access(&arguments.cluster)?,
         &|| interrupt.is_raised(),
         tell,
     )?;

@@ -1,7 +1,7 @@
 // What the viewer does in every game.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -13,9 +13,9 @@ const clock = (page) => page.locator("#transport output").textContent();
 const position = async (page) => Number(await page.getByRole("slider", { name: "Position" }).inputValue());
 const picture = (page) => page.locator("#board").screenshot();
 
-for (const { name: game } of JSON.parse(hilltop("games", "--format=json")).games) {
+for (const { name: game, options } of JSON.parse(hilltop("games", "--format=json")).games) {
   test(`${game}: the page seeks both ways, and ends on the engine's scores`, async (t) => {
-    const { file, seats, scores } = film(game, "example:all", "--set=turns=120");
+    const { file, seats, scores } = film(game, "example:all", ...(options.some(({ name }) => name === "turns") ? ["--set=turns=120"] : []));
     const page = await watch(t, file, "#turn=7");
     assert.match(await clock(page), /^Turn 7 of/);
     const [start, seventh] = [await position(page), await picture(page)];
@@ -38,13 +38,16 @@ for (const { name: game } of JSON.parse(hilltop("games", "--format=json")).games
     assert.notDeepEqual(await picture(page), seventh);
   });
 
-  test(`${game}: the first version's replay opens, and fits a phone`, async (t) => {
-    hilltop("view", fileURLToPath(new URL(`../fixtures/${game}-1.replay`, import.meta.url)), `--html=${game}.html`);
-    const page = await watch(t, `${game}.html`, "#turn=99999", { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
-    const expected = JSON.parse(readFileSync(new URL("../fixtures/replays-1.json", import.meta.url), "utf8"))[game];
-    assert.equal((await page.locator("#board").getAttribute("aria-label")).split(": ")[1], expected);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  });
+  const fixtures = fileURLToPath(new URL(`../../../${game}/tests/replays`, import.meta.url));
+  for (const fixture of readdirSync(fixtures).filter((name) => name.endsWith(".replay"))) {
+    test(`${game}: ${fixture} opens, ends as it always has, and fits a phone`, async (t) => {
+      hilltop("view", join(fixtures, fixture), `--html=${game}.html`);
+      const page = await watch(t, `${game}.html`, "#turn=99999", { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
+      const expected = readFileSync(join(fixtures, fixture.replace(".replay", ".txt")), "utf8").trim();
+      assert.equal((await page.locator("#board").getAttribute("aria-label")).split(": ")[1], expected);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    });
+  }
 }
 
 test("buttons, keys, the chart and links move through the match", async (t) => {

@@ -13,7 +13,7 @@ fn may_depend_on(name: &str, games: &[&str]) -> Vec<String> {
         "site" => vec!["contest", "engine", "replay", "runner"],
         "workbench" => vec!["contest", "engine", "replay", "runner", "site"],
         "cluster" => vec!["engine", "runner"],
-        "hilltop" => [LAYERS, games].concat(),
+        "hilltop" => LAYERS.into(),
         _ => vec!["engine"],
     };
     allowed.into_iter().map(|name| format!("hilltop-{name}")).collect()

@@ -12,6 +12,7 @@ use hilltop_runner::{Activity, Executor, Finished, GAMES, MatchError, find_game}
 use insta::assert_snapshot;
 use serde_json::json;
 
+use crate::every_game::shortened;
 use crate::nats::Nats;
 use crate::support::{Folder, Running, has_tool, wait_for};
 
@@ -50,7 +51,7 @@ fn contests_share_the_workers_and_end_as_they_do_locally() {
     let Some(nats) = Nats::plain() else { return };
     let _workers = ["a", "b"].map(|name| nats.worker(name, ""));
     let runs =
-        GAMES.iter().map(|game| format!("run {} --games 4 --set turns=60", game.info().name));
+        GAMES.iter().map(|game| format!("run {} --games 2 {}", game.info().name, shortened(*game)));
     let compare =
         "compare workerwars example:Sentry example:Duellist --against example:Avenger".into();
     let lines: Vec<_> =

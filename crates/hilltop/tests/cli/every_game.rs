@@ -22,12 +22,17 @@ fn referee() -> Referee {
 /// Each edition of each game, cut short if the game has a `turns` option.
 fn editions() -> impl Iterator<Item = (&'static dyn Game, Rules)> {
     GAMES.iter().flat_map(|&game| {
-        let has_turns = game.info().options.iter().any(|option| option.name == "turns");
-        let settings: &[_] = if has_turns { &[("turns", TURNS)] } else { &[] };
+        let settings: &[_] = if shortened(game).is_empty() { &[] } else { &[("turns", TURNS)] };
         game.info().editions.iter().map(move |edition| {
             (game, Rules::new(game.info(), Some(edition.name), settings).unwrap())
         })
     })
+}
+
+/// The flag that does the same on the command line.
+pub(crate) fn shortened(game: &dyn Game) -> String {
+    let has_turns = game.info().options.iter().any(|option| option.name == "turns");
+    if has_turns { format!("--set turns={TURNS}") } else { String::new() }
 }
 
 /// As many of the examples as fit in one match.
@@ -97,10 +102,12 @@ fn the_committed_playthrough_still_plays() {
                 .zip(&outcome.scores)
                 .map(|(seat, score)| format!("{}: {}\n", seat.name(), score.0)),
         );
-        insta::assert_snapshot!(
-            format!("{}-{}-{}", rules.game(), rules.edition(), rules.revision()),
-            text
-        );
+        let name = format!("{}-{}-{}", rules.game(), rules.edition(), rules.revision());
+        let folder =
+            format!("{}/../{}/tests/playthroughs", env!("CARGO_MANIFEST_DIR"), rules.game());
+        insta::with_settings!({snapshot_path => folder, prepend_module_to_snapshot => false}, {
+            insta::assert_snapshot!(name, text);
+        });
     }
 }
 
@@ -112,10 +119,11 @@ fn scores_follow_their_entries_to_any_seat() {
             let entries: Vec<_> =
                 seats.iter().map(|example| format!("example:{}", example.name)).collect();
             Folder::empty().json(&format!(
-                "run {} {} --edition {} --games 2 --seed 1 --set turns={TURNS}",
+                "run {} {} --edition {} --games 2 --seed 1 {}",
                 info.name,
                 entries.join(" "),
-                rules.edition()
+                rules.edition(),
+                shortened(game)
             ))
         };
         let (first, last) = (&info.examples[0], &info.examples[info.examples.len() - 1]);

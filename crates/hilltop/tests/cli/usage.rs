@@ -2,13 +2,16 @@
 
 use std::fs;
 
+use hilltop_runner::GAMES;
 use insta::assert_snapshot;
 
 use crate::support::Folder;
 
 #[test]
 fn games_lists_editions_and_options() {
-    assert_snapshot!(Folder::empty().run("games").ok(), @"
+    let listing = Folder::empty().run("games").ok();
+    assert_eq!(listing.split("\n\n").count(), GAMES.len());
+    assert_snapshot!(listing.split("\n\n").find(|game| game.starts_with("codebots")).unwrap(), @"
     codebots: Code Bots 2
       24-line event-driven programs that overwrite each other's code on a grid
       edition   standard   the rules as written (default)
@@ -18,37 +21,14 @@ fn games_lists_editions_and_options() {
       contest   10 games unless --games says otherwise
       entries   .bot, .txt
       examples  Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore
-
-    deepsea: Deep Sea
-      whales, sharks and squid that breed and fight in a 3-D sea full of hazards
-      edition   odds       move or breed; fights are weighted coin flips (default)
-      edition   rps        move and act; fights are rock-paper-scissors
-      option    turns      turns in a game: a whole number from 1 to 100000 (default 1000)
-      option    animals    animals for each entry: a whole number from 1 to 5000 (default 100)
-      option    nets       nets for each entry: a whole number from 0 to 20 (default 1)
-      option    jellyfish  jellyfish for each entry: a whole number from 0 to 1000 (default 10)
-      option    shrimp     shrimp for each entry: a whole number from 0 to 350 (default 5)
-      contest   10 games unless --games says otherwise
-      entries   .js, .mjs, .py, .wasm, .wat, or a folder with bot.toml
-      examples  Grazer, Netdodger, Lurker, Raider, Hermit, Lookout
-
-    workerwars: Web Worker Wars
-      JavaScript workers in a turn-based shoot-out
-      edition   standard   the 2011 rules, with their gaps filled (default)
-      option    players    bots in a match: a whole number from 2 to 8 (default 2)
-      option    turns      turns in a match, of all bots together: a whole number from 1 to 100000 (default 500)
-      option    first      who opens, the first seat or the smallest source: seat or smallest (default seat)
-      contest   100 games unless --games says otherwise
-      entries   .js, .py, .wasm, .wat, or a folder with bot.toml
-      examples  Drunkard, Sentry, Avenger, Duellist
     ");
-    assert_eq!(Folder::empty().json("games")["games"][0]["options"][0]["default"], 5000);
+    let index = GAMES.iter().position(|game| game.info().name == "codebots").unwrap();
+    assert_eq!(Folder::empty().json("games")["games"][index]["options"][0]["default"], 5000);
 }
 
 #[test]
 fn nothing_falls_back_silently() {
     let lines = [
-        "run codebot",
         "run codebots --edition clasic",
         "run codebots --set turn=5",
         "run codebots --set turns=0",
@@ -57,7 +37,6 @@ fn nothing_falls_back_silently() {
         "new codebots a --lang cobol",
     ];
     assert_snapshot!(lines.map(|line| Folder::empty().run(line).refused()).concat(), @"
-    error: unknown game `codebot` (did you mean `codebots`?); the choices are codebots, deepsea, workerwars
     error: unknown edition `clasic` (did you mean `classic`?); the choices are standard, classic
     error: unknown option `turn` (did you mean `turns`?); the choices are turns, copies
     error: option `turns` must be a whole number from 1 to 1000000, not `0`
@@ -65,6 +44,10 @@ fn nothing_falls_back_silently() {
     error: a game holds at most 200000 bots, not 210000; lower `copies`
     error: unknown language `cobol`; the choices are codebots
     ");
+    let refusal = Folder::empty().run("run codebot").refused();
+    assert!(
+        refusal.contains("unknown game `codebot` (did you mean `codebots`?); the choices are ")
+    );
     for flag in ["--games 0", "--jobs 0", "--format xml", "--set turns"] {
         assert!(
             Folder::empty()
@@ -101,4 +84,49 @@ fn a_reader_that_goes_away_causes_no_complaint() {
     drop(reader);
     let output = Folder::empty().command("games").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(141), vec![]));
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let (folder, help) = (Folder::empty(), Folder::empty().run("--help").ok());
+    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
+    let commands: Vec<_> = listed
+        .filter_map(|line| line[2..].split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.len() > 10);
+    for command in commands {
+        assert!(
+            folder
+                .run(&format!("{command} --help"))
+                .ok()
+                .contains(&format!("Examples:\n  hilltop {command}")),
+            "{command}"
+        );
+    }
+    folder.write("hilltop.bash", folder.run("completions bash").ok());
+    let script = "source hilltop.bash; COMP_WORDS=(hilltop run dee); COMP_CWORD=2; _hilltop hilltop dee run; echo $COMPREPLY";
+    let completed = std::process::Command::new("bash")
+        .args(["-c", script])
+        .current_dir(folder.path(""))
+        .output();
+    assert_eq!(completed.unwrap().stdout, b"deepsea\n");
+}
+
+#[test]
+fn colour_is_for_terminals_and_no_color_wins() {
+    let is_coloured = |variables: &[(&str, &str)]| {
+        Folder::empty()
+            .command("run chess")
+            .envs(variables.iter().copied())
+            .output()
+            .unwrap()
+            .stderr
+            .contains(&0x1b)
+    };
+    let forced = ("CLICOLOR_FORCE", "1");
+    assert_eq!(
+        [&[][..], &[forced], &[forced, ("NO_COLOR", "1")]].map(is_coloured),
+        [false, true, false]
+    );
 }

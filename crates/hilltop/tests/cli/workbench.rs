@@ -121,7 +121,6 @@ fn each_limit_has_a_clear_refusal() {
         server.refusal(&format!("GET {FIGHT}&entry=Mine@00"), ""),
         server.refusal(&format!("GET {FIGHT}&a={}", "a".repeat(40_000)), ""),
         server.refusal("GET /codebots/trace?seed=1&entry=example:Spore&unit=50", ""),
-        server.refusal("GET /chess", ""),
         server.refusal("POST /codebots/jobs", "entry=example:all&games=5001"),
         server.refusal("POST /workerwars/jobs", "entry=example:all&entry=example:all&games=5000"),
     ]
@@ -139,7 +138,6 @@ fn each_limit_has_a_clear_refusal() {
     404 this workbench has no Code Bots 2 entry `Mine@00`
     414 a query has at most 32768 bytes
     400 there is no bot 50; they are 0 to 49
-    404 unknown game `chess`; the choices are codebots, deepsea, workerwars
     400 here `games` is 1 to 5000; the command line allows more
     400 that could be 280000 matches, and here the limit is 200000; play fewer games
     429 8 contests and comparisons are under way already; wait, or cancel one

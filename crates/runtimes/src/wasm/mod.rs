@@ -1,4 +1,4 @@
-//! WebAssembly bots, on Wasmtime. `docs/languages.md` gives the interface.
+//! WebAssembly bots, on Wasmtime. `docs/writing-bots.md` gives the interface.
 
 mod backstop;
 mod wasi;

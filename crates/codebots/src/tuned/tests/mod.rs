@@ -2,7 +2,7 @@
 
 mod programs;
 
-use hilltop_engine::{Game, Rng, Seed};
+use hilltop_engine::{Rng, Seed};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -11,7 +11,7 @@ use crate::codebook::{Codebook, Seat};
 use crate::edition::Edition;
 use crate::language::load;
 use crate::world::{Bot, World};
-use crate::{CodeBots, walker};
+use crate::{GAME, walker};
 
 /// A small world, from crowded to sparse, so that bots meet all the time.
 fn scatter(book: &Codebook, rng: &mut Rng) -> World {
@@ -66,7 +66,7 @@ proptest! {
 
 #[test]
 fn the_examples_play_alike() {
-    let sources: Vec<_> = CodeBots.info().examples.iter().map(|example| example.source).collect();
+    let sources: Vec<_> = GAME.info().examples.iter().map(|example| example.source).collect();
     for seed in 0..20 {
         assert_same_play(&sources, seed, DEFAULT_BUDGET, 1000);
     }

@@ -1,0 +1,62 @@
+//! Scenarios: set positions with the states expected later. They are unit tests for bots.
+
+use serde::Serialize;
+
+use crate::Diagnostic;
+
+/// Gives the bytes of a program that a scenario file names, or says why it cannot.
+pub type ReadProgram<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
+
+/// Reads the scenarios in a file.
+pub type Reader = fn(&[u8], ReadProgram) -> Result<Vec<Box<dyn Scenario>>, Vec<Problem>>;
+
+pub trait Scenario {
+    /// Plays it in each of its editions, on the engine that contests use.
+    fn play(&self) -> Vec<Verdict>;
+}
+
+/// How a scenario went in one edition.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    pub name: String,
+    pub edition: &'static str,
+    pub ok: bool,
+    /// The states that were reached.
+    pub checks: serde_json::Value,
+    /// The first difference from what was expected.
+    #[serde(skip)]
+    pub difference: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(
+        name: String,
+        edition: &'static str,
+        checks: serde_json::Value,
+        difference: Option<String>,
+    ) -> Self {
+        Self { name, edition, ok: difference.is_none(), checks, difference }
+    }
+}
+
+/// An error in a scenario file, or in a program that it holds or names.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The program that the diagnostic points into; `None` for the scenario file.
+    pub program: Option<String>,
+    pub diagnostic: Diagnostic,
+}
+
+impl Problem {
+    pub fn in_program(program: String, diagnostic: Diagnostic) -> Self {
+        Self { program: Some(program), diagnostic }
+    }
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { program: None, diagnostic }
+    }
+}
