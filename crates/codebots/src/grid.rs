@@ -1,7 +1,5 @@
 //! The wrapping grid, and who stands where.
 
-use std::hint::select_unpredictable;
-
 use crate::world::Bot;
 
 /// The sets of occupied neighbours. Bit 0 is the cell ahead, and the others follow clockwise.
@@ -68,15 +66,11 @@ impl Grid {
         ((from_north * 0x11) >> bot.facing()) % PATTERNS
     }
 
-    /// If `moves`, puts `bot`, whose index is `index`, on the empty cell ahead. There is no branch.
+    /// Puts `bot`, whose index is `index`, on the empty cell ahead.
     #[inline(always)]
-    pub(crate) fn step(&mut self, index: usize, bot: &mut Bot, moves: bool) {
+    pub(crate) fn step(&mut self, index: usize, bot: &mut Bot) {
         self.occupants[bot.cell as usize] = EMPTY;
-        self.place(
-            index,
-            bot,
-            select_unpredictable(moves, bot.around[usize::from(bot.facing())], bot.cell),
-        );
+        self.place(index, bot, bot.around[usize::from(bot.facing())]);
     }
 
     #[inline(always)]

@@ -146,7 +146,7 @@ impl Effect {
     pub(crate) fn apply(self, actor: usize, grid: &mut Grid, bots: &mut [Bot]) {
         match self {
             Self::Nothing => {}
-            Self::Move => grid.step(actor, &mut bots[actor], true),
+            Self::Move => grid.step(actor, &mut bots[actor]),
             Self::SetVariable { bot, variable, value } => bots[bot].set_variable(variable, value),
             Self::SetCode { bot, part, line, id } => bots[bot].set_code(part, line, id),
         }

@@ -14,7 +14,7 @@ pub(super) enum Step {
 }
 
 /// Sets one of the bot's own variables from another, or moves, or does nothing. These share one
-/// form so that they run with no branch: the last two set A to itself, and no mark.
+/// form so that they share their code: the last two set A to itself, and no mark.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Plain {
     pub(super) moves: bool,

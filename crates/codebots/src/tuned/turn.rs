@@ -83,8 +83,8 @@ fn play_bot(
     let marks = std::mem::take(&mut me.marks);
     match (context.code.step(me.code.get(Part::Action, line), line, facing), opponent) {
         (Step::Plain(plain), _) => {
-            if opponent.is_none() {
-                grid.step(actor, me, plain.moves);
+            if opponent.is_none() && plain.moves {
+                grid.step(actor, me);
             }
             me.variables[plain.variable as usize] = plain.value.get(&me.variables);
             me.marks = plain.mark;

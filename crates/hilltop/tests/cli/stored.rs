@@ -20,7 +20,11 @@ fn effort(folder: &Folder, line: &str) -> String {
 fn every_game_is_stored_and_reported_in_every_format() {
     let folder = Folder::empty();
     for (game, number) in hilltop_runner::GAMES.iter().zip(1..) {
-        let line = format!("run {} --set turns=20 --games 3 --seed s", game.info().name);
+        let line = format!(
+            "run {} {} --games 2 --seed s",
+            game.info().name,
+            crate::every_game::shortened(*game)
+        );
         for format in ["json", "table", "csv", "markdown"] {
             let plain = folder.run(&format!("{line} --format {format}")).ok();
             assert_eq!(folder.run(&format!("{line} --db c.db --format {format}")).ok(), plain);
@@ -30,7 +34,10 @@ fn every_game_is_stored_and_reported_in_every_format() {
             );
         }
     }
-    assert_eq!(folder.json("report c.db --contest 1")["game"], "codebots");
+    assert_eq!(
+        folder.json("report c.db --contest 1")["game"],
+        hilltop_runner::GAMES[0].info().name
+    );
     assert!(
         folder.run("report c.db --contest 99").refused().contains("c.db: it has no contest 99")
     );
