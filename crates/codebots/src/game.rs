@@ -18,6 +18,7 @@ use crate::{LINES, layout, scenario};
 
 pub(crate) const MOST_BOTS: usize = 200_000;
 pub(crate) const MOST_TURNS: u32 = 1_000_000;
+pub(crate) const MOST_SOURCE: usize = 4 << 20;
 
 const NO_MAJORITY: &str = "no_majority";
 
@@ -122,6 +123,9 @@ impl Game for CodeBots {
 /// The code, the first position, and the source of all later draws.
 pub(crate) fn set_up(spec: &MatchSpec) -> Result<(Codebook, World, Rng), SetupError> {
     CodeBots.seating(&spec.rules, spec.seats.len())?;
+    if spec.seats.iter().map(Entry::size).sum::<usize>() > MOST_SOURCE {
+        return Err(SetupError::new("the entries of a game have at most 4 MiB in all"));
+    }
     let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
     let programs = spec.seats.iter().map(|entry| {
         let program = load(entry.bytes(), edition).program;

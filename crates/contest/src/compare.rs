@@ -7,7 +7,7 @@ use hilltop_runner::{Executor, find_game};
 use hilltop_tournament::{Schedule, Tally, Verdict};
 use serde::Serialize;
 
-use crate::contest::{PATIENCE, matches_per_round};
+use crate::contest::{MOST_MATCHES, PATIENCE, matches_per_round};
 use crate::feed::{Feed, Step};
 use crate::report::rounded;
 use crate::wording::decimals;
@@ -100,6 +100,10 @@ impl Trial {
     ) -> Result<Comparison, Error> {
         let game = find_game(self.rules.game())?;
         let seating = game.seating(&self.rules, self.opponents.len() + 1)?;
+        // The versions meet only the groups that they are in, which is at most all of them.
+        if self.games.is_some() && self.most_matches()? > 2 * MOST_MATCHES {
+            return Err(Error::TooLarge(self.most_matches()? / 2));
+        }
         let margin = self.margin.unwrap_or(seating.margin);
         let games = self.most_games()?;
         self.opponents.sort_by(|a, b| a.name().cmp(b.name()));

@@ -12,6 +12,8 @@ use crate::{Entrant, Error, Report, Store, Submission};
 pub const MOST_GAMES: u32 = 1_000_000;
 pub(crate) const MOST_MATCHES: u64 = 10_000_000;
 const LONGEST_SEED: usize = 256;
+/// What a contest adds to its seed for one match, which can then be played alone.
+const LONGEST_SUFFIX: usize = 32;
 /// Unless told otherwise, what stops by itself may play so many times the game's usual rounds.
 pub(crate) const PATIENCE: u32 = 50;
 
@@ -26,10 +28,12 @@ pub fn random_seed() -> Result<Seed, Error> {
 
 /// A seed that a user gave.
 pub fn read_seed(text: &str) -> Result<Seed, Error> {
-    if text.len() > LONGEST_SEED {
-        return Err(Error::Refused(format!("a seed has at most {LONGEST_SEED} bytes")));
-    }
-    Ok(Seed::new(text))
+    limit_seed(text, LONGEST_SEED + LONGEST_SUFFIX).map(|()| Seed::new(text))
+}
+
+fn limit_seed(text: &str, longest: usize) -> Result<(), Error> {
+    let refusal = || Error::Refused(format!("a seed has at most {LONGEST_SEED} bytes"));
+    (text.len() <= longest).then_some(()).ok_or_else(refusal)
 }
 
 /// What a host asks for.
@@ -132,6 +136,7 @@ impl Contest {
         // Sorted, so that the order of the arguments changes nothing.
         entrants.sort_by(|a, b| a.entry.name().cmp(b.entry.name()));
         let drawn = seed.clone().map_or_else(random_seed, Ok)?;
+        limit_seed(drawn.text(), LONGEST_SEED)?;
         let mut terms =
             Terms { rules, seed: drawn, entrants, games: 0, matches_per_round: 0, margin, skipped };
         terms.margin = Some(margin.unwrap_or(terms.seating()?.margin)).filter(|_| until_settled);

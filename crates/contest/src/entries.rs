@@ -14,6 +14,7 @@ use crate::{Error, read_file};
 const EXAMPLE_PREFIX: &str = "example:";
 const ALL_EXAMPLES: &str = "all";
 pub(crate) const MOST_ENTRIES: usize = 2000;
+const LARGEST_FIELD: usize = 512 << 20;
 
 /// An entry as it was handed in, which may yet turn out unable to play.
 #[derive(Clone, Debug)]
@@ -124,6 +125,7 @@ pub struct Field {
     pub submissions: Vec<Submission>,
     /// Files in the folders given that are not entries. Hidden ones are not listed.
     pub passed_over: Vec<PathBuf>,
+    size: usize,
 }
 
 impl Field {
@@ -191,7 +193,8 @@ impl Field {
     /// The entries without errors. Two different ones with the same name are refused.
     pub fn playable(&self) -> Result<Vec<Entry>, Error> {
         let mut origins = HashMap::new();
-        for Submission { name, origin, .. } in &self.submissions {
+        let playable = self.submissions.iter().filter(|submission| submission.playable().is_some());
+        for Submission { name, origin, .. } in playable {
             if let Some(first) = origins.insert(name, origin) {
                 let message =
                     format!("two entries are named `{name}`: {first} and {origin}; rename one");
@@ -224,6 +227,13 @@ impl Field {
         if self.submissions.len() == MOST_ENTRIES {
             return Err(Error::Entries(format!(
                 "there are more than {MOST_ENTRIES} entries, which is the limit"
+            )));
+        }
+        self.size += submission.entry.as_ref().map_or(0, Entry::size);
+        if self.size > LARGEST_FIELD {
+            return Err(Error::Entries(format!(
+                "with {} the entries pass 512 MiB, which is the limit",
+                submission.origin
             )));
         }
         self.submissions.push(submission);

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use hilltop_engine::text::shorten;
 use hilltop_engine::{MatchSpec, Outcome};
 use hilltop_replay::Replay;
 use hilltop_runner::{Referee, Staging, Tape, Turn};
@@ -23,6 +24,7 @@ impl StoredMatch {
     pub fn find(store: &Store, id: &str) -> Result<Self, Error> {
         let ends = [format!("{id:0<32}"), format!("{id:f<32}")].map(|end| end.parse());
         let [Ok(first), Ok(last)] = ends else {
+            let id = shorten(id, 40);
             return Err(Error::Refused(format!(
                 "`{id}` is not a match's id, which is up to 32 hexadecimal digits"
             )));

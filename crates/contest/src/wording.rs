@@ -84,6 +84,9 @@ impl Report {
             )
         });
         let places = match &self.settling {
+            _ if self.games == 0 && self.unscored.is_empty() => {
+                vec!["Only whole games count, and none is whole yet.".into()]
+            }
             Some(settling) => self.settling_notes(settling),
             None => self.sharing_note().into_iter().collect(),
         };

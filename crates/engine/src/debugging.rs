@@ -1,7 +1,5 @@
 //! Ways to find out why a bot did what it did.
 
-use std::num::NonZeroUsize;
-
 use serde::Serialize;
 
 use crate::{Asset, MatchSpec, Protocol, Reply, SetupError};
@@ -71,10 +69,5 @@ pub trait Trace {
     fn to_json(&self) -> String;
 
     /// At most so many `steps` from turn `from` on. With `breaks`, only steps at which one is hit.
-    fn to_text(
-        &self,
-        from: u32,
-        steps: NonZeroUsize,
-        breaks: &[String],
-    ) -> Result<String, SetupError>;
+    fn to_text(&self, from: u32, steps: usize, breaks: &[String]) -> Result<String, SetupError>;
 }

@@ -84,6 +84,26 @@ impl Diagnostic {
         self.at(source, at..at + 1)
     }
 
+    /// Names a character on the line that looks like another, as copying from a page or a document leaves.
+    #[must_use]
+    pub fn with_lookalike_hint(self) -> Self {
+        let line = self.place.as_ref().map_or("", |place| &place.excerpt);
+        let hint = line.chars().find_map(|character| {
+            let what = match character {
+                '‘' | '’' | '“' | '”' | '„' => "a curly quote; type a straight one",
+                '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => {
+                    "an invisible character; delete it"
+                }
+                _ if character.is_whitespace() && !character.is_ascii() => {
+                    "an odd space; type a plain one"
+                }
+                _ => return None,
+            };
+            Some(format!("this line has U+{:04X}, {what}", character as u32))
+        });
+        Self { help: self.help.or(hint), ..self }
+    }
+
     /// Whether this keeps the entry from playing.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

@@ -71,6 +71,9 @@ pub fn counted(count: impl std::fmt::Display, one: &str, many: &str) -> String {
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
+/// Comparing takes quadratic time, and nobody types so long a word.
+const LONGEST_SLIP: usize = 100;
+
 /// The choice that `word` is most likely a slip for, ignoring case.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
@@ -78,6 +81,7 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
     let allowed = if length < 2 { 0 } else { length.div_ceil(3).min(3) };
     choices
         .into_iter()
+        .filter(|choice| length <= LONGEST_SLIP && choice.len() <= 4 * LONGEST_SLIP)
         .map(|choice| (strsim::osa_distance(&word, &choice.to_lowercase()), choice))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
@@ -89,6 +93,16 @@ pub fn unknown(what: &str, word: &str, choices: &[&str]) -> String {
     let guess = nearest(word, choices.iter().copied());
     let guess = guess.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
     format!("unknown {what} `{}`{guess}; the choices are {}", shorten(word, 40), choices.join(", "))
+}
+
+/// Refuses a source that was pasted with the Markdown round it.
+pub fn refuse_fence(text: &str) -> Result<(), Diagnostic> {
+    let start = text.len() - text.trim_start().len();
+    let error = || {
+        Diagnostic::error("this is a Markdown fence, and not code")
+            .with_help("remove the lines of ``` round the code")
+    };
+    if text[start..].starts_with("```") { Err(error().at(text, start..start + 3)) } else { Ok(()) }
 }
 
 /// The first `most` items, and how many more there are.

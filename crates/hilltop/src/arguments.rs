@@ -29,7 +29,7 @@ use crate::output::terminal;
   hilltop run codebots Mine.bot example:all
   hilltop serve
 
-Exit status: 0 done, 1 a check failed, 2 bad usage or input, 130 interrupted."
+Exit status: 0 done, 1 a check failed, 2 bad usage or input, 130 interrupted, 141 output closed."
 )]
 pub(crate) struct Arguments {
     #[command(subcommand)]
@@ -162,7 +162,7 @@ impl StoredFlags {
 
 #[derive(Debug, Args)]
 pub(crate) struct JobsFlag {
-    /// Matches to play at once [default: one for each core]
+    /// Matches to play at once [default: one for each core; in `serve`, one fewer]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024).map(usize::from))]
     jobs: Option<usize>,
 }

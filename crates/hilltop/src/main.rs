@@ -54,6 +54,11 @@ fn main() -> ExitCode {
         Ok(Status::Failed) => ExitCode::from(1),
         Ok(Status::Interrupted) => ExitCode::from(interrupt::STATUS),
         Err(error) if is_closed_pipe(&error) => ExitCode::from(CLOSED_PIPE),
+        // Every other file's errors come with its name.
+        Err(error) if error.chain().count() == 1 && error.is::<io::Error>() => {
+            terminal::error(&format!("cannot write to standard output: {error}"));
+            ExitCode::from(2)
+        }
         Err(error) => {
             terminal::error(&format!("{error:#}"));
             ExitCode::from(2)

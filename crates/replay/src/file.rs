@@ -76,7 +76,7 @@ impl Replay {
     /// It fails rather than give what [`Self::from_bytes`] would refuse.
     pub fn to_bytes(&self) -> Result<Vec<u8>, ReplayError> {
         let mut bytes = [Self::MAGIC.as_bytes(), &VERSION.to_le_bytes()].concat();
-        put_counted(&mut bytes, &HEADER.pack(&self.header.to_json())?);
+        put_counted(&mut bytes, &HEADER.pack(&self.header.to_json()?)?);
         put_counted(&mut bytes, &TAPE.pack(&self.tape.to_bytes())?);
         put_counted(&mut bytes, &self.film);
         if bytes.len() as u64 > Self::LARGEST {

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::ReplayError;
 use crate::section::HEADER;
 
+/// Each costs far more memory than the byte that announces it.
+const MOST_ITEMS: usize = 1_000_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub(crate) id: MatchId,
@@ -41,14 +44,16 @@ impl Header {
         Self { id: spec.id(), rules, seed, seats: spec.seats.clone(), outcome }
     }
 
-    pub(crate) fn to_json(&self) -> Vec<u8> {
+    pub(crate) fn to_json(&self) -> Result<Vec<u8>, ReplayError> {
         let Self { id, rules, seed, seats, outcome } = self.clone();
         let written =
             Written { id, rules, seed, seats: seats.iter().map(Seat::new).collect(), outcome };
-        serde_json::to_vec(&written).expect("a header holds only text and numbers")
+        let json = serde_json::to_vec(&written).expect("a header holds only text and numbers");
+        count_items(&json).map(|()| json)
     }
 
     pub(crate) fn from_json(json: &[u8]) -> Result<Self, ReplayError> {
+        count_items(json)?;
         let Written { id, rules, seed, seats, outcome } =
             serde_json::from_slice(json).map_err(|cause| HEADER.damaged(cause))?;
         if [outcome.scores.len(), outcome.faults.len()] != [seats.len(); 2] {
@@ -59,6 +64,11 @@ impl Header {
             seats.ok_or_else(|| HEADER.damaged("the files of a seat do not make an entry"))?;
         Ok(Self { id, rules, seed, seats, outcome })
     }
+}
+
+fn count_items(json: &[u8]) -> Result<(), ReplayError> {
+    let fits = json.iter().filter(|&&byte| byte == b',').count() <= MOST_ITEMS;
+    fits.then_some(()).ok_or_else(|| HEADER.damaged(format!("it has more than {MOST_ITEMS} items")))
 }
 
 impl Seat {

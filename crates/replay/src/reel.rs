@@ -1,26 +1,28 @@
 //! A film as the bytes that the viewer reads.
 
-use hilltop_engine::{Film, Frame};
-use serde::Deserialize;
+use hilltop_engine::{Film, Remark, Score};
 use serde::de::IgnoredAny;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::ReplayError;
 use crate::section::{FILM, put_counted, take_counted};
 
 pub(crate) fn wind(film: &Film) -> Vec<u8> {
-    fn each<'a, T>(film: &'a Film, part: impl Fn(&'a Frame) -> T) -> Vec<T> {
-        film.frames.iter().map(part).collect()
+    #[derive(Serialize)]
+    struct Index<'a> {
+        lengths: Vec<usize>,
+        remarks: Vec<&'a [Remark]>,
+        scene: &'a serde_json::Value,
+        scores: Vec<&'a [Score]>,
+        turns: Vec<u32>,
     }
-    let index = json!({
-        "scene": film.scene,
-        "turns": each(film, |frame| frame.turn),
-        "lengths": each(film, |frame| frame.bytes.len()),
-        "scores": each(film, |frame| &frame.scores),
-        "remarks": each(film, |frame| &frame.remarks),
-    });
+    let frames = film.frames.iter();
+    let columns =
+        frames.map(|frame| (frame.bytes.len(), &frame.remarks[..], &frame.scores[..], frame.turn));
+    let (lengths, remarks, scores, turns) = columns.collect();
+    let index = serde_json::to_vec(&Index { lengths, remarks, scene: &film.scene, scores, turns });
     let mut reel = Vec::new();
-    put_counted(&mut reel, index.to_string().as_bytes());
+    put_counted(&mut reel, &index.expect("an index holds only text and numbers"));
     film.frames.iter().for_each(|frame| reel.extend(&frame.bytes));
     reel
 }

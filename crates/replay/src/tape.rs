@@ -8,11 +8,13 @@ use std::rc::Rc;
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use hilltop_engine::{Bot, Fault, HostError, Reply, Request};
+use hilltop_engine::{Bot, Fault, FaultKind, HostError, Reply, Request};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 const LARGEST_REPLY: u64 = 32 << 20;
+/// Once it is compressed.
+const LARGEST_TRACK: usize = 32 << 20;
 
 /// For some of a match's seats, every reply in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,11 +60,29 @@ type Track = Rc<RefCell<BufWriter<DeflateEncoder<Vec<u8>>>>>;
 pub struct Recorder(Vec<(usize, Track)>);
 
 impl Recorder {
-    /// The same bot, with its replies recorded.
+    /// The same bot, with its replies recorded. Filling its track is its own fault.
     pub fn tap(&mut self, seat: usize, bot: Box<dyn Bot>) -> Box<dyn Bot> {
+        let full = Fault::new(
+            FaultKind::OutOfMemory,
+            "its answers in this match have passed 32 MiB, compressed",
+        );
+        self.record(seat, bot, Ok(Reply::failed(full)))
+    }
+
+    /// For a bot that is not usually recorded, so that its match may fail but cannot change.
+    pub fn overhear(&mut self, seat: usize, bot: Box<dyn Bot>) -> Box<dyn Bot> {
+        self.record(seat, bot, Err(HostError::new("a bot's answers are too long to record")))
+    }
+
+    fn record(
+        &mut self,
+        seat: usize,
+        bot: Box<dyn Bot>,
+        once_full: Result<Reply, HostError>,
+    ) -> Box<dyn Bot> {
         let track = Rc::new(RefCell::new(BufWriter::new(encoder())));
         self.0.push((seat, Rc::clone(&track)));
-        Box::new(Tapped { bot, track })
+        Box::new(Tapped { bot, track, once_full })
     }
 
     pub fn finish(self) -> Result<Tape, HostError> {
@@ -85,11 +105,13 @@ fn unrecorded(cause: io::Error) -> HostError {
 struct Tapped {
     bot: Box<dyn Bot>,
     track: Track,
+    once_full: Result<Reply, HostError>,
 }
 
 impl Bot for Tapped {
     fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
-        let reply = self.bot.ask(request)?;
+        let is_full = self.track.borrow().get_ref().get_ref().len() > LARGEST_TRACK;
+        let reply = if is_full { self.once_full.clone() } else { self.bot.ask(request) }?;
         write_reply(&reply, &mut *self.track.borrow_mut()).map_err(unrecorded)?;
         Ok(reply)
     }
@@ -141,8 +163,6 @@ impl<R: Read> Bot for Playback<R> {
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
-
-    use hilltop_engine::FaultKind;
 
     use super::*;
 

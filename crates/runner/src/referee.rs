@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hilltop_engine::{
-    Bot, Declared, Diagnostic, Entry, Exchange, Film, Game, HostError, Match, MatchSpec, Outcome,
-    Players, Progress, Remark, Rules, Seed, SetupError,
+    Bot, Declared, Diagnostic, Entry, Exchange, FaultKind, Film, Game, HostError, Match, MatchSpec,
+    Outcome, Players, Progress, Remark, RemarkKind, Rules, Seed, SetupError,
 };
 use hilltop_replay::{Recorder, Replay, ReplayError, Tape};
 use hilltop_runtimes::{Runtimes, is_process, locate};
@@ -117,9 +117,12 @@ impl Referee {
         let mut players = Players::new(1, bots).keeping_an_account();
         game.rehearse(rules, &declared[0], &mut players)?;
         let mut errors: Vec<Diagnostic> = Vec::new();
-        for mut fault in players.take_remarks().into_iter().filter_map(|remark| remark.fault) {
+        let remarks = players.take_remarks();
+        for (index, remark) in remarks.iter().enumerate() {
+            let Some(mut fault) = remark.fault.clone() else { continue };
             fault.message = format!("{}: {}", fault.kind, fault.message);
-            let error = locate(&fault, entry);
+            let mut error = locate(&fault, entry);
+            error.help = error.help.or_else(|| advice(fault.kind, entry, &remarks[..index]));
             let is_alike = |told: &Diagnostic| {
                 told.position() == error.position()
                     && told.message.split(':').take(2).eq(error.message.split(':').take(2))
@@ -165,10 +168,10 @@ impl Referee {
             let (bots, declared) = self.seat(game, &spec.seats, &spec.seed, staging.playback)?;
             let mut recorder = Recorder::default();
             let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
-                if staging.tapes_everyone || is_process(&spec.seats[seat]) {
-                    recorder.tap(seat, bot)
-                } else {
-                    bot
+                match is_process(&spec.seats[seat]) {
+                    true => recorder.tap(seat, bot),
+                    false if staging.tapes_everyone => recorder.overhear(seat, bot),
+                    false => bot,
                 }
             });
             let mut players = Players::new(spec.seats.len(), bots.collect());
@@ -223,5 +226,22 @@ impl Referee {
             }
         }
         Ok((bots, declared))
+    }
+}
+
+/// What may lie behind a fault that came after the `earlier` remarks.
+fn advice(kind: FaultKind, entry: &Entry, earlier: &[Remark]) -> Option<String> {
+    let log = earlier.last().filter(|remark| remark.kind == RemarkKind::Log);
+    let has_crlf =
+        |(path, bytes): (&String, &Vec<u8>)| path.ends_with(".sh") && bytes.contains(&b'\r');
+    match kind {
+        FaultKind::Crash if entry.files().iter().any(has_crlf) => {
+            Some("a shell cannot read a script with CRLF line endings; save it with LF".into())
+        }
+        FaultKind::Crash => log.map(|log| format!("the last line that it logged is: {}", log.text)),
+        FaultKind::NoReply if entry.extension() == "js" => {
+            Some("it must set `onmessage`, and call `postMessage` from there".into())
+        }
+        _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use hilltop_engine::text::{decode, unknown};
+use hilltop_engine::text::{decode, refuse_fence, unknown};
 use hilltop_engine::{Bot, Declared, Diagnostic, Entry, Fault, HostError, Hosting, Protocol, Seed};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -162,7 +162,9 @@ impl Runtimes {
                 Ok(check_declarations(hosting, entry, &inspection.declared).map(|()| ready)?)
             }) {
                 Ok(ready) => return Ok((Some(ready), inspection)),
-                Err(Unready::Entry(error)) => inspection.diagnostics.push(error),
+                Err(Unready::Entry(error)) => {
+                    inspection.diagnostics.push(error.with_lookalike_hint())
+                }
                 Err(Unready::Host(error)) => return Err(error),
             }
             Ok((None, inspection))
@@ -195,6 +197,19 @@ impl Runtimes {
         }
         let decoded = decode(entry.bytes())?;
         inspection.diagnostics.extend(decoded.warning);
+        refuse_fence(&decoded.text)?;
+        if decoded.text.trim().is_empty() && entry.files().is_empty() {
+            return Err(Diagnostic::error("the file is empty").into());
+        }
+        // Everywhere else it is an error or harmless, but in a string it quietly changes the program.
+        if let Some(at) =
+            ["\"\u{a0}\"", "'\u{a0}'"].iter().find_map(|string| decoded.text.find(string))
+        {
+            let warning = Diagnostic::warning(
+                "this string holds a no-break space, which is not equal to a plain one",
+            );
+            inspection.diagnostics.push(warning.at(&decoded.text, at..at + 4));
+        }
         let (text, declared) = (decoded.text, &mut inspection.declared);
         let installer = process::Installer {
             program: &self.pool.program,

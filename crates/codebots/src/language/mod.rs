@@ -23,6 +23,7 @@ use crate::LINES;
 use crate::edition::Edition;
 
 pub(crate) const LARGEST_FILE: usize = 64 * 1024;
+const MOST_FINDINGS: usize = 100;
 
 pub(crate) struct Loaded {
     /// `None` if any diagnostic is an error.
@@ -61,7 +62,11 @@ struct Findings<'source> {
 
 impl Findings<'_> {
     fn add(&mut self, diagnostic: Diagnostic, span: Range<usize>) {
-        self.diagnostics.push(diagnostic.at(self.source, span));
+        let is_first_error =
+            diagnostic.is_error() && !self.diagnostics.iter().any(Diagnostic::is_error);
+        if self.diagnostics.len() < MOST_FINDINGS || is_first_error {
+            self.diagnostics.push(diagnostic.at(self.source, span));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ mod validate;
 
 use hilltop_engine::Diagnostic;
 use hilltop_engine::scenario::{self, Problem, ReadProgram, Verdict};
-use hilltop_engine::text::decode;
+use hilltop_engine::text::{decode, refuse_fence, shorten};
 use serde_json::json;
 
 use self::format::{BotState, LineState, ProgramText, Setup, Snapshot};
@@ -31,7 +31,8 @@ pub(crate) fn parse(
     read_program: ReadProgram,
 ) -> Result<Vec<Box<dyn scenario::Scenario>>, Vec<Problem>> {
     let text = decode(file).map_err(|error| vec![error.into()])?.text;
-    let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
+    refuse_fence(&text).map_err(|error| vec![error.into()])?;
+    let (mut scenarios, mut problems, mut room) = (Vec::new(), Vec::new(), ROOM);
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Setup>();
     loop {
         let start = text.len() - text[stream.byte_offset()..].trim_start().len();
@@ -39,12 +40,12 @@ pub(crate) fn parse(
             None => break,
             Some(Err(error)) => problems.push(json_error(&error, &text).into()),
             Some(Ok(setup)) => {
-                let name = setup.name.clone();
+                let name = shorten(&setup.name, 100).into_owned();
                 let error = |message: String| {
                     Diagnostic::error(format!("scenario `{name}`: {message}"))
                         .at(&text, start..start + 1)
                 };
-                match Scenario::prepare(setup, read_program) {
+                match Scenario::prepare(setup, read_program, &mut room) {
                     Ok(scenario) => scenarios.push(Box::new(scenario) as _),
                     Err((message, inside)) => {
                         problems.extend([error(message).into()].into_iter().chain(inside))
@@ -53,6 +54,7 @@ pub(crate) fn parse(
             }
         }
         if problems.len() >= MOST_PROBLEMS
+            || room == 0
             || text[start..].len() == text[stream.byte_offset()..].len()
         {
             break;
@@ -65,11 +67,15 @@ pub(crate) fn parse(
 }
 
 const MOST_PROBLEMS: usize = 50;
+/// For all the programs of a file, which are held at once.
+const ROOM: usize = 2 * crate::game::MOST_SOURCE;
+/// What a program takes of that room, however short it is.
+const LEAST_PROGRAM: usize = 512;
 
 fn json_error(error: &serde_json::Error, text: &str) -> Diagnostic {
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    Diagnostic::error(message).at_line(text, error.line(), error.column())
+    Diagnostic::error(message).at_line(text, error.line(), error.column()).with_lookalike_hint()
 }
 
 impl scenario::Scenario for Scenario {
@@ -89,7 +95,11 @@ impl scenario::Scenario for Scenario {
 
 impl Scenario {
     /// An error is a message about the scenario, and the problems inside its program, if any.
-    fn prepare(setup: Setup, read_program: ReadProgram) -> Result<Self, (String, Vec<Problem>)> {
+    fn prepare(
+        setup: Setup,
+        read_program: ReadProgram,
+        room: &mut usize,
+    ) -> Result<Self, (String, Vec<Problem>)> {
         let editions = validate::validate(&setup).map_err(|message| (message, Vec::new()))?;
         let mut editions: Vec<_> =
             editions.into_iter().map(|edition| (edition, Vec::new())).collect();
@@ -100,6 +110,13 @@ impl Scenario {
                     (file.clone(), read_program(file).map_err(|message| (message, Vec::new()))?)
                 }
             };
+            *room = room.saturating_sub(bytes.len().max(LEAST_PROGRAM));
+            if *room == 0 {
+                return Err((
+                    "the file's programs pass 8 MiB here; split the file".into(),
+                    Vec::new(),
+                ));
+            }
             for (edition, programs) in &mut editions {
                 let loaded = load(&bytes, *edition);
                 programs.push(loaded.program.ok_or_else(|| {

@@ -11,6 +11,7 @@ use crate::codebook::MOST_ENTRIES;
 use crate::edition::Edition;
 use crate::game::MOST_TURNS;
 
+const LONGEST_NAME: usize = 100;
 const LONGEST_SIDE: u32 = 1000;
 const MOST_BOT_TURNS: u64 = 1_000_000_000;
 const MOST_BOT_STATES: u64 = 100_000;
@@ -25,6 +26,10 @@ pub(super) fn validate(setup: &Setup) -> Result<Vec<Edition>, String> {
     within("the number of bots", bots, 1..=MOST_BOT_STATES)?;
     within("bots times turns", bots * u64::from(setup.turns), 0..=MOST_BOT_TURNS)?;
     within("bots times checks", bots * setup.checks.len() as u64, 0..=MOST_BOT_STATES)?;
+
+    for name in setup.programs.keys().chain([&setup.name]) {
+        within("the length of a name", name.chars().count(), 0..=LONGEST_NAME)?;
+    }
 
     let mut cells = HashMap::new();
     for (index, bot) in setup.bots.iter().enumerate() {

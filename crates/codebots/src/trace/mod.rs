@@ -3,8 +3,6 @@
 mod record;
 mod text;
 
-use std::num::NonZeroUsize;
-
 use hilltop_engine::{Asset, Debugger, MatchSpec, SetupError, Trace, assets};
 use serde::Serialize;
 
@@ -101,13 +99,8 @@ impl Trace for BotTrace {
         serde_json::to_string(self).expect("a trace holds only text and whole numbers")
     }
 
-    fn to_text(
-        &self,
-        from: u32,
-        steps: NonZeroUsize,
-        breaks: &[String],
-    ) -> Result<String, SetupError> {
+    fn to_text(&self, from: u32, steps: usize, breaks: &[String]) -> Result<String, SetupError> {
         let breaks = breaks.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?;
-        Ok(self.describe(from, steps.get(), &breaks))
+        Ok(self.describe(from, steps, &breaks))
     }
 }

@@ -18,7 +18,19 @@ pub(super) fn checked(
     rules: &Rules,
     paths: &[PathBuf],
 ) -> Result<Field> {
+    checked_if_it_fits(referee, game, rules, paths, |_| Ok(()))
+}
+
+/// `fits` is given the number of entries first, as checking them may take minutes.
+pub(super) fn checked_if_it_fits(
+    referee: &Referee,
+    game: &dyn Game,
+    rules: &Rules,
+    paths: &[PathBuf],
+    fits: impl FnOnce(usize) -> Result<()>,
+) -> Result<Field> {
     let mut field = Field::gather(game, paths)?;
+    fits(field.submissions.len())?;
     if !field.passed_over.is_empty() {
         let paths = listed(field.passed_over.iter().map(|path| path.display().to_string()), 5);
         terminal::note(&format!("not entries, so left out: {paths}"));

@@ -54,13 +54,16 @@ enum MatchFormat {
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let referee = arguments.sandbox.referee();
     let (game, rules) = arguments.rules.resolve()?;
-    let entries = field::admit(
-        &field::checked(&referee, game, &rules, &arguments.entries)?,
-        Invalid::Refuse,
-    )?;
-    // This explains too few entries better than the option's range would.
-    game.seating(&rules, entries.len())?;
-    let (_, rules) = arguments.rules.resolve_with(Some(entries.len()))?;
+    let seated = |entries| {
+        // This explains too few entries better than the option's range would.
+        game.seating(&rules, entries)?;
+        arguments.rules.resolve_with(Some(entries)).map(|(_, rules)| rules)
+    };
+    let field = field::checked_if_it_fits(&referee, game, &rules, &arguments.entries, |entries| {
+        seated(entries).map(drop)
+    })?;
+    let entries = field::admit(&field, Invalid::Refuse)?;
+    let rules = seated(entries.len())?;
     let spec = MatchSpec::new(rules, arguments.seed.resolve()?, entries);
 
     let destination =

@@ -56,7 +56,11 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let referee = arguments.sandbox.referee();
     let (game, rules) = arguments.rules.resolve()?;
-    let field = field::checked(&referee, game, &rules, &arguments.entries)?;
+    let fits = |entries| match arguments.skip_invalid {
+        true => Ok(()),
+        false => Ok(game.seating(&rules, entries).map(drop)?),
+    };
+    let field = field::checked_if_it_fits(&referee, game, &rules, &arguments.entries, fits)?;
     let invalid =
         if arguments.skip_invalid { Invalid::Skip } else { Invalid::RefuseAndOfferToSkip };
     game.seating(&rules, field::admit(&field, invalid)?.len())?;
@@ -71,7 +75,23 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     let interrupt = Interrupt::catch()?;
     let mut executor = arguments.executor.executor(&referee)?;
     let store = arguments.db.as_deref().map_or_else(Store::temporary, Store::open)?;
+    let earlier = store.contests(Some(game.info().name))?;
     let contest = Contest::enter(&store, plan)?;
+    if let Some(&last) = earlier.first().filter(|_| !earlier.contains(&contest.number())) {
+        let last = Contest::stored(&store, Some(last))?;
+        if last.rules() != contest.rules() {
+            let rules = [
+                vec![format!("{} edition", last.rules().edition())],
+                last.rules().changed_options(game.info()),
+            ]
+            .concat();
+            terminal::note(&format!(
+                "this is a new contest, as contest {} has other rules: {}",
+                last.number(),
+                rules.join(", ")
+            ));
+        }
+    }
     let (report, effort) = contest
         .run(&mut *executor, &mut Progress::new(contest.seed()).watcher(interrupt.clone()))?;
     drop(executor);

@@ -6,7 +6,7 @@ use hilltop_contest::read_file;
 use hilltop_engine::Game;
 use hilltop_engine::scenario::Scenario;
 use hilltop_engine::text::printable;
-use hilltop_runner::find_game;
+use hilltop_runner::{GAMES, find_game};
 
 use crate::Status;
 use crate::arguments::{Format, FormatFlag};
@@ -24,15 +24,22 @@ pub(crate) struct Arguments {
     /// Files with one JSON scenario on each line
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The game whose positions they are
-    #[arg(long, default_value = "codebots")]
-    game: String,
+    /// The game whose positions they are [default: the first that has scenarios]
+    #[arg(long)]
+    game: Option<String>,
     #[command(flatten)]
     output: FormatFlag,
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    let game = find_game(&arguments.game)?;
+    let first = GAMES.iter().copied().find(|game| game.scenario_reader().is_some());
+    let game = arguments
+        .game
+        .as_deref()
+        .map(find_game)
+        .transpose()?
+        .or(first)
+        .context("no game has scenarios")?;
     let files: Vec<_> =
         arguments.files.iter().map(|path| read(path, game)).collect::<Result<_>>()?;
     let broken = files.iter().filter(|scenarios| scenarios.is_none()).count();

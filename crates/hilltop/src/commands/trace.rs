@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -27,9 +26,9 @@ pub(crate) struct Arguments {
     /// The first turn to show
     #[arg(long, value_name = "TURN", default_value_t = 1)]
     from: u32,
-    /// The most steps to show
-    #[arg(long, value_name = "N", default_value = "3")]
-    steps: NonZeroUsize,
+    /// The most steps to show, up to 10000
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    steps: u16,
     /// Show only steps at which this happens: fires:LINE or overwritten:LINE; may be repeated
     #[arg(long = "break", value_name = "EVENT")]
     breaks: Vec<String>,
@@ -57,7 +56,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> 
     match arguments.format.as_str() {
         "json" => writeln!(out, "{}", trace.to_json())?,
         _ => {
-            let text = trace.to_text(arguments.from, arguments.steps, &arguments.breaks)?;
+            let text = trace.to_text(arguments.from, arguments.steps.into(), &arguments.breaks)?;
             text.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         }
     }

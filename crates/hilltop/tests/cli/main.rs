@@ -11,6 +11,7 @@ mod every_game;
 mod formats;
 mod hostile_workers;
 mod import;
+mod limits;
 mod manual;
 mod nats;
 mod processes;

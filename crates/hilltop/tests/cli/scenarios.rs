@@ -23,7 +23,7 @@ fn scenario(change: impl FnOnce(&mut Value)) -> Folder {
 fn a_scenario_passes_and_json_shows_the_states_reached() {
     let folder = scenario(|_| {});
     assert_eq!(folder.run("scenario tests/a.jsonl").ok(), "1 passed, 0 failed\n");
-    assert_snapshot!(folder.run("scenario tests/a.jsonl --format json").ok(), @r#"{"name":"steps","edition":"standard","ok":true,"checks":[{"turn":2,"bots":[{"x":3,"y":2,"vars":[0,0,2,1,22],"changed":{"5":{"cond":"","action":"move"}},"majority":"P"}]}]}"#);
+    assert_snapshot!(folder.run("scenario tests/a.jsonl --format json").ok(), @r#"{"name":"steps","edition":"standard","ok":true,"checks":[{"bots":[{"changed":{"5":{"action":"move","cond":""}},"majority":"P","vars":[0,0,2,1,22],"x":3,"y":2}],"turn":2}]}"#);
 }
 
 #[test]

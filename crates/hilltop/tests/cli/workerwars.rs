@@ -155,7 +155,7 @@ fn check_walks_a_bot_through_every_message() {
       = help: at aim (clumsy.js:2:10)
               at onmessage (clumsy.js:8:87)
 
-    error: no reply: it posted no message within 2.0 s
+    error: the file is empty
     --> mute.js
     ");
 

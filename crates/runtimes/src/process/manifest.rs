@@ -7,6 +7,7 @@ use hilltop_engine::{Declared, Diagnostic};
 use toml::{Spanned, Value};
 
 const LONGEST_NAME: usize = 100;
+const LARGEST: usize = 64 << 10;
 
 pub(super) struct Manifest {
     pub(super) run: Spanned<Vec<String>>,
@@ -18,6 +19,7 @@ type Table = BTreeMap<Spanned<String>, Spanned<Value>>;
 
 /// The `name` or the `author` in a `bot.toml`, as `key` says, if it has a usable one.
 pub fn manifest_name(manifest: &[u8], key: &str) -> Option<String> {
+    let manifest = Some(manifest).filter(|manifest| manifest.len() <= LARGEST)?;
     let table: Table = toml::from_str(&decode(manifest).ok()?.text).ok()?;
     table.get(key)?.get_ref().as_str().filter(|name| is_a_name(name)).map(Into::into)
 }
@@ -29,6 +31,12 @@ fn is_a_name(name: &str) -> bool {
 impl Manifest {
     /// `keys` are the game's own.
     pub(super) fn parse(text: &str, keys: &[String]) -> Result<Self, Diagnostic> {
+        if text.len() > LARGEST {
+            return Err(Diagnostic::error(format!(
+                "the file has {} bytes; the limit is 64 KiB",
+                text.len()
+            )));
+        }
         let table: Table = toml::from_str(text).map_err(|error| {
             Diagnostic::error(error.message()).at(text, error.span().unwrap_or_default())
         })?;
@@ -56,7 +64,7 @@ impl Manifest {
                 ("run", _) => run = Some(as_command()?),
                 ("build", _) => build = Some(as_command()?),
                 (_, None) => return Err(wrong("text in quotes")),
-                ("name", Some(name)) if !is_a_name(name) => {
+                ("name" | "author", Some(name)) if !is_a_name(name) => {
                     return Err(wrong(&format!("1 to {LONGEST_NAME} characters long")));
                 }
                 ("name" | "author", _) => {}
