@@ -11,14 +11,18 @@ use serde_json::Value;
 
 use crate::common::{hilltop, judge, median, time};
 
-const CONTESTS: [(&str, &str, f64); 3] = [
-    ("Code Bots", "run codebots --games 200", 85.0),
-    ("Worker Wars duels", "run workerwars example:Avenger example:Duellist --games 1500", 50.0),
+const CONTESTS: [(&str, &str, Option<f64>); 3] = [
+    ("Code Bots", "run codebots --games 200", Some(85.0)),
+    (
+        "Worker Wars duels",
+        "run workerwars example:Avenger example:Duellist --games 1500",
+        Some(50.0),
+    ),
     // These take no time, so they show the most that the coordinator and the server can pass.
     (
         "empty matches",
         "run codebots example:Pebble example:Turret --set turns=1 --set copies=1 --games 50000",
-        0.0,
+        None,
     ),
 ];
 
@@ -96,7 +100,13 @@ fn main() -> Result<()> {
             Ok(100.0 * local.seconds / remote.seconds)
         };
         let shares = (0..5).map(share).collect::<Result<Vec<_>>>()?;
-        met &= judge(&format!("{what}, per cent of a local run's speed"), median(shares), target..);
+        if let Some(target) = target {
+            met &= judge(
+                &format!("{what}, per cent of a local run's speed"),
+                median(shares),
+                target..,
+            );
+        }
     }
     ensure!(met, "a target was missed");
     Ok(())
