@@ -1,8 +1,6 @@
 //! A worker's part in one contest: whether it takes it, and the playing of its batches.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -11,9 +9,7 @@ use async_nats::jetstream::{AckKind, Message};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::TryStreamExt;
 use hilltop_engine::{Entry, MatchId, MatchSpec, Rules, RulesRecord, Seed};
-use hilltop_runner::{
-    MatchError, Referee, Runtimes, Settings, Staging, Turn, find_game, is_process, read_rules,
-};
+use hilltop_runner::{Meter, Referee, Runtimes, Settings, find_game, is_process, read_rules};
 use serde::Deserialize;
 use tokio::sync::{Mutex, OnceCell};
 use tokio::task::spawn_blocking;
@@ -27,8 +23,6 @@ const TIME_TO_FETCH: Duration = Duration::from_secs(2);
 /// More different failures than this in a row point to the machine.
 const MOST_FAILURES: usize = 3;
 const MOST_REFUSALS: u32 = 5;
-/// Progress is counted in whole steps, so that threads seldom touch the shared counter.
-const STEPS_A_MATCH: f64 = 200.0;
 
 pub(crate) struct Engagement {
     pub(crate) depot: Depot,
@@ -41,8 +35,7 @@ pub(crate) struct Engagement {
     declines: OnceLock<String>,
     /// The first match of each batch that has failed here since one last succeeded.
     failures: Mutex<HashSet<MatchId>>,
-    is_stopped: AtomicBool,
-    steps: AtomicU64,
+    meter: Meter,
 }
 
 /// Why a batch is not played.
@@ -68,7 +61,7 @@ fn playable(record: &RulesRecord) -> Result<Rules, String> {
 
 impl Engagement {
     pub(crate) fn new(depot: Depot, worker: String, settings: Settings) -> Self {
-        let (consumer, entries, declines, failures, is_stopped, steps) = Default::default();
+        let (consumer, entries, declines, failures, meter) = Default::default();
         let (takes_processes, referee) =
             (settings.processes, Referee::new(Runtimes::new(settings)));
         Self {
@@ -80,8 +73,7 @@ impl Engagement {
             entries,
             declines,
             failures,
-            is_stopped,
-            steps,
+            meter,
         }
     }
 
@@ -103,13 +95,13 @@ impl Engagement {
     }
 
     pub(crate) fn status(&self, jobs: usize) -> Status {
-        let underway = self.steps.load(Relaxed) as f64 / STEPS_A_MATCH;
+        let underway = self.meter.underway();
         Status { worker: self.worker.clone(), jobs, underway, declines: self.declines().cloned() }
     }
 
     /// Matches in play are given up.
     pub(crate) fn stop(&self) {
-        self.is_stopped.store(true, Relaxed);
+        self.meter.stop();
     }
 
     /// At most so many batches, of those that are waiting now.
@@ -148,7 +140,7 @@ impl Engagement {
             let mut refusals = 0;
             while self.depot.send(Queue::Results, &receipt).await.is_err() {
                 refusals += u32::from(self.depot.is_abandoned().await);
-                if self.is_stopped.load(Relaxed) || refusals == MOST_REFUSALS {
+                if self.meter.is_stopped() || refusals == MOST_REFUSALS {
                     return None;
                 }
                 sleep(LEASE / 20).await;
@@ -256,27 +248,12 @@ impl Engagement {
     /// With the seconds that they took.
     fn referee_all(&self, specs: &[MatchSpec]) -> (f64, Vec<Fate>) {
         let (started, mut counted) = (Instant::now(), 0);
-        let fates = specs.iter().enumerate().map(|(index, spec)| {
-            let on_turn = |turn: Turn| {
-                let reached = ((index as f64 + turn.share) * STEPS_A_MATCH) as u64;
-                if reached > counted {
-                    self.steps
-                        .fetch_add(reached - std::mem::replace(&mut counted, reached), Relaxed);
-                }
-                if self.is_stopped.load(Relaxed) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            };
-            let played = if self.is_stopped.load(Relaxed) {
-                Err(MatchError::Stopped)
-            } else {
-                self.referee.play(spec, Staging::default(), on_turn)
-            };
+        let fates = specs.iter().map(|spec| {
+            let (played, steps) = self.meter.play(&self.referee, spec);
+            counted += steps;
             match played {
                 // The signal that stops us may also have killed a bot, which is not its fault.
-                _ if self.is_stopped.load(Relaxed) => Fate::Returned,
+                _ if self.meter.is_stopped() => Fate::Returned,
                 Ok(played) => Fate::Played {
                     outcome: played.outcome,
                     tape: BASE64_STANDARD.encode(played.tape.to_bytes()),
@@ -285,7 +262,7 @@ impl Engagement {
             }
         });
         let fates = fates.collect();
-        self.steps.fetch_sub(counted, Relaxed);
+        self.meter.clear(counted);
         (started.elapsed().as_secs_f64(), fates)
     }
 }

@@ -1,8 +1,5 @@
 //! What coordinators and workers say to each other, as JSON.
 
-use std::collections::BTreeMap;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
 use hilltop_engine::{Entry, MatchId, Outcome, RulesRecord};
 use serde::{Deserialize, Serialize};
 
@@ -86,18 +83,13 @@ impl Label {
 
     /// Undoes [`pack`].
     pub(crate) fn unpack(&self, object: &[u8]) -> Option<Entry> {
-        let parts: BTreeMap<String, String> = serde_json::from_slice(object).ok()?;
-        let parts =
-            parts.into_iter().map(|(path, text)| Some((path, BASE64_STANDARD.decode(text).ok()?)));
-        Entry::from_parts(&self.name, &self.file_name, parts.collect::<Option<_>>()?)
+        Entry::from_encoded_parts(&self.name, &self.file_name, serde_json::from_slice(object).ok()?)
     }
 }
 
 /// An entry's content, for the object store.
 pub(crate) fn pack(entry: &Entry) -> Vec<u8> {
-    to_json(&BTreeMap::from_iter(
-        entry.parts().map(|(path, bytes)| (path, BASE64_STANDARD.encode(bytes))),
-    ))
+    to_json(&entry.encoded_parts())
 }
 
 pub(crate) fn to_json(message: &impl Serialize) -> Vec<u8> {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 /// A named source file, or a folder of them. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -81,6 +83,22 @@ impl Entry {
         }
         let (stem, extension) = file_name.rsplit_once('.').filter(|_| is_plain(file_name))?;
         Some(Self::new(stem, extension, parts.remove("")?).renamed(name))
+    }
+
+    /// [`Self::parts`] in Base64, for JSON.
+    pub fn encoded_parts(&self) -> BTreeMap<String, String> {
+        self.parts().map(|(path, bytes)| (path.into(), BASE64_STANDARD.encode(bytes))).collect()
+    }
+
+    /// Undoes [`Self::encoded_parts`], as [`Self::from_parts`] does.
+    pub fn from_encoded_parts(
+        name: &str,
+        file_name: &str,
+        parts: BTreeMap<String, String>,
+    ) -> Option<Self> {
+        let parts =
+            parts.into_iter().map(|(path, text)| Some((path, BASE64_STANDARD.decode(text).ok()?)));
+        Self::from_parts(name, file_name, parts.collect::<Option<_>>()?)
     }
 
     /// Empty unless this is a folder.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use hilltop_engine::{Entry, MatchId, MatchSpec, Outcome, RulesRecord};
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +33,6 @@ struct Written {
 struct Seat {
     name: String,
     file_name: String,
-    /// [`Entry::parts`], in Base64.
     parts: BTreeMap<String, String>,
 }
 
@@ -73,17 +71,14 @@ fn count_items(json: &[u8]) -> Result<(), ReplayError> {
 
 impl Seat {
     fn new(entry: &Entry) -> Self {
-        let parts = entry.parts().map(|(path, bytes)| (path.into(), BASE64_STANDARD.encode(bytes)));
         Self {
             name: entry.name().into(),
             file_name: entry.file_name().into(),
-            parts: parts.collect(),
+            parts: entry.encoded_parts(),
         }
     }
 
     fn entry(self) -> Option<Entry> {
-        let parts = self.parts.into_iter();
-        let parts = parts.map(|(path, text)| Some((path, BASE64_STANDARD.decode(text).ok()?)));
-        Entry::from_parts(&self.name, &self.file_name, parts.collect::<Option<_>>()?)
+        Entry::from_encoded_parts(&self.name, &self.file_name, self.parts)
     }
 }

@@ -1,8 +1,6 @@
 //! Plays matches on this machine's cores.
 
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -10,12 +8,10 @@ use std::time::Duration;
 
 use hilltop_engine::{HostError, MatchSpec};
 
-use crate::{Activity, Executor, Finished, Referee, Staging, Turn};
+use crate::{Activity, Executor, Finished, Meter, Referee};
 
 /// Enough for the threads to stay busy with short matches while their results are saved.
 const QUEUED_PER_JOB: usize = 64;
-/// Progress is counted in whole steps, so that threads seldom touch the shared counter.
-const STEPS_PER_MATCH: f64 = 200.0;
 
 pub struct LocalExecutor {
     /// `None` once the threads have been told to end.
@@ -28,8 +24,7 @@ pub struct LocalExecutor {
 struct Shared {
     referee: Arc<Referee>,
     queue: Mutex<Receiver<MatchSpec>>,
-    steps: AtomicU64,
-    stopped: AtomicBool,
+    meter: Meter,
 }
 
 impl LocalExecutor {
@@ -37,8 +32,8 @@ impl LocalExecutor {
     pub fn new(referee: Arc<Referee>, jobs: Option<NonZeroUsize>) -> Result<Self, HostError> {
         let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
         let ((queue, waiting), (sender, results)) = (mpsc::channel(), mpsc::channel());
-        let (steps, stopped) = Default::default();
-        let shared = Arc::new(Shared { referee, queue: Mutex::new(waiting), steps, stopped });
+        let shared =
+            Arc::new(Shared { referee, queue: Mutex::new(waiting), meter: Meter::default() });
         let mut threads = Vec::new();
         for _ in 0..jobs {
             let (shared, sender) = (Arc::clone(&shared), sender.clone());
@@ -57,22 +52,9 @@ impl LocalExecutor {
 
 impl Shared {
     fn work(&self, results: &Sender<(Finished, u64)>) {
-        let next = || self.queue.lock().ok()?.recv().ok().filter(|_| !self.stopped.load(Relaxed));
+        let next = || self.queue.lock().ok()?.recv().ok().filter(|_| !self.meter.is_stopped());
         while let Some(spec) = next() {
-            let mut counted = 0;
-            let on_turn = |turn: Turn| {
-                let reached = (turn.share * STEPS_PER_MATCH) as u64;
-                if reached > counted {
-                    self.steps
-                        .fetch_add(reached - std::mem::replace(&mut counted, reached), Relaxed);
-                }
-                if self.stopped.load(Relaxed) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            };
-            let result = self.referee.play(&spec, Staging::default(), on_turn);
+            let (result, counted) = self.meter.play(&self.referee, &spec);
             if results.send(((spec.id(), result), counted)).is_err() {
                 break;
             }
@@ -92,7 +74,7 @@ impl Executor for LocalExecutor {
     fn next(&mut self, patience: Duration) -> Result<Option<Finished>, HostError> {
         match self.results.recv_timeout(patience) {
             Ok((finished, steps)) => {
-                self.shared.steps.fetch_sub(steps, Relaxed);
+                self.shared.meter.clear(steps);
                 Ok(Some(finished))
             }
             Err(RecvTimeoutError::Timeout) => Ok(None),
@@ -101,8 +83,7 @@ impl Executor for LocalExecutor {
     }
 
     fn activity(&mut self) -> Activity {
-        let underway = self.shared.steps.load(Relaxed) as f64 / STEPS_PER_MATCH;
-        Activity { underway, ..Activity::default() }
+        Activity { underway: self.shared.meter.underway(), ..Activity::default() }
     }
 }
 
@@ -112,7 +93,7 @@ fn no_threads() -> HostError {
 
 impl Drop for LocalExecutor {
     fn drop(&mut self) {
-        self.shared.stopped.store(true, Relaxed);
+        self.shared.meter.stop();
         self.queue = None;
         // A thread that panicked has nothing left to clean up.
         self.threads.drain(..).for_each(|thread| drop(thread.join()));

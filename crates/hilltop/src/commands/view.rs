@@ -49,13 +49,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Status> {
         None => read(&arguments.file).with_context(about)?,
     };
     let game = find_game(replay.game()).with_context(about)?.info();
-    let page = replay.page(game, arguments.sources.choice());
+    let page = || replay.page(game, arguments.sources.choice());
     if let Some(copy) = &copy {
         copy.write(replay.to_bytes()?)?;
     }
     match html {
-        Some(html) => html.write(page)?,
-        None if copy.is_none() => open(&page)?,
+        Some(html) => html.write(page())?,
+        None if copy.is_none() => open(&page())?,
         None => {}
     }
     Ok(Status::Done)
