@@ -8,7 +8,7 @@ use tiny_http::{Response, Server};
 use crate::support::Folder;
 
 /// The flags for a server that answers one request with `body`.
-fn serving(body: String) -> String {
+pub(crate) fn serving(body: String) -> String {
     let server = Server::http("127.0.0.1:0").unwrap();
     let flags = format!("--api-url http://{0} --pastebin-url http://{0}", server.server_addr());
     thread::spawn(move || server.recv().unwrap().respond(Response::from_string(body)).unwrap());

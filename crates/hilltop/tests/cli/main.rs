@@ -16,6 +16,7 @@ mod manual;
 mod nats;
 mod processes;
 mod published;
+mod released;
 mod replays;
 mod sandbox;
 mod scenarios;

@@ -10,13 +10,13 @@ use crate::support::{Folder, Running, wait_for};
 const FIGHT: &str = "/codebots/fight?seed=1&entry=example:Spore";
 const TOKEN: &str = "sixteen-letters-long";
 
-struct Server {
+pub(crate) struct Server {
     address: String,
     process: Running,
 }
 
 impl Server {
-    fn start(folder: &Folder, flags: &str) -> Self {
+    pub(crate) fn start(folder: &Folder, flags: &str) -> Self {
         let (mut process, mut line) =
             (folder.start(&format!("serve --port 0 {flags}")), String::new());
         BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -24,7 +24,7 @@ impl Server {
     }
 
     /// Gives the status, and the whole response. `headers` may give another `Host`.
-    fn ask(&self, request: &str, headers: &[&str], body: &str) -> (u16, String) {
+    pub(crate) fn ask(&self, request: &str, headers: &[&str], body: &str) -> (u16, String) {
         let host = format!("Host: {}", self.address);
         let host =
             (!headers.iter().any(|header| header.starts_with("Host"))).then_some(host.as_str());
