@@ -5,11 +5,11 @@ export default [
   { ignores: ["**/target"] },
   js.configs.recommended,
   { files: ["crates/runtimes/js/*.js"], languageOptions: { globals: { performance: "readonly" } } },
-  { files: ["crates/*/{viewer,debugger,pages,editor}/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["{crates,games,examples}/*/{viewer,debugger,pages,editor}/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["crates/hilltop/{tests,benches}/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ["crates/*/bots/*.js", "crates/hilltop/tests/fixtures/*/*.js"], languageOptions: { globals: globals.worker } },
+  { files: ["{games,examples}/*/bots/*.js", "crates/hilltop/tests/fixtures/*/*.js"], languageOptions: { globals: globals.worker } },
   {
-    files: ["crates/deepsea/bots/*.js", "crates/hilltop/tests/bots/*.js"],
+    files: ["games/deepsea/bots/*.js", "crates/hilltop/tests/bots/*.js"],
     languageOptions: { globals: Object.fromEntries(["move", "ROCK", "PAPER", "SCISSORS", "STAY", "BREED"].map((name) => [name, "readonly"])) },
   },
 ];

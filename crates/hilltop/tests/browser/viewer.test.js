@@ -38,7 +38,7 @@ for (const { name: game, options } of JSON.parse(hilltop("games", "--format=json
     assert.notDeepEqual(await picture(page), seventh);
   });
 
-  const fixtures = fileURLToPath(new URL(`../../../${game}/tests/replays`, import.meta.url));
+  const fixtures = fileURLToPath(new URL(`../../../../${game === "auction" ? "examples" : "games"}/${game}/tests/replays`, import.meta.url));
   for (const fixture of readdirSync(fixtures).filter((name) => name.endsWith(".replay"))) {
     test(`${game}: ${fixture} opens, ends as it always has, and fits a phone`, async (t) => {
       hilltop("view", join(fixtures, fixture), `--html=${game}.html`);

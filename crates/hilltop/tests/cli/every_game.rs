@@ -103,8 +103,8 @@ fn the_committed_playthrough_still_plays() {
                 .map(|(seat, score)| format!("{}: {}\n", seat.name(), score.0)),
         );
         let name = format!("{}-{}-{}", rules.game(), rules.edition(), rules.revision());
-        let folder =
-            format!("{}/../{}/tests/playthroughs", env!("CARGO_MANIFEST_DIR"), rules.game());
+        let parent = if rules.game() == "auction" { "examples" } else { "games" };
+        let folder = format!("../../../../{parent}/{}/tests/playthroughs", rules.game());
         insta::with_settings!({snapshot_path => folder, prepend_module_to_snapshot => false}, {
             insta::assert_snapshot!(name, text);
         });

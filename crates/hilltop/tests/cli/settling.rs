@@ -102,7 +102,7 @@ fn compare_tells_better_worse_equal_and_undecided() {
     assert_eq!(compare("example:Sentry example:Duellist --games 3")["verdict"], "open");
 
     // On shared seeds a change that changes nothing makes no difference at all.
-    let source = include_str!("../../../workerwars/bots/Avenger.js");
+    let source = include_str!("../../../../games/workerwars/bots/Avenger.js");
     let folder =
         Folder::with(&[("old/Mine.js", source), ("Mine.js", &format!("{source}// tidied"))]);
     let text = folder.run(

@@ -7,7 +7,7 @@ use insta::assert_snapshot;
 
 use crate::support::{Folder, wait_for};
 
-const WANDERER: &str = include_str!("../../../workerwars/bots/Drunkard.js");
+const WANDERER: &str = include_str!("../../../../games/workerwars/bots/Drunkard.js");
 const DUELS: &str = "run workerwars --set turns=30 --format json";
 
 fn effort(folder: &Folder, line: &str) -> String {
