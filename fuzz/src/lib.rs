@@ -8,19 +8,21 @@ pub fn play(
     spec: &MatchSpec,
     declared: &[Declared],
     bots: Vec<Box<dyn Bot>>,
-    is_filmed: bool,
+    is_recorded: bool,
 ) -> (Vec<u64>, Outcome) {
-    let mut players = Players::new(spec.seats.len(), bots).keeping_exchanges();
+    let mut players = Players::new(spec.seats.len(), bots);
+    players.log().keep_exchanges();
     let (mut position, mut digests) =
         (game.start(spec, declared).expect("the entries are fit"), Vec::new());
-    if is_filmed {
-        position.begin_film(players.start_filming());
+    if is_recorded {
+        position.begin_film(players.log().keep_frames());
     }
     loop {
         let progress = position.step(&mut players).expect("no answer is the host's failure");
         digests.push(position.digest());
         if let Some(hosting) = &game.info().hosting {
             players
+                .log()
                 .take_exchanges()
                 .iter()
                 .for_each(|exchange| drop(exchange.decisions(&hosting.protocol)));

@@ -1,43 +1,45 @@
-//! The coordinator's books: which matches are out, how often each was tried, and how they are batched.
+//! The coordinator's state: which matches are out, how often each was tried, and how they are batched.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hilltop_engine::{HostError, MatchId, MatchSpec, Outcome};
+use hilltop_engine::{HostError, MatchId, MatchSpec};
 use hilltop_runner::{
-    Activity, Executor, Finished, MatchError, Played, Tape, find_game, is_process,
+    Activity, Executor, Finished, MatchError, Played, RecordedAnswers, Registry, built_in_games,
+    check_outcome,
 };
 use tokio::runtime::Runtime;
 
-use crate::depot::{Depot, unique_name};
 use crate::link::{Event, Link};
-use crate::messages::{Fate, Receipt};
-use crate::roster::Roster;
-use crate::{Access, Error, runtime, without_secrets};
+use crate::messages::{BatchResult, MatchStatus};
+use crate::streams::{Streams, unique_name};
+use crate::worker_list::WorkerList;
+use crate::{ConnectionSettings, Error, runtime, without_secrets};
 
-const MOST_TRIES: u32 = 5;
+const MAX_TRIES: u32 = 5;
 /// A batch should take this long, beside which its messages cost little.
 const SECONDS_A_BATCH: f64 = 0.1;
 /// In a large cluster batches grow, so that the server sees no more than this.
 const BATCHES_A_SECOND: f64 = 500.0;
-const LARGEST_BATCH: usize = 500;
+const MAX_BATCH_SIZE: usize = 500;
 /// For each slot, one in play and the rest queued.
 const BATCHES_A_SLOT: usize = 3;
-const MOST_OUT: usize = 500_000;
+const MAX_PENDING: usize = 500_000;
 const OWN_PACKAGES: &str =
     "process bots use each worker's own interpreters and packages; no virtual environment is sent";
 const REFRESH: Duration = Duration::from_millis(200);
 
 /// Plays matches on the workers of a NATS server. Dropping it clears the server of them.
 pub struct ClusterExecutor {
+    registry: Registry,
     link: Link,
     events: Receiver<Event>,
-    roster: Roster,
-    /// The roster's last word, as it is asked for after every match.
+    workers: WorkerList,
+    /// The workers's last word, as it is asked for after every match.
     latest: (Instant, Activity, usize),
-    out: HashMap<MatchId, Out>,
+    out: HashMap<MatchId, PendingMatch>,
     unsent: Vec<MatchSpec>,
     batches_sent: u64,
     finished: VecDeque<Finished>,
@@ -46,7 +48,7 @@ pub struct ClusterExecutor {
     runtime: Runtime,
 }
 
-struct Out {
+struct PendingMatch {
     spec: MatchSpec,
     /// The number of the batch that it last went in, from 1.
     batch: Option<u64>,
@@ -54,22 +56,29 @@ struct Out {
 }
 
 impl ClusterExecutor {
-    pub fn connect(access: &Access) -> Result<Self, Error> {
+    /// As [`Self::connect_with`], for the built-in games.
+    pub fn connect(access: &ConnectionSettings) -> Result<Self, Error> {
+        Self::connect_with(built_in_games(), access)
+    }
+
+    /// Connects, and makes the contest's streams. Workers need the same games as `registry` has.
+    pub fn connect_with(registry: Registry, access: &ConnectionSettings) -> Result<Self, Error> {
         let (runtime, server, (sender, events)) =
             (runtime()?, without_secrets(&access.servers), mpsc::channel());
         let link = runtime.block_on(async {
             let context = access.connect().await?;
             let contest = unique_name(&context.client());
-            Link::open(Depot::new(context, contest), sender).await.map_err(|cause| {
-                Error(format!("{server} does not let the contest make its three streams: {cause}; check the account's limits and permissions"))
+            Link::open(Streams::new(context, contest), sender).await.map_err(|cause| {
+                Error::host(format!("{server} does not let the contest make its three streams: {cause}; check the account's limits and permissions"))
             })
         })?;
         let (out, unsent, batches_sent, finished, seconds_a_match) = Default::default();
-        let (roster, latest) = (Roster::new(server), (Instant::now(), Activity::default(), 0));
+        let (workers, latest) = (WorkerList::new(server), (Instant::now(), Activity::default(), 0));
         Ok(Self {
+            registry,
             link,
             events,
-            roster,
+            workers,
             latest,
             out,
             unsent,
@@ -81,12 +90,12 @@ impl ClusterExecutor {
     }
 
     fn slots(&self) -> usize {
-        self.latest.2.clamp(2, MOST_OUT)
+        self.latest.2.clamp(2, MAX_PENDING)
     }
 
     fn batch_size(&self) -> usize {
         let seconds = SECONDS_A_BATCH.max(self.slots() as f64 / BATCHES_A_SECOND);
-        self.seconds_a_match.map_or(1, |each| ((seconds / each) as usize).clamp(1, LARGEST_BATCH))
+        self.seconds_a_match.map_or(1, |each| ((seconds / each) as usize).clamp(1, MAX_BATCH_SIZE))
     }
 
     fn send(&mut self, batch: Vec<MatchSpec>) {
@@ -107,9 +116,9 @@ impl ClusterExecutor {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Receipt(receipt) => self.book(receipt),
-            Event::Status(status) => self.roster.hear(status),
-            Event::Trouble(cause) => self.roster.note_trouble(cause),
+            Event::BatchResult(result) => self.record_result(result),
+            Event::Status(status) => self.workers.hear(status),
+            Event::Trouble(cause) => self.workers.note_trouble(cause),
             Event::Drained(batches) => {
                 let lost =
                     self.out.values().filter(|out| out.batch.is_some_and(|batch| batch <= batches));
@@ -120,18 +129,21 @@ impl ClusterExecutor {
         }
     }
 
-    fn book(&mut self, Receipt { batch, worker, seconds, fates }: Receipt) {
+    fn record_result(&mut self, BatchResult { batch, worker, seconds, fates }: BatchResult) {
         let mut played = 0;
         for (id, fate) in fates {
             // The first result stands.
             let Some(out) = self.out.get(&id) else { continue };
             match fate {
                 // It has gone out again since, so this is old news.
-                Fate::Returned | Fate::Failed(_) if out.batch != Some(batch) => {}
-                Fate::Returned => self.send(vec![out.spec.clone()]),
-                Fate::Failed(cause) => self.fail(id, &format!("{cause} ({worker})")),
-                Fate::Played { outcome, tape } => {
-                    match read_tape(&tape).filter(|_| fits(&outcome, &out.spec)) {
+                MatchStatus::Returned | MatchStatus::Failed(_) if out.batch != Some(batch) => {}
+                MatchStatus::Returned => self.send(vec![out.spec.clone()]),
+                MatchStatus::Failed(cause) => self.fail(id, &format!("{cause} ({worker})")),
+                MatchStatus::Played { outcome, tape } => {
+                    let game = self.registry.find(out.spec.rules.game());
+                    let fits =
+                        game.is_ok_and(|game| check_outcome(game, &out.spec, &outcome).is_ok());
+                    match read_answers(&tape).filter(|_| fits) {
                         Some(tape) => {
                             played += 1;
                             self.finish(id, Ok(Played::new(outcome, tape)));
@@ -145,7 +157,7 @@ impl ClusterExecutor {
             let each = seconds / played as f64;
             self.seconds_a_match =
                 Some(self.seconds_a_match.map_or(each, |mean| 0.8 * mean + 0.2 * each));
-            self.roster.credit(&worker, played);
+            self.workers.credit(&worker, played);
         }
     }
 
@@ -153,14 +165,14 @@ impl ClusterExecutor {
     fn fail(&mut self, id: MatchId, cause: &str) {
         let Some(out) = self.out.get_mut(&id) else { return };
         out.failures += 1;
-        if out.failures < MOST_TRIES {
+        if out.failures < MAX_TRIES {
             let spec = out.spec.clone();
             return self.send(vec![spec]);
         }
         self.finish(
             id,
             Err(MatchError::Abandoned(format!(
-                "it failed {MOST_TRIES} times, the last time because {cause}"
+                "it failed {MAX_TRIES} times, the last time because {cause}"
             ))),
         );
     }
@@ -171,34 +183,23 @@ impl ClusterExecutor {
     }
 }
 
-fn read_tape(text: &str) -> Option<Tape> {
-    Tape::from_bytes(&BASE64_STANDARD.decode(text).ok()?)
-}
-
-/// A result that does not would damage the database.
-fn fits(outcome: &Outcome, spec: &MatchSpec) -> bool {
-    let seats = spec.seats.len();
-    let seating =
-        find_game(spec.rules.game()).ok().and_then(|game| game.seating(&spec.rules, seats).ok());
-    [outcome.scores.len(), outcome.faults.len()] == [seats; 2]
-        && seating.is_some_and(|seating| {
-            outcome.scores.iter().all(|score| (0.0..=seating.best_score).contains(&score.0))
-        })
+fn read_answers(text: &str) -> Option<RecordedAnswers> {
+    RecordedAnswers::from_bytes(&BASE64_STANDARD.decode(text).ok()?)
 }
 
 impl Executor for ClusterExecutor {
     fn capacity(&self) -> usize {
-        (self.slots() * BATCHES_A_SLOT * self.batch_size()).min(MOST_OUT)
+        (self.slots() * BATCHES_A_SLOT * self.batch_size()).min(MAX_PENDING)
     }
 
     fn submit(&mut self, spec: MatchSpec) -> Result<(), HostError> {
         if self.unsent.first().is_some_and(|first| first.rules != spec.rules) {
             self.flush();
         }
-        if spec.seats.iter().any(is_process) {
-            self.roster.warn_once(OWN_PACKAGES.into());
+        if spec.seats.iter().any(|entry| entry.language().is_process()) {
+            self.workers.warn_once(OWN_PACKAGES.into());
         }
-        self.out.insert(spec.id(), Out { spec: spec.clone(), batch: None, failures: 0 });
+        self.out.insert(spec.id(), PendingMatch { spec: spec.clone(), batch: None, failures: 0 });
         self.unsent.push(spec);
         if self.unsent.len() >= self.batch_size() {
             self.flush();
@@ -206,8 +207,8 @@ impl Executor for ClusterExecutor {
         Ok(())
     }
 
-    fn next(&mut self, patience: Duration) -> Result<Option<Finished>, HostError> {
-        let deadline = Instant::now() + patience;
+    fn next(&mut self, timeout: Duration) -> Result<Option<Finished>, HostError> {
+        let deadline = Instant::now() + timeout;
         while self.finished.is_empty() {
             self.flush();
             match self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
@@ -223,7 +224,7 @@ impl Executor for ClusterExecutor {
 
     fn activity(&mut self) -> Activity {
         if self.latest.0.elapsed() > REFRESH {
-            self.latest = (Instant::now(), self.roster.activity(), self.roster.slots());
+            self.latest = (Instant::now(), self.workers.activity(), self.workers.slots());
         }
         let activity = self.latest.1.clone();
         self.latest.1.warnings.clear();

@@ -12,50 +12,51 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use crate::Setback;
-use crate::access::PATIENCE;
-use crate::depot::{Depot, Queue, is_hopeless};
+use crate::NatsError;
+use crate::connection_settings::REQUEST_TIMEOUT;
 use crate::messages::{
-    ANNOUNCEMENTS, Announcement, Batch, Label, Order, PROTOCOL, Receipt, Status, pack, to_json,
+    ANNOUNCEMENTS, Announcement, Batch, BatchResult, EntryRef, MatchRequest, PROTOCOL, Status,
+    pack, to_json,
 };
+use crate::streams::{Queue, Streams, is_poison};
 
-const PULSE: Duration = Duration::from_secs(1);
-const MOST_AT_ONCE: usize = 256;
+const HEARTBEAT: Duration = Duration::from_secs(1);
+const MAX_AT_ONCE: usize = 256;
 
 pub(crate) enum Event {
-    Receipt(Receipt),
+    BatchResult(BatchResult),
     Status(Status),
-    /// Both queues were empty once so many batches had been sent. A match of those that has no receipt is lost.
+    /// Both queues were empty once so many batches had been sent. A match of those that has no result is lost.
     Drained(u64),
     /// What keeps the server from being used, or `None` once that has passed.
     Trouble(Option<String>),
 }
 
 /// A batch's number and its matches.
-type Parcel = (u64, Vec<MatchSpec>);
+type PendingBatch = (u64, Vec<MatchSpec>);
 
 pub(crate) struct Link {
-    depot: Depot,
-    batches: mpsc::UnboundedSender<Parcel>,
+    streams: Streams,
+    batches: mpsc::UnboundedSender<PendingBatch>,
     announcement: watch::Sender<Announcement>,
     tasks: JoinSet<()>,
 }
 
 impl Link {
-    pub(crate) async fn open(depot: Depot, events: Sender<Event>) -> Result<Self, Setback> {
+    pub(crate) async fn open(streams: Streams, events: Sender<Event>) -> Result<Self, NatsError> {
         // Listening comes first, so that nobody takes the new streams for abandoned.
-        let client = depot.client();
+        let client = streams.client();
         let (mut pings, mut statuses) = (
-            client.subscribe(depot.subject("ping")).await?,
-            client.subscribe(depot.subject("status")).await?,
+            client.subscribe(streams.subject("ping")).await?,
+            client.subscribe(streams.subject("status")).await?,
         );
         // What cannot be swept now is no concern of this contest.
-        let _ = depot.sweep().await;
-        if let Err(cause) = depot.create().await {
-            depot.remove().await;
+        let _ = streams.remove_abandoned().await;
+        if let Err(cause) = streams.create().await {
+            streams.remove().await;
             return Err(cause);
         }
-        let contest = depot.contest.clone();
+        let contest = streams.contest.clone();
         let (announcement, latest) = watch::channel(Announcement {
             protocol: PROTOCOL,
             contest,
@@ -63,9 +64,9 @@ impl Link {
             is_over: false,
         });
         let ((batches, unsent), mut tasks) = (mpsc::unbounded_channel(), JoinSet::new());
-        tasks.spawn(announce(depot.clone(), latest));
-        tasks.spawn(collect(depot.clone(), events.clone()));
-        tasks.spawn(dispatch(depot.clone(), unsent, events.clone()));
+        tasks.spawn(announce(streams.clone(), latest));
+        tasks.spawn(collect(streams.clone(), events.clone()));
+        tasks.spawn(dispatch(streams.clone(), unsent, events.clone()));
         tasks.spawn(async move {
             while let Some(reply) = pings.next().await.map(|ping| ping.reply) {
                 join_all(reply.map(|reply| client.publish(reply, "".into()))).await;
@@ -77,7 +78,7 @@ impl Link {
                     .map(|status| events.send(Event::Status(status)));
             }
         });
-        Ok(Self { depot, batches, announcement, tasks })
+        Ok(Self { streams, batches, announcement, tasks })
     }
 
     /// The matches have the same rules.
@@ -95,67 +96,67 @@ impl Link {
     /// Tells the workers, and clears the server.
     pub(crate) async fn close(&mut self) {
         self.tasks.shutdown().await;
-        let farewell = Announcement { is_over: true, ..self.announcement.borrow().clone() };
+        let last = Announcement { is_over: true, ..self.announcement.borrow().clone() };
         let clear = async {
-            let _ = self.depot.client().publish(ANNOUNCEMENTS, to_json(&farewell).into()).await;
-            self.depot.remove().await;
-            self.depot.sweep().await
+            let _ = self.streams.client().publish(ANNOUNCEMENTS, to_json(&last).into()).await;
+            self.streams.remove().await;
+            self.streams.remove_abandoned().await
         };
-        // Whatever is left goes with the next contest's sweep.
-        let _ = timeout(PATIENCE, clear).await;
+        // Whatever is left goes with the next contest's remove_abandoned.
+        let _ = timeout(REQUEST_TIMEOUT, clear).await;
     }
 }
 
-async fn announce(depot: Depot, mut latest: watch::Receiver<Announcement>) {
-    let client = depot.client();
+async fn announce(streams: Streams, mut latest: watch::Receiver<Announcement>) {
+    let client = streams.client();
     while latest.borrow().rules.is_empty() && latest.changed().await.is_ok() {}
     loop {
         let bytes = to_json(&*latest.borrow_and_update());
         if client.connection_state() == State::Connected {
             let _ = client.publish(ANNOUNCEMENTS, bytes.into()).await;
         }
-        let _ = timeout(PULSE, latest.changed()).await;
+        let _ = timeout(HEARTBEAT, latest.changed()).await;
     }
 }
 
-/// Reads receipts. A failure here is one that [`dispatch`] finds and reports too.
-async fn collect(depot: Depot, events: Sender<Event>) {
-    let read = async || -> Result<(), Setback> {
-        let consumer = depot.consumer(Queue::Results).await?;
+/// Reads results. A failure here is one that [`dispatch`] finds and reports too.
+async fn collect(streams: Streams, events: Sender<Event>) {
+    let read = async || -> Result<(), NatsError> {
+        let consumer = streams.consumer(Queue::Results).await?;
         loop {
             let mut messages =
-                consumer.batch().max_messages(MOST_AT_ONCE).expires(PULSE).messages().await?;
-            while let Some(message) = timeout(2 * PULSE, messages.next()).await?.transpose()? {
-                match depot.read(&message).await {
-                    Ok(receipt) => events.send(Event::Receipt(receipt))?,
-                    Err(_) if is_hopeless(&message) => {}
+                consumer.batch().max_messages(MAX_AT_ONCE).expires(HEARTBEAT).messages().await?;
+            while let Some(message) = timeout(2 * HEARTBEAT, messages.next()).await?.transpose()? {
+                match streams.read(&message).await {
+                    Ok(result) => events.send(Event::BatchResult(result))?,
+                    Err(_) if is_poison(&message) => {}
                     Err(_) => continue,
                 }
-                depot.settle(&message).await?;
+                streams.acknowledge(&message).await?;
             }
         }
     };
     while read().await.is_err() {
-        sleep(PULSE / 4).await;
+        sleep(HEARTBEAT / 4).await;
     }
 }
 
 /// Sends batches, and between times makes sure that the server still has what it should.
 async fn dispatch(
-    depot: Depot,
-    mut unsent: mpsc::UnboundedReceiver<Parcel>,
+    streams: Streams,
+    mut unsent: mpsc::UnboundedReceiver<PendingBatch>,
     events: Sender<Event>,
 ) {
-    let mut outbox = Outbox { depot, entries: HashMap::new(), in_hand: Vec::new() };
-    let (mut taken, mut is_troubled, mut pulse) = (0, false, interval(PULSE));
-    pulse.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut outbox = Outbox { streams, entries: HashMap::new(), unconfirmed: Vec::new() };
+    let (mut taken, mut is_troubled, mut heartbeat) = (0, false, interval(HEARTBEAT));
+    heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         let is_drained = tokio::select! {
-            count = unsent.recv_many(&mut outbox.in_hand, MOST_AT_ONCE), if !is_troubled => {
+            count = unsent.recv_many(&mut outbox.unconfirmed, MAX_AT_ONCE), if !is_troubled => {
                 taken += count as u64;
                 outbox.send().await.map(|()| false)
             }
-            _ = pulse.tick() => outbox.inspect(is_troubled).await,
+            _ = heartbeat.tick() => outbox.inspect(is_troubled).await,
         };
         let trouble = is_drained.as_ref().err().map(ToString::to_string);
         let was_troubled = std::mem::replace(&mut is_troubled, trouble.is_some());
@@ -168,50 +169,51 @@ async fn dispatch(
 }
 
 struct Outbox {
-    depot: Depot,
+    streams: Streams,
     /// Those that have been stored, by their objects' names.
     entries: HashMap<String, Entry>,
     /// Batches that the server has not confirmed.
-    in_hand: Vec<Parcel>,
+    unconfirmed: Vec<PendingBatch>,
 }
 
 impl Outbox {
-    async fn send(&mut self) -> Result<(), Setback> {
-        let (batches, entries): (Vec<_>, Vec<_>) = self.in_hand.iter().map(batch).unzip();
+    async fn send(&mut self) -> Result<(), NatsError> {
+        let (batches, entries): (Vec<_>, Vec<_>) = self.unconfirmed.iter().map(batch).unzip();
         for (label, entry) in
             batches.iter().flat_map(|batch| &batch.entries).zip(entries.into_iter().flatten())
         {
             if !self.entries.contains_key(&label.object) {
-                self.depot.put(&label.object, &pack(entry)).await?;
+                self.streams.put(&label.object, &pack(entry)).await?;
                 self.entries.insert(label.object.clone(), entry.clone());
             }
         }
-        let sent = join_all(batches.iter().map(|batch| self.depot.send(Queue::Work, batch))).await;
+        let sent =
+            join_all(batches.iter().map(|batch| self.streams.send(Queue::Work, batch))).await;
         let mut failed = sent.iter().map(Result::is_err);
-        self.in_hand.retain(|_| failed.next() == Some(true));
+        self.unconfirmed.retain(|_| failed.next() == Some(true));
         sent.into_iter().collect()
     }
 
-    /// Whether the queues are empty. After trouble it first mends the depot, as the server may have lost it.
-    async fn inspect(&mut self, is_troubled: bool) -> Result<bool, Setback> {
-        if self.depot.client().connection_state() != State::Connected {
+    /// Whether the queues are empty. After trouble it first mends the streams, as the server may have lost it.
+    async fn inspect(&mut self, is_troubled: bool) -> Result<bool, NatsError> {
+        if self.streams.client().connection_state() != State::Connected {
             return Err("the connection is lost".into());
         }
         if is_troubled {
-            self.depot.create().await?;
+            self.streams.create().await?;
             for (name, entry) in &self.entries {
-                if !self.depot.holds(name).await {
-                    self.depot.put(name, &pack(entry)).await?;
+                if !self.streams.holds(name).await {
+                    self.streams.put(name, &pack(entry)).await?;
                 }
             }
             self.send().await?;
         }
-        Ok(self.depot.backlog().await? == 0)
+        Ok(self.streams.backlog().await? == 0)
     }
 }
 
 /// With the entries that it labels.
-fn batch((number, specs): &Parcel) -> (Batch, Vec<&Entry>) {
+fn batch((number, specs): &PendingBatch) -> (Batch, Vec<&Entry>) {
     let (mut indices, mut entries) = (HashMap::new(), Vec::new());
     let mut orders = Vec::new();
     for spec in specs {
@@ -221,8 +223,12 @@ fn batch((number, specs): &Parcel) -> (Batch, Vec<&Entry>) {
                 entries.len() - 1
             })
         });
-        orders.push(Order { id: spec.id(), seed: spec.seed.text().into(), seats: seats.collect() });
+        orders.push(MatchRequest {
+            id: spec.id(),
+            seed: spec.seed.text().into(),
+            seats: seats.collect(),
+        });
     }
-    let labels = entries.iter().map(|entry| Label::new(entry)).collect();
+    let labels = entries.iter().map(|entry| EntryRef::new(entry)).collect();
     (Batch { number: *number, rules: (&specs[0].rules).into(), entries: labels, orders }, entries)
 }

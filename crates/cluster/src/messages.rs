@@ -34,12 +34,12 @@ pub(crate) struct Batch {
     /// Counted from 1.
     pub(crate) number: u64,
     pub(crate) rules: RulesRecord,
-    pub(crate) entries: Vec<Label>,
-    pub(crate) orders: Vec<Order>,
+    pub(crate) entries: Vec<EntryRef>,
+    pub(crate) orders: Vec<MatchRequest>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Label {
+pub(crate) struct EntryRef {
     pub(crate) name: String,
     pub(crate) file_name: String,
     /// Its content hash, which is its name in the object store.
@@ -47,7 +47,7 @@ pub(crate) struct Label {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Order {
+pub(crate) struct MatchRequest {
     pub(crate) id: MatchId,
     pub(crate) seed: String,
     /// Indices into [`Batch::entries`].
@@ -56,18 +56,18 @@ pub(crate) struct Order {
 
 /// What became of a batch.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Receipt {
+pub(crate) struct BatchResult {
     pub(crate) batch: u64,
     pub(crate) worker: String,
     /// The time that its matches took.
     pub(crate) seconds: f64,
-    pub(crate) fates: Vec<(MatchId, Fate)>,
+    pub(crate) fates: Vec<(MatchId, MatchStatus)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Fate {
-    /// The tape is in Base64.
+pub(crate) enum MatchStatus {
+    /// `tape` has the recorded answers, in Base64.
     Played { outcome: Outcome, tape: String },
     /// This counts as a try.
     Failed(String),
@@ -75,9 +75,9 @@ pub(crate) enum Fate {
     Returned,
 }
 
-impl Label {
+impl EntryRef {
     pub(crate) fn new(entry: &Entry) -> Self {
-        let object = entry.content_hash().iter().map(|byte| format!("{byte:02x}")).collect();
+        let object = hex::encode(entry.content_hash());
         Self { name: entry.name().into(), file_name: entry.file_name().into(), object }
     }
 

@@ -1,10 +1,12 @@
 //! Reading files that strangers made.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
 
 /// Reads a regular file of at most `limit` bytes. Pipes and devices, which may never end, are
 /// refused.
@@ -29,41 +31,37 @@ pub fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-const MOST_FOLDER_ITEMS: usize = 5000;
-const LARGEST_FOLDER: u64 = 64 << 20;
+const MAX_FOLDER_ITEMS: usize = 5000;
+const MAX_FOLDER_BYTES: u64 = 64 << 20;
 
 /// The files of a bot's folder. Hidden ones, caches and Python environments are left out, and so
 /// are links, which could lead to anything on the host.
 pub(crate) fn read_folder(root: &Path) -> io::Result<BTreeMap<String, Vec<u8>>> {
-    let (mut files, mut pending) = (BTreeMap::new(), vec![String::new()]);
-    let (mut items, mut bytes) = (0, 0);
-    while let Some(folder) = pending.pop() {
-        for item in fs::read_dir(root.join(&folder))? {
-            let item = item?;
-            let not_text = |name: OsString| {
-                io::Error::other(format!("the name {folder}{} is not UTF-8", name.display()))
-            };
-            let (name, kind) =
-                (item.file_name().into_string().map_err(not_text)?, item.file_type()?);
-            let is_environment =
-                ["pyvenv.cfg", "conda-meta"].iter().any(|mark| item.path().join(mark).exists());
-            if name.starts_with('.') || name == "__pycache__" || is_environment {
-                continue;
-            } else if kind.is_dir() {
-                pending.push(format!("{folder}{name}/"));
-            } else if kind.is_file() {
-                let about = |cause| io::Error::other(format!("{folder}{name}: {cause}"));
-                let file = read_file(&item.path(), LARGEST_FOLDER).map_err(about)?;
-                bytes += file.len() as u64;
-                files.insert(format!("{folder}{name}"), file);
-            }
-            items += 1;
-            if items > MOST_FOLDER_ITEMS || bytes > LARGEST_FOLDER {
-                let megabytes = LARGEST_FOLDER >> 20;
-                return Err(io::Error::other(format!(
-                    "a folder holds at most {MOST_FOLDER_ITEMS} files and {megabytes} MiB"
-                )));
-            }
+    let is_wanted = |item: &DirEntry| {
+        let name = item.file_name();
+        let is_environment =
+            ["pyvenv.cfg", "conda-meta"].iter().any(|mark| item.path().join(mark).exists());
+        !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__" && !is_environment
+    };
+    let (mut files, mut bytes) = (BTreeMap::new(), 0);
+    for (count, item) in
+        WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted).enumerate()
+    {
+        let item = item?;
+        let path = item.path().strip_prefix(root).map_err(io::Error::other)?;
+        let not_text = || io::Error::other(format!("the name {} is not UTF-8", path.display()));
+        let name = path.to_str().ok_or_else(not_text)?;
+        if item.file_type().is_file() {
+            let about = |cause| io::Error::other(format!("{name}: {cause}"));
+            let file = read_file(item.path(), MAX_FOLDER_BYTES).map_err(about)?;
+            bytes += file.len() as u64;
+            files.insert(name.into(), file);
+        }
+        if count >= MAX_FOLDER_ITEMS || bytes > MAX_FOLDER_BYTES {
+            let megabytes = MAX_FOLDER_BYTES >> 20;
+            return Err(io::Error::other(format!(
+                "a folder holds at most {MAX_FOLDER_ITEMS} files and {megabytes} MiB"
+            )));
         }
     }
     Ok(files)

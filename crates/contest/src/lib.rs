@@ -1,37 +1,102 @@
-//! Hilltop's use cases: load entries, check them, play them against each other, and keep and
+//! Hilltop's use cases: gather entries, check them, play them against each other, and keep and
 //! verify the results.
 //!
-//! Nothing here prints. The command line decides how results and progress look.
+//! ```
+//! use std::ops::ControlFlow;
+//! use std::sync::Arc;
+//!
+//! use hilltop_contest::{Contest, Plan, Store, Submissions};
+//! use hilltop_engine::Rules;
+//! use hilltop_runner::{LocalExecutor, Referee, Registry, Runtimes};
+//!
+//! let (game, registry) = (hilltop_codebots::GAME, Registry::new([hilltop_codebots::GAME])?);
+//! let referee = Arc::new(Referee::with_registry(Runtimes::new(Default::default()), registry.clone()));
+//! let rules = Rules::new(game.info(), None, &[("turns", "10")])?;
+//!
+//! let mut submissions = Submissions::gather(game, &["example:all".into()])?;
+//! submissions.check(&referee, game, &rules)?;
+//! let store = Store::temporary_with(registry)?;
+//! let contest = Contest::enter(&store, Plan::new(rules, submissions.entrants()?))?;
+//! let executor = &mut LocalExecutor::new(referee, None)?;
+//! let (report, _) = contest.run(executor, &mut |_| ControlFlow::Continue(()))?;
+//! assert_eq!((report.rounds, report.standings.len()), (10, 7));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The `hilltop` crate does all that in one call. Nothing here prints.
 
 mod compare;
 mod contest;
-mod entries;
+mod contest_spec;
+mod dispatcher;
+mod entrant;
 mod error;
-mod feed;
+mod examples;
 mod files;
-mod inquiry;
-mod ledger;
-mod play;
+mod limits;
+mod match_inspector;
+mod matches;
+mod plan;
 mod report;
 mod run;
+mod seed;
+mod single_match;
+mod standings_builder;
 mod store;
 mod stored_match;
+mod submission;
+mod submissions;
+mod summary_text;
 mod verify;
-mod wording;
 
-pub use compare::{Comparison, Trial, Version};
-pub use contest::{Contest, MOST_GAMES, Plan, random_seed, read_seed};
-pub use entries::{Entrant, Field, Submission};
+pub use compare::{Comparison, ComparisonPlan, Version};
+pub use contest::Contest;
+pub use dispatcher::{OnProgress, Progress};
+pub use entrant::Entrant;
 pub use error::Error;
-pub use feed::{Progress, Watcher};
+pub use examples::{ALL_EXAMPLES, example_reference, find_examples};
 pub use files::read_file;
 pub use hilltop_tournament::{Record, Verdict};
-pub use inquiry::{Divergence, Inquiry, Moment};
+pub use limits::MAX_ROUNDS;
+pub use match_inspector::{Divergence, LoggedDecision, MatchInspector};
+pub use matches::{MatchReport, Matches};
+pub use plan::{Plan, matches_per_round};
 pub use report::{
-    FirstFault, HeadToHead, MatchReport, Matches, Neighbours, Report, SeatScore, Settling,
-    Standing, Unscored,
+    FirstFault, HeadToHead, Neighbours, Report, SeatScore, Settling, Standing, Unscored,
 };
-pub use run::Effort;
+pub use run::MatchCounts;
+pub use seed::{random_seed, read_seed};
 pub use store::{SavedVersion, Store};
 pub use stored_match::StoredMatch;
+pub use submission::Submission;
+pub use submissions::Submissions;
+pub use summary_text::describe_rules;
 pub use verify::{Discrepancy, Verification};
+
+/// The released name of [`MAX_ROUNDS`].
+#[deprecated = "use `MAX_ROUNDS`"]
+pub const MOST_GAMES: u32 = MAX_ROUNDS;
+
+/// The released name of [`MatchCounts`].
+#[deprecated = "use `MatchCounts`"]
+pub type Effort = MatchCounts;
+
+/// The released name of [`Submissions`].
+#[deprecated = "use `Submissions`"]
+pub type Field = Submissions;
+
+/// The released name of [`MatchInspector`].
+#[deprecated = "use `MatchInspector`"]
+pub type Inquiry<'a> = MatchInspector<'a>;
+
+/// The released name of [`LoggedDecision`].
+#[deprecated = "use `LoggedDecision`"]
+pub type Moment = LoggedDecision;
+
+/// The released name of [`ComparisonPlan`].
+#[deprecated = "use `ComparisonPlan`"]
+pub type Trial = ComparisonPlan;
+
+/// The released name of [`OnProgress`].
+#[deprecated = "use `OnProgress`"]
+pub type Watcher<'a> = OnProgress<'a>;

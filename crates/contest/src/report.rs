@@ -1,28 +1,32 @@
 //! The results of a contest. As JSON, this is what `run --format json` prints.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use hilltop_engine::{FaultKind, FaultRecord, MatchId, Rules, Score};
+use hilltop_engine::{FaultKind, MatchId, Rules};
 use hilltop_tournament::{Record, Verdict};
-use serde::ser::{Error as _, SerializeSeq};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use crate::contest::Terms;
-use crate::store::Row;
-use crate::{Contest, Error};
+use crate::Matches;
 
+/// The results of a contest, or of one match.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
+    /// The game, its edition and its options.
     #[serde(flatten)]
     pub rules: Rules,
+    /// With this seed, the contest repeats.
     pub seed: String,
-    /// Rounds that count.
+    /// The whole rounds that count.
+    pub rounds: u32,
+    /// The released name of `rounds`.
+    #[deprecated = "use `rounds`"]
     pub games: u32,
     /// False if it was stopped before its end.
     pub complete: bool,
     /// Best first.
     pub standings: Vec<Standing>,
+    /// Set for a contest that stops once it is settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settling: Option<Settling>,
     /// Each pair that met, the higher in the standings first.
@@ -32,13 +36,16 @@ pub struct Report {
     pub seat_scores: Vec<SeatScore>,
     /// The entries that were left out because they have errors.
     pub skipped: Vec<String>,
+    /// The matches that could not be played.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unscored: Vec<Unscored>,
     /// The mean of each of the game's own figures.
     pub figures: BTreeMap<String, f64>,
+    /// The matches that count.
     pub matches: Matches,
     #[serde(skip)]
-    pub(crate) planned_games: u32,
+    pub(crate) planned_rounds: u32,
+    /// The most that a seat can score.
     #[serde(skip)]
     pub best_score: f64,
     /// How many matches a real clock had a say in.
@@ -46,30 +53,39 @@ pub struct Report {
     pub(crate) clocked: usize,
 }
 
+/// One entry's row of the standings.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Entries that the games do not separate have the same.
+    /// Entries that the rounds do not separate have the same.
     pub rank: usize,
     /// The best and the worst that are left by the entries that this one is separated from.
     pub possible_ranks: [usize; 2],
+    /// The entry's name.
     pub name: String,
     /// The mean over the entry's matches.
     pub score: f64,
     /// The ends of the 95% interval of `score`.
     pub low: Option<f64>,
+    /// The upper end of that interval.
     pub high: Option<f64>,
+    /// Its faults in all its matches.
     pub faults: u64,
+    /// How many matches it played.
     pub matches: usize,
     /// Bradley-Terry, on the Elo scale, where a match seats only some entries.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<i32>,
+    /// Who wrote it, if that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
+    /// Where it was published.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
+    /// How many faults it had of each kind.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fault_kinds: BTreeMap<FaultKind, u64>,
+    /// Set if it had any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_fault: Option<FirstFault>,
 }
@@ -81,11 +97,16 @@ pub struct FirstFault {
     /// An index into [`Report::matches`].
     #[serde(rename = "match")]
     pub match_index: usize,
+    /// Counted from 0.
     pub turn: u32,
+    /// What sort of fault it was.
     pub kind: FaultKind,
+    /// One line, and perhaps a stack trace under it.
     pub message: String,
+    /// The seed of that match.
     #[serde(skip)]
     pub seed: String,
+    /// The names of its entries, by seat.
     #[serde(skip)]
     pub seats: Vec<String>,
 }
@@ -94,28 +115,41 @@ pub struct FirstFault {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Settling {
+    /// Mean scores that differ by less count as equal.
     pub margin: f64,
+    /// Whether each pair of neighbours is separated or equal.
     pub settled: bool,
     /// Each row of the standings with the next.
     pub neighbours: Vec<Neighbours>,
 }
 
+/// Two entries that are next to each other in the standings.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Neighbours {
+    /// The name of the one with the higher mean.
     pub above: String,
+    /// The other's name.
     pub below: String,
+    /// What the rounds say of the one above.
     pub verdict: Verdict,
+    /// How much higher its mean is.
     pub difference: f64,
+    /// The lower end of the interval of `difference`.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
 }
 
+/// How two entries did in the matches that they shared.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct HeadToHead {
+    /// The name of the one that is higher in the standings.
     pub entry: String,
+    /// The other's name.
     pub opponent: String,
+    /// From the side of `entry`.
     #[serde(flatten)]
     pub record: Record,
 }
@@ -124,8 +158,11 @@ pub struct HeadToHead {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SeatScore {
+    /// The mean over all matches.
     pub score: f64,
+    /// The lower end of its 95% interval, or `None` after one round.
     pub low: Option<f64>,
+    /// The upper end.
     pub high: Option<f64>,
 }
 
@@ -133,107 +170,16 @@ pub struct SeatScore {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Unscored {
+    /// The hash of all that decides the match.
     pub id: MatchId,
     /// Counted from 1.
     pub round: u32,
+    /// The match's own seed.
     pub seed: String,
+    /// The names of its entries, by seat.
     pub seats: Vec<String>,
+    /// Why it has no result.
     pub cause: String,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct MatchReport {
-    pub id: MatchId,
-    /// With this seed and these seats, `play` plays the same match.
-    pub seed: String,
-    pub seats: Vec<String>,
-    pub scores: Vec<Score>,
-    #[serde(serialize_with = "totals")]
-    pub faults: Vec<FaultRecord>,
-    /// False if a real clock decided something.
-    pub reproducible: bool,
-    pub figures: BTreeMap<String, u64>,
-}
-
-fn totals<S: Serializer>(records: &[FaultRecord], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(records.iter().map(FaultRecord::total))
-}
-
-impl MatchReport {
-    /// `None` if the entry has no seat.
-    pub fn score_of(&self, name: &str) -> Option<f64> {
-        Some(self.scores[self.seats.iter().position(|seat| seat == name)?].0)
-    }
-
-    /// The entry's score less the best of the others', so below 0 if it lost.
-    pub fn lead_of(&self, name: &str) -> Option<f64> {
-        let others = self.seats.iter().zip(&self.scores).filter(|(seat, _)| *seat != name);
-        Some(self.score_of(name)? - others.map(|(_, score)| score.0).fold(0.0, f64::max))
-    }
-
-    /// `None` if the match has no result.
-    pub(crate) fn new(row: Row, terms: &Terms) -> Option<Self> {
-        let (seats, outcome) = (row.names(terms), row.outcome.ok()?);
-        Some(Self {
-            id: row.id,
-            seed: row.seed,
-            seats,
-            scores: outcome.scores,
-            faults: outcome.faults,
-            reproducible: outcome.reproducible,
-            figures: outcome.figures,
-        })
-    }
-}
-
-/// The matches that count, in schedule order. There may be millions, so they stay in the store.
-#[derive(Clone, Debug)]
-pub struct Matches {
-    count: usize,
-    single: Option<MatchReport>,
-    /// The contest, how many of its fixtures were read, and the rounds left out.
-    stored: Option<(Contest, u64, BTreeSet<u32>)>,
-}
-
-impl Matches {
-    pub(crate) fn single(played: Option<MatchReport>) -> Self {
-        Self { count: played.iter().len(), single: played, stored: None }
-    }
-
-    pub(crate) fn stored(
-        contest: Contest,
-        end: u64,
-        left_out: BTreeSet<u32>,
-        count: usize,
-    ) -> Self {
-        Self { count, single: None, stored: Some((contest, end, left_out)) }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Result<MatchReport, Error>> {
-        let stored =
-            self.stored.iter().flat_map(|(Contest { store, key, terms }, end, left_out)| {
-                let counts = |row: &Row| {
-                    !left_out.contains(&((row.position / terms.matches_per_round) as u32))
-                };
-                let report = move |row| counts(&row).then(|| MatchReport::new(row, terms))?;
-                store.rows(key, 0..*end).filter_map(move |row| row.map(report).transpose())
-            });
-        self.single.clone().map(Ok).into_iter().chain(stored)
-    }
-}
-
-impl Serialize for Matches {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.count))?;
-        self.iter()
-            .try_for_each(|played| list.serialize_element(&played.map_err(S::Error::custom)?))?;
-        list.end()
-    }
 }
 
 impl Report {
@@ -250,4 +196,8 @@ impl Report {
 pub(crate) fn rounded(value: f64) -> f64 {
     // Adding 0 turns -0 into 0.
     (value * 1e9).round() / 1e9 + 0.0
+}
+
+pub(crate) fn decimals(best_score: f64) -> usize {
+    if best_score <= 1.0 { 3 } else { 1 }
 }

@@ -4,109 +4,113 @@ use std::time::{Duration, Instant};
 
 use hilltop_runner::{Executor, MatchError};
 
-use crate::feed::{Feed, Step};
-use crate::ledger::Ledger;
-use crate::store::{Booking, Fate};
-use crate::{Contest, Error, Report, Watcher};
+use crate::dispatcher::{Dispatcher, Step};
+use crate::standings_builder::StandingsBuilder;
+use crate::store::{MatchStatus, MatchToSave};
+use crate::{Contest, Error, OnProgress, Report};
 
 /// This is the most finished work that a crash can cost.
 const SAVE_EVERY: Duration = Duration::from_millis(250);
-const LARGEST_SAVE: usize = 5000;
+const MAX_UNSAVED: usize = 5000;
 /// More than this many point to the machines, and not to single matches.
-const MOST_ABANDONED: u32 = 20;
+const MAX_ABANDONED: u32 = 20;
 
 /// What it took to get a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Effort {
+pub struct MatchCounts {
+    /// Matches that were played in this run.
     pub played: u64,
     /// Matches that the store held already.
     pub reused: u64,
 }
 
 impl Contest {
-    /// If `watcher` stops it, the report is of the whole rounds so far.
+    /// If `on_progress` stops it, the report is of the whole rounds so far.
     pub fn run(
         &self,
         executor: &mut dyn Executor,
-        watcher: Watcher,
-    ) -> Result<(Report, Effort), Error> {
+        on_progress: OnProgress,
+    ) -> Result<(Report, MatchCounts), Error> {
         self.store.forget_failures(&self.key)?;
-        let mut ledger = Ledger::new(&self.terms)?;
-        ledger.catch_up(self)?;
-        let effort = Effort { played: 0, reused: ledger.position() };
-        let mut run = Run { contest: self, ledger, unsaved: Vec::new(), effort, abandoned: 0 };
-        let played = run.play(&mut Feed::new(executor, &mut *watcher));
+        let mut standings = StandingsBuilder::new(&self.spec);
+        standings.catch_up(&self.store, &self.key)?;
+        let counts = MatchCounts { played: 0, reused: standings.position() };
+        let mut run = Run { contest: self, standings, unsaved: Vec::new(), counts, abandoned: 0 };
+        let played = run.play(&mut Dispatcher::new(executor, &mut *on_progress));
         // What was finished is kept even if something else failed.
         played.and(run.save())?;
-        Ok((run.ledger.into_report(self), run.effort))
+        Ok((run.standings.stored_report(&self.store, &self.key), run.counts))
     }
 }
 
 struct Run<'a> {
     contest: &'a Contest,
-    ledger: Ledger,
-    unsaved: Vec<Booking>,
-    effort: Effort,
+    standings: StandingsBuilder<'a>,
+    unsaved: Vec<MatchToSave>,
+    counts: MatchCounts,
     abandoned: u32,
 }
 
 impl Run<'_> {
-    fn play(&mut self, feed: &mut Feed<(u64, Vec<usize>)>) -> Result<(), Error> {
-        let Contest { store, terms, .. } = self.contest;
-        let (schedule, start) = (terms.schedule()?, self.ledger.position());
-        let rounds = (start / terms.matches_per_round) as u32..terms.games;
-        let fixtures = rounds.flat_map(|round| schedule.round(round));
-        let mut fixtures = (start..).zip(fixtures.skip((start % terms.matches_per_round) as usize));
+    fn play(&mut self, dispatcher: &mut Dispatcher<(u64, Vec<usize>)>) -> Result<(), Error> {
+        let Contest { store, spec: contest, .. } = self.contest;
+        let (schedule, start) = (contest.schedule(), self.standings.position());
+        let rounds = (start / contest.matches_per_round) as u32..contest.rounds;
+        let upcoming = rounds.flat_map(|round| schedule.round(round));
+        let mut upcoming =
+            (start..).zip(upcoming.skip((start % contest.matches_per_round) as usize));
         let mut saved = Instant::now();
 
-        while !self.ledger.is_complete() {
+        while !self.standings.is_complete() {
             let mut is_exhausted = false;
-            while feed.has_room() && self.unsaved.len() < LARGEST_SAVE {
-                let Some((position, fixture)) = fixtures.next() else {
+            while dispatcher.has_room() && self.unsaved.len() < MAX_UNSAVED {
+                let Some((position, next)) = upcoming.next() else {
                     is_exhausted = true;
                     break;
                 };
-                let spec = terms.spec(fixture.seed, &fixture.seats);
+                let spec = contest.match_spec(next.seed, &next.seats);
                 if store.holds(spec.id())? {
-                    self.effort.reused += 1;
-                    self.unsaved.push(Booking {
+                    self.counts.reused += 1;
+                    self.unsaved.push(MatchToSave {
                         position,
-                        seats: fixture.seats,
+                        seats: next.seats,
                         spec,
-                        fate: Fate::Stored,
+                        status: MatchStatus::Stored,
                     });
                 } else {
-                    feed.submit((position, fixture.seats), spec)?;
+                    dispatcher.submit((position, next.seats), spec)?;
                 }
             }
-            match feed.step(self.effort.played + self.effort.reused, terms.matches())? {
+            match dispatcher.step(self.counts.played + self.counts.reused, contest.matches())? {
                 Step::Stopped => break,
                 Step::Waiting => {}
                 Step::Ended(tags, spec, result) => {
-                    let fate = match result {
-                        Ok(played) => Fate::Played(played),
-                        Err(MatchError::Abandoned(cause)) if self.abandoned < MOST_ABANDONED => {
+                    let status = match result {
+                        Ok(played) => MatchStatus::Played(played),
+                        Err(MatchError::Abandoned(cause)) if self.abandoned < MAX_ABANDONED => {
                             self.abandoned += 1;
-                            Fate::Failed(cause)
+                            MatchStatus::Failed(cause)
                         }
                         Err(cause) => return Err(Error::in_match(&spec, cause)),
                     };
-                    self.effort.played += 1;
-                    self.unsaved.extend(tags.into_iter().map(|(position, seats)| Booking {
+                    self.counts.played += 1;
+                    self.unsaved.extend(tags.into_iter().map(|(position, seats)| MatchToSave {
                         position,
                         seats,
                         spec: spec.clone(),
-                        fate: fate.clone(),
+                        status: status.clone(),
                     }));
                 }
             }
-            if feed.is_idle() || saved.elapsed() >= SAVE_EVERY || self.unsaved.len() >= LARGEST_SAVE
+            if dispatcher.is_idle()
+                || saved.elapsed() >= SAVE_EVERY
+                || self.unsaved.len() >= MAX_UNSAVED
             {
                 self.save()?;
                 saved = Instant::now();
             }
-            if is_exhausted && feed.is_idle() {
+            if is_exhausted && dispatcher.is_idle() {
                 break;
             }
         }
@@ -116,8 +120,10 @@ impl Run<'_> {
     /// Results are read back from the store, where another run may have put its own first.
     fn save(&mut self) -> Result<(), Error> {
         if !self.unsaved.is_empty() {
-            self.contest.store.book(&self.contest.key, &std::mem::take(&mut self.unsaved))?;
-            self.ledger.catch_up(self.contest)?;
+            self.contest
+                .store
+                .save_matches(&self.contest.key, &std::mem::take(&mut self.unsaved))?;
+            self.standings.catch_up(&self.contest.store, &self.contest.key)?;
         }
         Ok(())
     }

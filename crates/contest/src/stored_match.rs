@@ -1,22 +1,25 @@
-//! One match of a store, found by its id and filmed.
+//! One match of a store, found by its id and recorded.
 
 use std::ops::ControlFlow;
 
 use hilltop_engine::text::shorten;
 use hilltop_engine::{MatchSpec, Outcome};
 use hilltop_replay::Replay;
-use hilltop_runner::{Referee, Staging, Tape, Turn};
+use hilltop_runner::{MatchOptions, RecordedAnswers, Referee, Turn};
 
 use crate::verify::difference;
 use crate::{Error, Store};
 
+/// A match as a database holds it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StoredMatch {
+    /// All that is needed to play it again.
     pub spec: MatchSpec,
+    /// How it ended then.
     pub outcome: Outcome,
     /// What its process bots answered.
-    tape: Tape,
+    answers: RecordedAnswers,
 }
 
 impl StoredMatch {
@@ -30,29 +33,47 @@ impl StoredMatch {
             )));
         };
         let (spec, outcome) = store.only_match(id, first..=last)?;
-        Ok(Self { tape: store.tape(spec.id())?, spec, outcome })
+        Ok(Self { answers: store.recorded_answers(spec.id())?, spec, outcome })
     }
 
-    /// `None` if the store has no result for this match.
+    /// `None` if the store has no result for this match. It is found even if the game had fewer
+    /// options then, and so gave it another id.
     pub fn of(store: &Store, spec: &MatchSpec) -> Result<Option<Self>, Error> {
-        store.holds(spec.id())?.then(|| Self::find(store, &spec.id().to_string())).transpose()
+        for rules in store.rules_like(&spec.rules)? {
+            let id = MatchSpec::new(rules, spec.seed.clone(), spec.seats.clone()).id();
+            if store.holds(id)? {
+                return Self::find(store, &id.to_string()).map(Some);
+            }
+        }
+        Ok(None)
     }
 
-    /// Process bots are played from the tape. A film that would show another result is refused.
+    /// The released name of [`Self::record_replay`].
+    #[deprecated = "use `record_replay`"]
     pub fn film(
         &self,
         referee: &Referee,
-        staging: Staging,
+        options: MatchOptions,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Replay, Error> {
-        let mut staging = staging;
-        staging.playback = Some(&self.tape);
-        let replay = referee.film(&self.spec, staging, on_turn);
+        self.record_replay(referee, options, on_turn)
+    }
+
+    /// Process bots are played from their recorded answers. A replay that would show another result is refused.
+    pub fn record_replay(
+        &self,
+        referee: &Referee,
+        options: MatchOptions,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<Replay, Error> {
+        let mut options = options;
+        options.playback = Some(&self.answers);
+        let replay = referee.record_replay(&self.spec, options, on_turn);
         let replay = replay.map_err(|cause| Error::in_match(&self.spec, cause))?;
         match difference(&self.outcome, replay.outcome()) {
             None => Ok(replay),
             Some(cause) => Err(Error::Refused(format!(
-                "match {} cannot be filmed as it was played: {cause}",
+                "match {} cannot be replayed as it was played: {cause}",
                 replay.id()
             ))),
         }

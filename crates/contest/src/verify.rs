@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed};
-use hilltop_runner::{Executor, Referee, Staging};
+use hilltop_runner::{Executor, MatchOptions, Referee};
 use serde::Serialize;
 
-use crate::feed::{Feed, Step};
-use crate::store::Row;
-use crate::{Contest, Error, Watcher};
+use crate::dispatcher::{Dispatcher, Step};
+use crate::store::MatchRow;
+use crate::{Contest, Error, OnProgress};
 
 /// As JSON, this is what `verify --format json` prints.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -16,7 +16,9 @@ use crate::{Contest, Error, Watcher};
 pub struct Verification {
     /// Whether nothing was found wrong, and nothing was cut short.
     pub ok: bool,
+    /// How many of the contest's matches the database holds.
     pub stored: u64,
+    /// How many were played again.
     pub replayed: u64,
     /// In schedule order.
     pub differing: Vec<Discrepancy>,
@@ -24,12 +26,17 @@ pub struct Verification {
     pub from_tape: Vec<MatchId>,
 }
 
+/// A stored match that does not hold up.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Discrepancy {
+    /// Its stored id.
     pub id: MatchId,
+    /// Its stored seed.
     pub seed: String,
+    /// The names of its entries, by seat.
     pub seats: Vec<String>,
+    /// What differs.
     pub cause: String,
     #[serde(skip)]
     position: u64,
@@ -43,9 +50,9 @@ impl Contest {
         sample: Option<(u64, Seed)>,
         referee: &Referee,
         executor: &mut dyn Executor,
-        watcher: Watcher,
+        on_progress: OnProgress,
     ) -> Result<Verification, Error> {
-        self.terms.rules.ensure_current(self.terms.game()?.info())?;
+        self.spec.rules.ensure_current(self.game()?.info())?;
         let mut found = Verification::default();
         let mut positions = self.check_schedule(&mut found)?;
         if let Some((size, seed)) = sample {
@@ -54,18 +61,18 @@ impl Contest {
             positions.sort_unstable();
         }
         let mut rows = positions.iter().flat_map(|&at| self.store.rows(&self.key, at..at + 1));
-        let mut feed = Feed::new(executor, &mut *watcher);
+        let mut dispatcher = Dispatcher::new(executor, &mut *on_progress);
         loop {
-            while feed.has_room()
+            while dispatcher.has_room()
                 && let Some(row) = rows.next().transpose()?
             {
-                let spec = self.terms.spec(Seed::new(&row.seed), &row.seats);
-                feed.submit(row, spec)?;
+                let spec = self.spec.match_spec(Seed::new(&row.seed), &row.seats);
+                dispatcher.submit(row, spec)?;
             }
-            if feed.is_idle() {
+            if dispatcher.is_idle() {
                 break;
             }
-            match feed.step(found.replayed, positions.len() as u64)? {
+            match dispatcher.step(found.replayed, positions.len() as u64)? {
                 Step::Stopped => break,
                 Step::Waiting => {}
                 Step::Ended(rows, spec, result) => {
@@ -84,12 +91,12 @@ impl Contest {
 
     /// Finds matches that were swapped for others. Gives the positions of the rest.
     fn check_schedule(&self, found: &mut Verification) -> Result<Vec<u64>, Error> {
-        let (schedule, per_round) = (self.terms.schedule()?, self.terms.matches_per_round);
+        let (schedule, per_round) = (self.spec.schedule(), self.spec.matches_per_round);
         if schedule.matches_per_round() as u64 != per_round {
             return Err(self.store.damaged("its rounds do not fit its entries"));
         }
         let (mut positions, mut round) = (Vec::new(), (0, schedule.round(0)));
-        for row in self.store.rows(&self.key, 0..self.terms.matches()) {
+        for row in self.store.rows(&self.key, 0..self.spec.matches()) {
             let row = row?;
             if row.position / per_round != round.0 {
                 round =
@@ -98,7 +105,7 @@ impl Contest {
             let due = &round.1[(row.position % per_round) as usize];
             let cause = if (&row.seats, &*row.seed) != (&due.seats, due.seed.text()) {
                 Some(format!("the schedule has another match here, with seed {}", due.seed.text()))
-            } else if row.id != self.terms.spec(due.seed.clone(), &due.seats).id() {
+            } else if row.id != self.spec.match_spec(due.seed.clone(), &due.seats).id() {
                 Some("it was not played with the stored rules and sources".into())
             } else {
                 row.outcome.as_ref().err().map(|cause| format!("it has no stored result: {cause}"))
@@ -114,7 +121,7 @@ impl Contest {
 
     fn judge(
         &self,
-        row: &Row,
+        row: &MatchRow,
         spec: &MatchSpec,
         replayed: &Outcome,
         referee: &Referee,
@@ -123,12 +130,12 @@ impl Contest {
         found.replayed += 1;
         let Ok(stored) = &row.outcome else { return Ok(()) };
         let Some(mut cause) = difference(stored, replayed) else { return Ok(()) };
-        let tape = self.store.tape(row.id)?;
-        if !tape.is_empty() {
-            let mut staging = Staging::default();
-            staging.playback = Some(&tape);
-            let taped = referee.play(spec, staging, |_| ControlFlow::Continue(()));
-            if taped.is_ok_and(|taped| difference(stored, &taped.outcome).is_none()) {
+        let answers = self.store.recorded_answers(row.id)?;
+        if !answers.is_empty() {
+            let mut options = MatchOptions::default();
+            options.playback = Some(&answers);
+            let replayed = referee.play(spec, options, |_| ControlFlow::Continue(()));
+            if replayed.is_ok_and(|replayed| difference(stored, &replayed.outcome).is_none()) {
                 found.from_tape.push(row.id);
                 return Ok(());
             }
@@ -139,9 +146,9 @@ impl Contest {
         Ok(())
     }
 
-    fn discrepancy(&self, row: &Row, cause: String) -> Discrepancy {
-        let Row { position, id, .. } = *row;
-        Discrepancy { id, seed: row.seed.clone(), seats: row.names(&self.terms), cause, position }
+    fn discrepancy(&self, row: &MatchRow, cause: String) -> Discrepancy {
+        let MatchRow { position, id, .. } = *row;
+        Discrepancy { id, seed: row.seed.clone(), seats: row.names(&self.spec), cause, position }
     }
 }
 

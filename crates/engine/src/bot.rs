@@ -19,6 +19,7 @@ pub trait Bot {
 pub struct Request<'a> {
     /// Messages that need no answer. They are delivered first, on the same budget.
     pub notices: &'a [String],
+    /// What the bot must answer. With `None`, only the notices are delivered.
     pub question: Option<&'a [u8]>,
     /// The most bytes that the answer may have.
     pub answer_size: usize,
@@ -27,16 +28,19 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// A request with no notices.
     pub fn new(question: Option<&'a [u8]>, answer_size: usize, allowance: Duration) -> Self {
         Self { notices: &[], question, answer_size, allowance }
     }
 
+    /// The same request, with these notices before its question.
     #[must_use]
     pub fn after(self, notices: &'a [String]) -> Self {
         Self { notices, ..self }
     }
 }
 
+/// All that came of one [`Request`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reply {
@@ -46,24 +50,27 @@ pub struct Reply {
     pub failure: Option<Fault>,
     /// Faults that the bot carried on from.
     pub faults: Vec<Fault>,
+    /// The lines that the bot logged.
     pub log: Vec<String>,
 }
 
 impl Reply {
     /// So many faults of one exchange keep their own message.
-    const MOST_DETAILED: usize = 3;
+    const MAX_DETAILED: usize = 3;
 
+    /// A reply with this answer and no fault.
     pub fn answered(answer: impl Into<Vec<u8>>) -> Self {
         Self { answer: Some(answer.into()), ..Self::default() }
     }
 
+    /// A reply with no answer.
     pub fn failed(failure: Fault) -> Self {
         Self { failure: Some(failure), ..Self::default() }
     }
 
     /// Adds to [`Self::faults`]. Once there are a few, it only counts, and calls no `message`.
     pub fn add_fault(&mut self, kind: FaultKind, message: impl FnOnce() -> String) {
-        let is_full = self.faults.len() >= Self::MOST_DETAILED;
+        let is_full = self.faults.len() >= Self::MAX_DETAILED;
         match self.faults.iter_mut().rfind(|fault| is_full && fault.kind == kind) {
             Some(fault) => fault.times = fault.times.saturating_add(1),
             None => self.faults.push(Fault::new(kind, message())),
@@ -77,6 +84,7 @@ impl Reply {
 pub struct HostError(String);
 
 impl HostError {
+    /// `message` says what failed.
     pub fn new(message: impl Into<String>) -> Self {
         Self(message.into())
     }
@@ -85,6 +93,7 @@ impl HostError {
 /// What the runtimes need to know in order to run a game's bots.
 #[derive(Debug)]
 pub struct Hosting {
+    /// How the bots are asked.
     pub protocol: Protocol,
     /// What each entry must declare, with the values that it may choose from.
     pub declarations: &'static [(&'static str, &'static [&'static str])],
@@ -92,6 +101,7 @@ pub struct Hosting {
     pub python_helper: &'static str,
 }
 
+/// The form of a game's questions and answers.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Protocol {

@@ -8,10 +8,15 @@ use crate::{Asset, MatchSpec, Protocol, Reply, SetupError};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Exchange {
+    /// Counted from 0.
     pub turn: u32,
+    /// The seat that was asked.
     pub seat: usize,
+    /// The messages that came before the question.
     pub notices: Vec<String>,
+    /// `None` if there were only notices.
     pub question: Option<Vec<u8>>,
+    /// What came of it.
     pub reply: Reply,
 }
 
@@ -21,17 +26,21 @@ pub struct Exchange {
 pub struct Decision {
     /// Which of the seat's pieces it was for, if the seat has several.
     pub unit: Option<u32>,
+    /// What the bot was sent.
     pub input: String,
+    /// `None` if it gave no answer.
     pub answer: Option<String>,
 }
 
 impl Decision {
+    /// Each argument is the field of that name.
     pub fn new(unit: Option<u32>, input: String, answer: Option<String>) -> Self {
         Self { unit, input, answer }
     }
 }
 
 impl Exchange {
+    /// One decision for a message, or one for each record of a batch.
     pub fn decisions(&self, protocol: &Protocol) -> Vec<Decision> {
         let (question, answer) = (self.question.as_deref(), self.reply.answer.as_deref());
         match protocol {

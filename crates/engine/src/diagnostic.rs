@@ -25,8 +25,11 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// How much it matters.
     pub severity: Severity,
+    /// What is wrong, in one line.
     pub message: String,
+    /// What to do about it.
     pub help: Option<String>,
     #[serde(flatten)]
     place: Option<Box<Place>>,
@@ -42,18 +45,22 @@ struct Place {
 }
 
 impl Diagnostic {
+    /// A finding that keeps the entry from playing.
     pub fn error(message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), help: None, place: None }
     }
 
+    /// A finding that the host should see too.
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
+    /// A finding for the author alone.
     pub fn lint(message: impl Into<String>) -> Self {
         Self { severity: Severity::Lint, ..Self::error(message) }
     }
 
+    /// Adds what to do about it.
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use crate::Language;
+
 /// A named source file, or a folder of them. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -117,6 +119,7 @@ impl Entry {
         Self { name: name.into(), source: Arc::clone(&self.source) }
     }
 
+    /// What the entry plays as.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -131,6 +134,12 @@ impl Entry {
         &self.source.extension
     }
 
+    /// The language, as the extension gives it.
+    pub fn language(&self) -> Language {
+        Language::of_extension(self.extension())
+    }
+
+    /// The file's content, or a folder's manifest.
     pub fn bytes(&self) -> &[u8] {
         &self.source.bytes
     }

@@ -1,12 +1,14 @@
 //! The life cycle that all games share.
 
+use crate::text::unknown;
 use crate::{
-    Asset, Debugger, Declared, Diagnostic, Edition, Entry, Film, HostError, Hosting, MatchSpec,
+    Asset, Debugger, Declared, Diagnostic, Edition, Entry, Frames, HostError, Hosting, MatchSpec,
     OptionInfo, Outcome, Players, Rules, scenario,
 };
 
 /// A game: its description, its checker and the way to begin a match.
 pub trait Game: Sync {
+    /// The fixed facts. [`GameDescription`](crate::GameDescription) makes them at run time.
     fn info(&self) -> &'static GameInfo;
 
     /// Everything that is wrong with, or doubtful about, an entry's source. For a hosted game
@@ -37,10 +39,12 @@ pub trait Game: Sync {
         Vec::new()
     }
 
+    /// What reads the files of `hilltop scenario`, if the game has any.
     fn scenario_reader(&self) -> Option<scenario::Reader> {
         None
     }
 
+    /// What `hilltop trace` and the workbench's debugger use, if the game has one.
     fn debugger(&self) -> Option<&dyn Debugger> {
         None
     }
@@ -81,9 +85,9 @@ pub trait Match {
     /// Plays one turn.
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError>;
 
-    /// Sets the scene and adds the first frame, before the first turn of a match that is filmed.
-    /// Each step then adds its frames to [`Players::film`].
-    fn begin_film(&mut self, film: &mut Film);
+    /// Sets the scene and adds the first frame. It is called before the first turn, if a replay is
+    /// being recorded. Each step then adds its frames to [`Players::frames`].
+    fn begin_film(&mut self, frames: &mut Frames);
 
     /// A hash of the whole position, for telling whether two playthroughs are the same.
     fn digest(&self) -> u64;
@@ -94,9 +98,12 @@ pub trait Match {
 pub enum Progress {
     /// `turn` of at most `turns` have been played.
     Playing {
+        /// The turns that have been played.
         turn: u32,
+        /// The most that the match can have.
         turns: u32,
     },
+    /// The match has ended.
     Over(Outcome),
 }
 
@@ -105,12 +112,15 @@ pub enum Progress {
 pub struct GameInfo {
     /// What the command line calls the game.
     pub name: &'static str,
+    /// What pages and reports call it.
     pub title: &'static str,
+    /// One line about it.
     pub summary: &'static str,
     /// The rules in a few sentences.
     pub brief: &'static [&'static str],
     /// The first is the default.
     pub editions: &'static [Edition],
+    /// What `--set` can change. A new option's default must leave the game as it was.
     pub options: &'static [OptionInfo],
     /// The option that holds the number of seats, if there is one.
     pub seats_option: Option<&'static str>,
@@ -130,19 +140,34 @@ pub struct GameInfo {
     pub demonstration_games: Option<u32>,
     /// A first bot in each language. The first is the default.
     pub starters: &'static [Starter],
-    /// What shows the game's films. The viewer calls `mount` in `renderer.js`.
+    /// What draws the game's frames. The viewer calls `mount` in `renderer.js`.
     pub renderer: &'static [Asset],
+}
+
+impl GameInfo {
+    /// The example with this name, in any letter case. The error lists the names.
+    pub fn example(&self, name: &str) -> Result<&'static Example, SetupError> {
+        let found = self.examples.iter().find(|example| example.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            let names: Vec<_> = self.examples.iter().map(|example| example.name).collect();
+            SetupError::new(unknown("example", name, &names))
+        })
+    }
 }
 
 /// A bot that is built into the binary.
 #[derive(Debug)]
 pub struct Example {
+    /// What follows `example:`.
     pub name: &'static str,
+    /// With no dot.
     pub extension: &'static str,
+    /// The whole file.
     pub source: &'static str,
 }
 
 impl Example {
+    /// The example as an entry with its name.
     pub fn entry(&self) -> Entry {
         Entry::new(self.name, self.extension, self.source)
     }
@@ -163,8 +188,11 @@ macro_rules! examples {
 /// What `hilltop new` writes.
 #[derive(Debug)]
 pub struct Starter {
+    /// What `--lang` calls it.
     pub language: &'static str,
+    /// With no dot.
     pub extension: &'static str,
+    /// The whole file.
     pub source: &'static str,
     /// Files that go beside it, by name.
     pub headers: &'static [(&'static str, &'static str)],
@@ -179,6 +207,7 @@ pub const C_HEADER: (&str, &str) = ("hilltop.h", include_str!("../c/hilltop.h"))
 pub struct SetupError(String);
 
 impl SetupError {
+    /// `message` says what is wrong, and if it can, what to do.
     pub fn new(message: impl Into<String>) -> Self {
         Self(message.into())
     }

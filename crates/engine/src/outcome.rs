@@ -35,6 +35,7 @@ impl Outcome {
         }
     }
 
+    /// Adds one of the figures that the game's description names.
     #[must_use]
     pub fn with_figure(mut self, name: &str, value: u64) -> Self {
         self.figures.insert(name.into(), value);

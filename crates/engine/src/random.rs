@@ -12,10 +12,12 @@ use crate::spec::hash_parts;
 pub struct Seed(String);
 
 impl Seed {
+    /// Any text will do.
     pub fn new(text: impl Into<String>) -> Self {
         Self(text.into())
     }
 
+    /// The text that it was made from.
     pub fn text(&self) -> &str {
         &self.0
     }

@@ -1,6 +1,6 @@
 //! Editions and options: what a game offers, and what was chosen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -11,17 +11,22 @@ use crate::{GameInfo, SetupError};
 /// A rule set that people choose.
 #[derive(Debug, Serialize)]
 pub struct Edition {
+    /// What `--edition` calls it.
     pub name: &'static str,
     /// Rises whenever a change alters any result.
     pub revision: u32,
+    /// One line about it.
     pub summary: &'static str,
 }
 
 /// A setting that `--set` can change.
 #[derive(Debug, Serialize)]
 pub struct OptionInfo {
+    /// What `--set` calls it.
     pub name: &'static str,
+    /// One line about it.
     pub summary: &'static str,
+    /// What it may be set to.
     #[serde(flatten)]
     pub values: OptionValues,
 }
@@ -31,8 +36,22 @@ pub struct OptionInfo {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum OptionValues {
-    Number { default: u32, min: u32, max: u32 },
-    Choice { default: &'static str, choices: &'static [&'static str] },
+    /// A whole number.
+    Number {
+        /// Its value unless it is set.
+        default: u32,
+        /// The least that it may be.
+        min: u32,
+        /// The most that it may be.
+        max: u32,
+    },
+    /// One of some words.
+    Choice {
+        /// Its value unless it is set.
+        default: &'static str,
+        /// All that it may be.
+        choices: &'static [&'static str],
+    },
 }
 
 /// The value of an option.
@@ -40,7 +59,9 @@ pub enum OptionValues {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
+    /// Of an [`OptionValues::Number`].
     Number(u32),
+    /// Of an [`OptionValues::Choice`].
     Choice(&'static str),
 }
 
@@ -63,6 +84,7 @@ impl fmt::Display for OptionValues {
 }
 
 impl OptionInfo {
+    /// Its value unless it is set.
     pub fn default_value(&self) -> Value {
         match self.values {
             OptionValues::Number { default, .. } => Value::Number(default),
@@ -93,11 +115,15 @@ pub struct RulesError(String);
 
 /// A game, one of its editions, and a valid value for each of its options.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "RulesRecord")]
 pub struct Rules {
     game: &'static str,
     edition: &'static str,
     revision: u32,
     options: BTreeMap<&'static str, Value>,
+    /// Options that the game gained after these rules were stored. They are at their defaults, and
+    /// are left out of JSON and of ids, so that stored matches keep theirs.
+    added_later: BTreeSet<&'static str>,
 }
 
 /// [`Rules`] as they were stored or sent, which this release may or may not know.
@@ -117,11 +143,13 @@ enum ValueRecord {
 }
 
 impl RulesRecord {
+    /// The game's name.
     pub fn game(&self) -> &str {
         &self.game
     }
 
     /// The rules keep their revision, so results of an earlier one can be read but not played.
+    /// An option that the game has gained since gets its default.
     pub fn resolve(&self, game: &GameInfo) -> Result<Rules, RulesError> {
         let text = |value: &ValueRecord| match value {
             ValueRecord::Number(number) => number.to_string(),
@@ -130,13 +158,22 @@ impl RulesRecord {
         let values: Vec<_> = self.options.values().map(text).collect();
         let names = self.options.keys().map(String::as_str);
         let settings: Vec<_> = names.zip(values.iter().map(String::as_str)).collect();
-        Ok(Rules { revision: self.revision, ..Rules::new(game, Some(&self.edition), &settings)? })
+        let offered = game.options.iter().map(|option| option.name);
+        let added_later = offered.filter(|&name| !self.options.contains_key(name)).collect();
+        let rules = Rules::new(game, Some(&self.edition), &settings)?;
+        Ok(Rules { revision: self.revision, added_later, ..rules })
+    }
+}
+
+impl From<Rules> for RulesRecord {
+    fn from(rules: Rules) -> Self {
+        Self::from(&rules)
     }
 }
 
 impl From<&Rules> for RulesRecord {
     fn from(rules: &Rules) -> Self {
-        let options = rules.options().map(|(name, value)| match value {
+        let options = rules.recorded_options().map(|(name, value)| match value {
             Value::Number(number) => (name.into(), ValueRecord::Number(number)),
             Value::Choice(choice) => (name.into(), ValueRecord::Choice(choice.into())),
         });
@@ -165,17 +202,43 @@ impl Rules {
             let option = option.ok_or_else(|| RulesError(unknown("option", name, &names)))?;
             options.insert(option.name, option.parse(text)?);
         }
-        Ok(Self { game: game.name, edition: chosen.name, revision: chosen.revision, options })
+        let (edition, revision, added_later) = (chosen.name, chosen.revision, BTreeSet::new());
+        Ok(Self { game: game.name, edition, revision, options, added_later })
     }
 
+    /// As [`Self::new`], for one match: an option that counts the seats defaults to `seats`.
+    pub fn for_match(
+        game: &GameInfo,
+        edition: Option<&str>,
+        settings: &[(&str, &str)],
+        seats: usize,
+    ) -> Result<Self, RulesError> {
+        let seats = seats.to_string();
+        let default = game.seats_option.map(|name| (name, seats.as_str()));
+        Self::new(game, edition, &[default.as_slice(), settings].concat())
+    }
+
+    /// Whether a match goes the same way under `other`, even if the game had fewer options then.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        (self.game, self.edition, self.revision, &self.options)
+            == (other.game, other.edition, other.revision, &other.options)
+    }
+
+    pub(crate) fn recorded_options(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        self.options().filter(|(name, _)| !self.added_later.contains(name))
+    }
+
+    /// The game's name.
     pub fn game(&self) -> &'static str {
         self.game
     }
 
+    /// The edition's name.
     pub fn edition(&self) -> &'static str {
         self.edition
     }
 
+    /// The revision of that edition.
     pub fn revision(&self) -> u32 {
         self.revision
     }

@@ -10,6 +10,7 @@ pub type ReadProgram<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 /// Reads the scenarios in a file.
 pub type Reader = fn(&[u8], ReadProgram) -> Result<Vec<Box<dyn Scenario>>, Vec<Problem>>;
 
+/// One position, with the states that are expected later.
 pub trait Scenario {
     /// Plays it in each of its editions, on the engine that contests use.
     fn play(&self) -> Vec<Verdict>;
@@ -19,8 +20,11 @@ pub trait Scenario {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
+    /// The scenario's name.
     pub name: String,
+    /// The edition that it was played in.
     pub edition: &'static str,
+    /// Whether every state was as expected.
     pub ok: bool,
     /// The states that were reached.
     pub checks: serde_json::Value,
@@ -30,6 +34,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// It is `ok` if there is no `difference`.
     pub fn new(
         name: String,
         edition: &'static str,
@@ -46,10 +51,12 @@ impl Verdict {
 pub struct Problem {
     /// The program that the diagnostic points into; `None` for the scenario file.
     pub program: Option<String>,
+    /// What is wrong, and where.
     pub diagnostic: Diagnostic,
 }
 
 impl Problem {
+    /// An error in the program with this name.
     pub fn in_program(program: String, diagnostic: Diagnostic) -> Self {
         Self { program: Some(program), diagnostic }
     }

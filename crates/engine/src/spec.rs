@@ -11,12 +11,16 @@ use crate::{Entry, Rules, Seed};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MatchSpec {
+    /// The game, its edition and its options.
     pub rules: Rules,
+    /// The source of all its chance.
     pub seed: Seed,
+    /// The entries, in seat order.
     pub seats: Vec<Entry>,
 }
 
 impl MatchSpec {
+    /// Each argument is the field of that name.
     pub fn new(rules: Rules, seed: Seed, seats: Vec<Entry>) -> Self {
         Self { rules, seed, seats }
     }
@@ -25,7 +29,7 @@ impl MatchSpec {
     pub fn id(&self) -> MatchId {
         let rules = &self.rules;
         let mut setting = format!("{} {} {}", rules.game(), rules.edition(), rules.revision());
-        setting.extend(rules.options().map(|(name, value)| format!(" {name}={value}")));
+        setting.extend(rules.recorded_options().map(|(name, value)| format!(" {name}={value}")));
         let seats =
             self.seats.iter().flat_map(|seat| [seat.name().as_bytes(), seat.content_hash()]);
         let parts = [setting.as_bytes(), self.seed.text().as_bytes()].into_iter().chain(seats);
@@ -39,10 +43,12 @@ impl MatchSpec {
 pub struct MatchId(u128);
 
 impl MatchId {
+    /// Undoes [`Self::to_bytes`].
     pub fn from_bytes(bytes: [u8; 16]) -> Self {
         Self(u128::from_be_bytes(bytes))
     }
 
+    /// The id as the database keeps it.
     pub fn to_bytes(self) -> [u8; 16] {
         self.0.to_be_bytes()
     }

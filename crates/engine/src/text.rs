@@ -65,14 +65,14 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
-/// As in "1 game" and "2 games".
+/// As in "1 round" and "2 rounds".
 pub fn counted(count: impl std::fmt::Display, one: &str, many: &str) -> String {
     let count = count.to_string();
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
 /// Comparing takes quadratic time, and nobody types so long a word.
-const LONGEST_SLIP: usize = 100;
+const MAX_TYPO_LENGTH: usize = 100;
 
 /// The choice that `word` is most likely a slip for, ignoring case.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -81,7 +81,7 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
     let allowed = if length < 2 { 0 } else { length.div_ceil(3).min(3) };
     choices
         .into_iter()
-        .filter(|choice| length <= LONGEST_SLIP && choice.len() <= 4 * LONGEST_SLIP)
+        .filter(|choice| length <= MAX_TYPO_LENGTH && choice.len() <= 4 * MAX_TYPO_LENGTH)
         .map(|choice| (strsim::osa_distance(&word, &choice.to_lowercase()), choice))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

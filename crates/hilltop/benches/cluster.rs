@@ -12,16 +12,16 @@ use serde_json::Value;
 use crate::common::{hilltop, judge, median, time};
 
 const CONTESTS: [(&str, &str, Option<f64>); 3] = [
-    ("Code Bots", "run codebots --games 200", Some(85.0)),
+    ("Code Bots", "run codebots --rounds 200", Some(85.0)),
     (
         "Worker Wars duels",
-        "run workerwars example:Avenger example:Duellist --games 1500",
+        "run workerwars example:Avenger example:Duellist --rounds 1500",
         Some(50.0),
     ),
     // These take no time, so they show the most that the coordinator and the server can pass.
     (
         "empty matches",
-        "run codebots example:Pebble example:Turret --set turns=1 --set copies=1 --games 50000",
+        "run codebots example:Pebble example:Turret --set turns=1 --set copies=1 --rounds 50000",
         None,
     ),
 ];

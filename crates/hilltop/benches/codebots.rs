@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use crate::common::{Timed, hilltop, judge, median, time};
 
-/// In 10 games of 5,000 turns with 50 copies, for each entry.
+/// In 10 rounds of 5,000 turns with 50 copies, for each entry.
 const BOT_TURNS: f64 = 10.0 * 5000.0 * 50.0;
 
 const JAR_SLICE: Duration = Duration::from_secs(3);
@@ -108,7 +108,7 @@ fn main() -> Result<()> {
         Ok([
             ours(&small, "--jobs 1")?,
             ours(&small, "--jobs 2")?,
-            ours(&large, "--jobs 1 --games 1")?,
+            ours(&large, "--jobs 1 --rounds 1")?,
         ])
     });
     let runs = runs.collect::<Result<Vec<_>>>()?;

@@ -51,7 +51,7 @@ fn build_settlers(folder: &TempDir) -> Result<Vec<PathBuf>> {
 fn ours(bots: &[PathBuf], copies: usize) -> Result<(f64, f64)> {
     let entries = bots.iter().cycle().take(bots.len() * copies);
     let timed =
-        time(hilltop("run deepsea --games 1 --jobs 1 --seed 1 --format json").args(entries))?;
+        time(hilltop("run deepsea --rounds 1 --jobs 1 --seed 1 --format json").args(entries))?;
     let report: Value = serde_json::from_str(&timed.stdout)?;
     Ok((
         timed.seconds * 1e9 / report["figures"]["decisions"].as_f64().context("no `decisions`")?,

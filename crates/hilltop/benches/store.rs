@@ -13,7 +13,7 @@ const DUELS: &str = "run workerwars example:Avenger example:Duellist --seed 1";
 fn main() -> Result<()> {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let cost = |round: usize| {
-        let line = format!("{DUELS} --games 1000");
+        let line = format!("{DUELS} --rounds 1000");
         let plain = time(&mut hilltop(&line))?;
         let stored = time(hilltop(&line).arg("--db").arg(folder.path().join(round.to_string())))?;
         ensure!(plain.stdout == stored.stdout, "storing changed the standings");
@@ -25,7 +25,7 @@ fn main() -> Result<()> {
 
     // Matches this short are quick to play, and as large to store as any with so many seats.
     let large = folder.path().join("large.db");
-    let line = "run codebots example:Pebble example:Turret --set turns=1 --set copies=1 --games 1000000 --db";
+    let line = "run codebots example:Pebble example:Turret --set turns=1 --set copies=1 --rounds 1000000 --db";
     let filled = time(hilltop(line).arg(&large))?;
     let size = File::open(&large)?.metadata()?.len() as f64 / 1e6;
     println!("  a million matches: played in {:.0} s, {size:.0} MB on disk", filled.seconds);

@@ -39,7 +39,7 @@ fn main() -> Result<()> {
         let node_seconds = serde_json::from_str::<Value>(&node.stdout)?["seconds"]
             .as_f64()
             .context("no `seconds`")?;
-        let line = format!("run workerwars --jobs 1 --games {} --seed {seed}", OUR_DUELS / 2.0);
+        let line = format!("run workerwars --jobs 1 --rounds {} --seed {seed}", OUR_DUELS / 2.0);
         let ours = time(hilltop(&line).args([&worker, &worker]))?;
         let (theirs, rate) = (NODE_DUELS / node_seconds, OUR_DUELS / ours.seconds);
         println!(

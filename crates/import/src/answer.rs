@@ -13,18 +13,30 @@ const PAGE_LABELS: [&str; 2] = ["css", "html"];
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Skip {
+    /// The API gave no text for it.
     #[error("the API sent no text for it")]
     NoBody,
+    /// There is no heading to name it from.
     #[error("it has no heading above its code")]
     NoHeading,
+    /// Its heading holds no usable name.
     #[error("its heading has no letter or digit to name a file with")]
     NoName,
+    /// It has no code block.
     #[error("it has no code block")]
     NoCode,
+    /// It is over a limit.
     #[error("its {part} has more than {largest} bytes, which is the limit")]
-    TooLarge { part: &'static str, largest: u64 },
+    TooLarge {
+        /// What is too large.
+        part: &'static str,
+        /// The limit, in bytes.
+        largest: u64,
+    },
+    /// Its HTML would take too long to parse.
     #[error("it has too many HTML tags or attributes")]
     TooMuchMarkup,
+    /// It is in this language, which the game does not play.
     #[error("it is in {0}, which the game does not play")]
     Language(&'static str),
 }

@@ -12,8 +12,8 @@ pub(crate) fn paste(id: &str, link: String, settings: &Settings) -> Result<Answe
 }
 
 pub(crate) fn file(url: &Url, link: String, settings: &Settings) -> Result<Answer, Error> {
-    let draft =
-        draft(url, settings).map_err(|cause| Error::Fetch { place: http::public(url), cause })?;
+    let draft = draft(url, settings)
+        .map_err(|cause| Error::Fetch { place: hilltop_credits::public_url(url), cause })?;
     let credit = Credit { author: None, author_link: None, link, licence: None };
     Ok(Answer { id: None, credit, draft: Ok(draft) })
 }

@@ -5,7 +5,7 @@ use std::fs::{self, DirEntry, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use crate::ledger::{self, Ledger, Record};
+use crate::manifest::{self, Manifest, Record};
 use crate::names::clash_key;
 use crate::{Answer, Credit, Draft, Error};
 
@@ -13,18 +13,24 @@ use crate::{Answer, Credit, Draft, Error};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
+    /// What was done with it.
     pub action: Action,
     /// Its name in the folder, unless it has no file.
     pub file: Option<String>,
+    /// Whose work it is.
     pub credit: Credit,
     /// Why it was skipped or kept, and what was guessed.
     pub notes: Vec<String>,
 }
 
+/// What an import did with one entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
+    /// There was no such file, so it was written.
     Added,
+    /// The source had changed, and the file had not been edited.
     Updated,
+    /// The file already matched its source.
     Unchanged,
     /// The file was edited here, and was left as it is.
     Kept,
@@ -37,6 +43,7 @@ pub enum Action {
 }
 
 impl Action {
+    /// What reports call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -65,8 +72,8 @@ struct Folder<'a> {
     path: &'a Path,
     source: &'a str,
     overwrite: bool,
-    ledger: Ledger,
-    /// The clash key of each name in the folder or the ledger.
+    manifest: Manifest,
+    /// The clash key of each name in the folder or the manifest.
     taken: HashSet<String>,
 }
 
@@ -79,15 +86,15 @@ pub(crate) fn write(
     let unwritable = |cause| Error::Write { path: path.into(), cause };
     fs::create_dir_all(path).map_err(unwritable)?;
     let _lock = lock(path).map_err(unwritable)?;
-    let ledger = Ledger::read(path)?;
-    let taken = taken_names(path, &ledger)?;
-    let mut folder = Folder { path, source, overwrite, ledger, taken };
+    let manifest = Manifest::read(path)?;
+    let taken = taken_names(path, &manifest)?;
+    let mut folder = Folder { path, source, overwrite, manifest, taken };
 
     let withdrawn = folder.withdrawn(&answers);
     let outcomes: Result<Vec<_>, _> =
         answers.into_iter().map(|answer| folder.take(answer)).collect();
     // What was written before a failure is recorded too.
-    let saved = folder.put(ledger::FILE, &folder.ledger.to_bytes(), true);
+    let saved = folder.put(manifest::FILE, &folder.manifest.to_bytes(), true);
     let outcomes = outcomes?;
     saved.map(|()| [outcomes, withdrawn].concat())
 }
@@ -101,9 +108,9 @@ fn lock(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-fn taken_names(path: &Path, ledger: &Ledger) -> Result<HashSet<String>, Error> {
+fn taken_names(path: &Path, manifest: &Manifest) -> Result<HashSet<String>, Error> {
     let listed = |item: io::Result<DirEntry>| Ok(clash_key(&item?.file_name().to_string_lossy()));
-    let recorded = ledger.files.keys().map(|file| Ok(clash_key(file)));
+    let recorded = manifest.files.keys().map(|file| Ok(clash_key(file)));
     fs::read_dir(path)
         .and_then(|items| items.map(listed).chain(recorded).collect())
         .map_err(|cause| Error::Read { path: path.into(), cause })
@@ -112,7 +119,7 @@ fn taken_names(path: &Path, ledger: &Ledger) -> Result<HashSet<String>, Error> {
 impl Folder<'_> {
     fn withdrawn(&self, answers: &[Answer]) -> Vec<Outcome> {
         let links: HashSet<_> = answers.iter().map(|answer| &answer.credit.link).collect();
-        (self.ledger.files.iter())
+        (self.manifest.files.iter())
             .filter(|(_, record)| record.source == self.source)
             .filter(|(file, record)| !links.contains(&record.credit.link) && self.has(file))
             .map(|(file, record)| Outcome {
@@ -125,7 +132,7 @@ impl Folder<'_> {
     }
 
     fn take(&mut self, Answer { id, credit, draft }: Answer) -> Result<Outcome, Error> {
-        let earlier = (self.ledger.files.iter())
+        let earlier = (self.manifest.files.iter())
             .find(|(_, record)| record.credit.link == credit.link)
             .map(|(file, record)| (file.clone(), record.clone()));
         match draft {
@@ -175,7 +182,7 @@ impl Folder<'_> {
             notes.push(format!("the name {} was taken", draft.name));
         }
         self.taken.insert(clash_key(&file));
-        self.ledger.files.insert(file.clone(), record);
+        self.manifest.files.insert(file.clone(), record);
         Ok(Outcome { action, file: Some(file), credit, notes })
     }
 
@@ -195,8 +202,8 @@ impl Folder<'_> {
         if self.has(file) {
             fs::remove_file(&path).map_err(|cause| Error::Write { path, cause })?;
         }
-        self.ledger.files.remove(file);
-        self.taken = taken_names(self.path, &self.ledger)?;
+        self.manifest.files.remove(file);
+        self.taken = taken_names(self.path, &self.manifest)?;
         Ok(())
     }
 
@@ -212,7 +219,7 @@ impl Folder<'_> {
         let (mut file, mut number) = (record.wanted.clone(), id.unwrap_or(2));
         while self.taken.contains(&clash_key(&file)) {
             let is_recorded = |known: &String| clash_key(known) == clash_key(&file);
-            if self.look(&file)? == same && !self.ledger.files.keys().any(is_recorded) {
+            if self.look(&file)? == same && !self.manifest.files.keys().any(is_recorded) {
                 return Ok((Action::Unchanged, file));
             }
             file = format!("{}-{number}.{}", draft.name, draft.extension);

@@ -6,17 +6,17 @@ use scraper::Html;
 use crate::Skip;
 
 /// A post has at most 65,536 characters, and escaping one takes up to six bytes.
-const LARGEST_BODY: usize = 512 << 10;
-const MOST_WORDS_IN_TAGS: usize = 20_000;
+const MAX_BODY_BYTES: usize = 512 << 10;
+const MAX_WORDS_IN_TAGS: usize = 20_000;
 /// At each tag, the parser may search or copy every open element and its attributes.
-const MOST_WORK: usize = 4_000_000;
+const MAX_WORK: usize = 4_000_000;
 
 pub(crate) fn parse(body: &str) -> Result<Html, Skip> {
-    if body.len() > LARGEST_BODY {
-        return Err(Skip::TooLarge { part: "text", largest: LARGEST_BODY as u64 });
+    if body.len() > MAX_BODY_BYTES {
+        return Err(Skip::TooLarge { part: "text", largest: MAX_BODY_BYTES as u64 });
     }
     let words = most_words_in_tags(body);
-    if words > MOST_WORDS_IN_TAGS || body.matches('<').count() * words > MOST_WORK {
+    if words > MAX_WORDS_IN_TAGS || body.matches('<').count() * words > MAX_WORK {
         return Err(Skip::TooMuchMarkup);
     }
     Ok(Html::parse_fragment(body))
@@ -41,7 +41,7 @@ fn most_words_in_tags(body: &str) -> usize {
 
 /// A field that the API has escaped, as one printable line of about `most` characters at most.
 pub(crate) fn unescape(text: &str, most: usize) -> String {
-    const LONGEST_ESCAPE: usize = "&#1114111;".len();
-    let html = Html::parse_fragment(&shorten(text, most * LONGEST_ESCAPE).replace('<', "&lt;"));
+    const MAX_ESCAPE_LENGTH: usize = "&#1114111;".len();
+    let html = Html::parse_fragment(&shorten(text, most * MAX_ESCAPE_LENGTH).replace('<', "&lt;"));
     printable(&shorten(&html.root_element().text().collect::<String>(), most))
 }

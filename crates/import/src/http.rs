@@ -10,7 +10,7 @@ use url::{Host, Url};
 
 use crate::compression::read_at_most;
 
-const MOST_REDIRECTS: u32 = 5;
+const MAX_REDIRECTS: u32 = 5;
 
 pub(crate) struct Reply {
     pub(crate) status: StatusCode,
@@ -46,7 +46,7 @@ fn agent(url: &Url, timeout: Duration) -> Agent {
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
         .https_only(url.scheme() == "https")
         .timeout_global(Some(timeout))
-        .max_redirects(MOST_REDIRECTS)
+        .max_redirects(MAX_REDIRECTS)
         .http_status_as_error(false)
         .accept_encoding("gzip, deflate")
         .user_agent(concat!("hilltop/", env!("CARGO_PKG_VERSION")));
@@ -67,13 +67,4 @@ pub(crate) fn below(base: &Url, path: &str) -> Url {
     let mut url = base.clone();
     url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
     url
-}
-
-/// `url` as it may be printed and published: with no user, password or fragment.
-pub(crate) fn public(url: &Url) -> String {
-    let mut url = url.clone();
-    // These fail only for a URL that has no place for a user.
-    let _ = (url.set_username(""), url.set_password(None));
-    url.set_fragment(None);
-    url.into()
 }

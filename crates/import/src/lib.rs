@@ -1,4 +1,16 @@
 //! Fetches entries from a URL, Pastebin or a Stack Exchange question, and writes them to a folder.
+//!
+//! ```
+//! # let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+//! # let url = format!("http://{}/Moth.js", server.server_addr());
+//! # std::thread::spawn(move || server.recv()?.respond(tiny_http::Response::from_string("go();")));
+//! // `url` ends in /Moth.js.
+//! let folder = tempfile::tempdir()?;
+//! hilltop_import::import(&url, folder.path(), &Default::default(), &mut |_pause| {})?;
+//! assert_eq!(std::fs::read_to_string(folder.path().join("Moth.js"))?, "go();");
+//! assert_eq!(hilltop_import::credits(folder.path())?["Moth.js"].link, url);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod answer;
 mod compression;
@@ -8,7 +20,7 @@ mod heading;
 mod html;
 mod http;
 mod language;
-mod ledger;
+mod manifest;
 mod names;
 mod page;
 mod question;
@@ -18,28 +30,33 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hilltop_engine::GameInfo;
+use hilltop_engine::{ErrorKind, GameInfo};
 pub use url::Url;
 
 pub use crate::answer::Skip;
 pub use crate::folder::{Action, Outcome};
-pub use crate::ledger::{Credit, credits, web_link};
+pub use crate::manifest::{Credit, credits, web_link};
 // For the fuzz target.
 #[doc(hidden)]
 pub use crate::page::{Answer, Page, PageError, parse_page};
 use crate::source::Source;
 
+/// The default of [`Settings::api`].
 pub const STACK_EXCHANGE_API: &str = "https://api.stackexchange.com/2.3";
+/// The default of [`Settings::pastebin`].
 pub const PASTEBIN: &str = "https://pastebin.com";
 
+/// Where entries are fetched from, and which are taken.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
     /// The base of the Stack Exchange API, with its version.
     pub api: Url,
+    /// The base of Pastebin.
     pub pastebin: Url,
     /// For each request, from looking up the host to the last byte.
     pub timeout: Duration,
+    /// What can be an entry.
     pub accepted: Accepted,
     /// Whether to replace imported files that have been edited since.
     pub overwrite: bool,
@@ -69,6 +86,7 @@ pub struct Accepted {
 }
 
 impl Accepted {
+    /// Only what `game` plays.
     pub fn by(game: &GameInfo) -> Self {
         Self {
             extensions: game.extensions,
@@ -97,17 +115,52 @@ pub struct Draft {
     pub notes: Vec<String>,
 }
 
+/// Why an import failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The source is not something that can be imported.
     #[error("cannot import `{given}`: {cause}")]
-    Source { given: String, cause: &'static str },
+    Source {
+        /// The source as it was given.
+        given: String,
+        /// What is wrong with it.
+        cause: &'static str,
+    },
+    /// A request failed.
     #[error("cannot fetch {place}: {cause}")]
-    Fetch { place: String, cause: String },
+    Fetch {
+        /// What was asked for.
+        place: String,
+        /// What went wrong.
+        cause: String,
+    },
+    /// A file in the folder cannot be read.
     #[error("cannot read {}: {cause}", path.display())]
-    Read { path: PathBuf, cause: io::Error },
+    Read {
+        /// That file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
-    Write { path: PathBuf, cause: io::Error },
+    Write {
+        /// That file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+impl Error {
+    /// Whose doing it is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Source { .. } | Self::Read { .. } => ErrorKind::BadInput,
+            Self::Fetch { .. } | Self::Write { .. } => ErrorKind::Host,
+        }
+    }
 }
 
 /// Writes the entries at `source` to `folder`, which is untouched unless all were fetched.

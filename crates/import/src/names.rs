@@ -1,7 +1,7 @@
 //! File names that stay inside their folder, on any system.
 
 /// In bytes. It leaves room for a number and an extension within any file system's limit.
-const LONGEST_STEM: usize = 64;
+const MAX_STEM_LENGTH: usize = 64;
 /// Files with these names are passed over when a folder is played.
 const DOCUMENTS: [&str; 3] = ["readme", "license", "licence"];
 const WINDOWS_DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
@@ -12,7 +12,7 @@ pub(crate) fn safe_stem(name: &str) -> Option<String> {
     let words: Vec<_> = name.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
     let joined = words.join(" ");
     let stem = &joined[joined.find(char::is_alphanumeric)?..];
-    let stem = stem[..stem.floor_char_boundary(LONGEST_STEM)].trim_end_matches(['.', ' ']);
+    let stem = stem[..stem.floor_char_boundary(MAX_STEM_LENGTH)].trim_end_matches(['.', ' ']);
     Some(if is_reserved(stem) { format!("_{stem}") } else { stem.into() })
 }
 

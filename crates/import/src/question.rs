@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::page::{LARGEST_PAGE, PAGE_SIZE};
+use crate::page::{MAX_PAGE_BYTES, PAGE_SIZE};
 use crate::source::Question;
 use crate::{Answer, Error, Page, PageError, Settings, http, parse_page};
 
-const MOST_PAGES: usize = 20;
-const MOST_CODE: usize = 64 << 20;
-const MOST_RETRIES: u32 = 2;
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const MAX_PAGES: usize = 20;
+const MAX_CODE: usize = 64 << 20;
+const MAX_RETRIES: u32 = 2;
+const MAX_WAIT: Duration = Duration::from_secs(120);
 /// `internal_error` and `temporarily_unavailable`.
 const PASSING_ERRORS: [u32; 2] = [500, 503];
 
@@ -23,16 +23,16 @@ pub(crate) fn answers(
     on_wait: &mut dyn FnMut(Duration),
 ) -> Result<Vec<Answer>, Error> {
     let (mut answers, mut seen) = (Vec::new(), HashSet::new());
-    for number in 1..=MOST_PAGES {
+    for number in 1..=MAX_PAGES {
         let failed = |cause| {
-            let (link, api) = (question.link(), http::public(&settings.api));
+            let (link, api) = (question.link(), hilltop_credits::public_url(&settings.api));
             Error::Fetch { place: format!("page {number} of {link} from {api}"), cause }
         };
         let page = fetch(question, number, settings, on_wait).map_err(failed)?;
         // An answer that is undeleted meanwhile pushes another onto the next page too.
         answers.extend(page.answers.into_iter().filter(|answer| seen.insert(answer.id)));
-        if code_size(&answers) > MOST_CODE {
-            return Err(failed(format!("the answers hold more than {MOST_CODE} bytes of code")));
+        if code_size(&answers) > MAX_CODE {
+            return Err(failed(format!("the answers hold more than {MAX_CODE} bytes of code")));
         }
         if !page.has_more && answers.is_empty() {
             return Err(failed("the question has no answers, or does not exist".into()));
@@ -45,7 +45,7 @@ pub(crate) fn answers(
             wait(backoff, on_wait).map_err(failed)?;
         }
     }
-    let cause = format!("it has more than {MOST_PAGES} pages of answers, which is the limit");
+    let cause = format!("it has more than {MAX_PAGES} pages of answers, which is the limit");
     Err(Error::Fetch { place: question.link(), cause })
 }
 
@@ -75,7 +75,7 @@ fn fetch(
     let url = page_url(question, number, &settings.api);
     let mut retries = 0;
     loop {
-        let reply = http::get(&url, LARGEST_PAGE, settings.timeout)?;
+        let reply = http::get(&url, MAX_PAGE_BYTES, settings.timeout)?;
         let pause = Duration::from_secs(1 << retries);
         let (cause, pause) = match parse_page(&reply.body, &question.site, settings.accepted) {
             Err(error @ PageError::Refused { id, backoff, .. }) => {
@@ -87,7 +87,7 @@ fn fetch(
             ),
             page => return page.map_err(|error| error.to_string()),
         };
-        match pause.filter(|_| retries < MOST_RETRIES) {
+        match pause.filter(|_| retries < MAX_RETRIES) {
             Some(pause) => wait(pause, on_wait).map_err(|refusal| format!("{cause}; {refusal}"))?,
             None => return Err(cause),
         }
@@ -96,7 +96,7 @@ fn fetch(
 }
 
 fn wait(pause: Duration, on_wait: &mut dyn FnMut(Duration)) -> Result<(), String> {
-    if pause > LONGEST_WAIT {
+    if pause > MAX_WAIT {
         return Err(format!("the API asks for a pause of {pause:?}; try again after it"));
     }
     on_wait(pause);

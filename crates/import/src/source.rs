@@ -5,8 +5,8 @@ use url::Url;
 
 use crate::{Error, PASTEBIN};
 
-const LONGEST_SOURCE: usize = 2000;
-const LONGEST_PASTE_ID: usize = 32;
+const MAX_SOURCE_LENGTH: usize = 2000;
+const MAX_PASTE_ID_LENGTH: usize = 32;
 const STACK_EXCHANGE_DOMAINS: [&str; 7] = [
     "stackexchange.com",
     "stackoverflow.com",
@@ -44,7 +44,7 @@ impl Source {
     }
 
     fn recognise(text: &str) -> Result<Self, &'static str> {
-        if text.len() > LONGEST_SOURCE {
+        if text.len() > MAX_SOURCE_LENGTH {
             return Err("it is too long for a URL");
         }
         if let Some(id) = text.strip_prefix("pastebin:") {
@@ -68,7 +68,7 @@ impl Source {
     }
 
     fn paste(id: &str) -> Result<Self, &'static str> {
-        let is_id = (1..=LONGEST_PASTE_ID).contains(&id.len())
+        let is_id = (1..=MAX_PASTE_ID_LENGTH).contains(&id.len())
             && id.bytes().all(|byte| byte.is_ascii_alphanumeric());
         is_id.then(|| Self::Paste(id.into())).ok_or("a paste's ID is up to 32 letters and digits")
     }
@@ -78,7 +78,7 @@ impl Source {
         match self {
             Self::Question(question) => question.link(),
             Self::Paste(id) => format!("{PASTEBIN}/{id}"),
-            Self::File(url) => crate::http::public(url),
+            Self::File(url) => hilltop_credits::public_url(url),
         }
     }
 }

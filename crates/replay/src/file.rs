@@ -1,54 +1,79 @@
 //! The replay file. `docs/formats.md` describes it.
 
-use hilltop_engine::{Entry, Film, MatchId, MatchSpec, Outcome};
+use hilltop_engine::{Entry, Frames, MatchId, MatchSpec, Outcome};
 
 use crate::header::Header;
-use crate::section::{FILM, HEADER, TAPE, put_counted, take_counted};
-use crate::{Tape, reel};
+use crate::section::{ANSWERS, FRAMES, HEADER, put_counted, take_counted};
+use crate::{RecordedAnswers, frame_encoding};
 
 const VERSION: u16 = 1;
 
-/// A filmed match.
+/// A recorded match.
 #[derive(Clone, Debug)]
 pub struct Replay {
     pub(crate) header: Header,
-    tape: Tape,
+    answers: RecordedAnswers,
     /// Still packed, which is how the viewer takes it.
-    pub(crate) film: Vec<u8>,
+    pub(crate) frames: Vec<u8>,
 }
 
+/// Why a replay cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
+    /// The file is something else.
     #[error("this is not a Hilltop replay")]
     Foreign,
     #[error(
         "a newer Hilltop wrote this replay: it is of version {0}, and this one reads up to {VERSION}"
     )]
+    /// The file has this version, which a later release introduced.
     Newer(u16),
+    /// The file ends too soon.
     #[error("the replay is cut short; was it copied whole?")]
     Truncated,
+    /// A section cannot be read.
     #[error("the replay's {part} is damaged: {cause}")]
-    Damaged { part: &'static str, cause: String },
+    Damaged {
+        /// Which section.
+        part: &'static str,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The file, or a section, is over its limit.
     #[error("the replay's {part} is over the limit of {mebibytes} MiB")]
-    TooLarge { part: &'static str, mebibytes: usize },
+    TooLarge {
+        /// What is too large.
+        part: &'static str,
+        /// The limit.
+        mebibytes: usize,
+    },
 }
 
 impl Replay {
     /// What every replay file begins with.
     pub const MAGIC: &str = "Hilltop replay\n";
     /// The most bytes that a file may have.
-    pub const LARGEST: u64 = 256 << 20;
+    pub const MAX_BYTES: u64 = 256 << 20;
+    /// The released name of [`Self::MAX_BYTES`].
+    #[deprecated = "use `MAX_BYTES`"]
+    pub const LARGEST: u64 = Self::MAX_BYTES;
 
+    /// It fails if the frames are too large.
     pub fn new(
         spec: &MatchSpec,
         outcome: Outcome,
-        tape: Tape,
-        film: &Film,
+        answers: RecordedAnswers,
+        frames: &Frames,
     ) -> Result<Self, ReplayError> {
-        Ok(Self { header: Header::new(spec, outcome), tape, film: FILM.pack(&reel::wind(film))? })
+        Ok(Self {
+            header: Header::new(spec, outcome),
+            answers,
+            frames: FRAMES.pack(&frame_encoding::encode(frames))?,
+        })
     }
 
+    /// The match's id.
     pub fn id(&self) -> MatchId {
         self.header.id
     }
@@ -58,34 +83,43 @@ impl Replay {
         self.header.rules.game()
     }
 
+    /// How the match ended.
     pub fn outcome(&self) -> &Outcome {
         &self.header.outcome
     }
 
     /// Roughly how many bytes of memory it takes.
     pub fn size(&self) -> usize {
-        self.film.len()
-            + self.tape.size()
+        self.frames.len()
+            + self.answers.size()
             + self.header.seats.iter().map(Entry::size).sum::<usize>()
     }
 
-    pub fn tape(&self) -> &Tape {
-        &self.tape
+    /// What its process bots answered.
+    pub fn recorded_answers(&self) -> &RecordedAnswers {
+        &self.answers
+    }
+
+    /// The released name of [`Self::recorded_answers`].
+    #[deprecated = "use `recorded_answers`"]
+    pub fn tape(&self) -> &RecordedAnswers {
+        &self.answers
     }
 
     /// It fails rather than give what [`Self::from_bytes`] would refuse.
     pub fn to_bytes(&self) -> Result<Vec<u8>, ReplayError> {
         let mut bytes = [Self::MAGIC.as_bytes(), &VERSION.to_le_bytes()].concat();
         put_counted(&mut bytes, &HEADER.pack(&self.header.to_json()?)?);
-        put_counted(&mut bytes, &TAPE.pack(&self.tape.to_bytes())?);
-        put_counted(&mut bytes, &self.film);
-        if bytes.len() as u64 > Self::LARGEST {
-            let mebibytes = Self::LARGEST as usize >> 20;
+        put_counted(&mut bytes, &ANSWERS.pack(&self.answers.to_bytes())?);
+        put_counted(&mut bytes, &self.frames);
+        if bytes.len() as u64 > Self::MAX_BYTES {
+            let mebibytes = Self::MAX_BYTES as usize >> 20;
             return Err(ReplayError::TooLarge { part: "file", mebibytes });
         }
         Ok(bytes)
     }
 
+    /// Reads a replay file, which a stranger may have written.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
         let Some(rest) = bytes.strip_prefix(Self::MAGIC.as_bytes()) else {
             let is_begun = !bytes.is_empty() && Self::MAGIC.as_bytes().starts_with(bytes);
@@ -98,14 +132,14 @@ impl Replay {
             newer => return Err(ReplayError::Newer(newer)),
         }
         let mut section = || take_counted(&mut rest).ok_or(ReplayError::Truncated);
-        let (header, tape, film) = (section()?, section()?, section()?);
+        let (header, answers, frames) = (section()?, section()?, section()?);
         if !rest.is_empty() {
-            return Err(FILM.damaged("something follows it"));
+            return Err(FRAMES.damaged("something follows it"));
         }
         let header = Header::from_json(&HEADER.unpack(header)?)?;
-        let tape = Tape::from_bytes(&TAPE.unpack(tape)?);
-        let tape = tape.ok_or_else(|| TAPE.damaged("its tracks cannot be read"))?;
-        reel::check(&FILM.unpack(film)?)?;
-        Ok(Self { header, tape, film: film.into() })
+        let answers = RecordedAnswers::from_bytes(&ANSWERS.unpack(answers)?);
+        let answers = answers.ok_or_else(|| ANSWERS.damaged("its tracks cannot be read"))?;
+        frame_encoding::check(&FRAMES.unpack(frames)?)?;
+        Ok(Self { header, answers, frames: frames.into() })
     }
 }

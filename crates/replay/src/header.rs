@@ -9,7 +9,7 @@ use crate::ReplayError;
 use crate::section::HEADER;
 
 /// Each costs far more memory than the byte that announces it.
-const MOST_ITEMS: usize = 1_000_000;
+const MAX_ITEMS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
@@ -65,8 +65,8 @@ impl Header {
 }
 
 fn count_items(json: &[u8]) -> Result<(), ReplayError> {
-    let fits = json.iter().filter(|&&byte| byte == b',').count() <= MOST_ITEMS;
-    fits.then_some(()).ok_or_else(|| HEADER.damaged(format!("it has more than {MOST_ITEMS} items")))
+    let fits = json.iter().filter(|&&byte| byte == b',').count() <= MAX_ITEMS;
+    fits.then_some(()).ok_or_else(|| HEADER.damaged(format!("it has more than {MAX_ITEMS} items")))
 }
 
 impl Seat {

@@ -26,7 +26,9 @@ const VIEWER: &[Asset] = assets!("viewer":
 /// Whether a page shows the bots' sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sources {
+    /// It shows none.
     Omitted,
+    /// It has a button that shows them.
     Included,
 }
 
@@ -61,12 +63,12 @@ impl Replay {
             title: game.title,
             matchup: matchup(&header.seats),
             // No name or log can hold a hash of itself, so none can pass for one of our scripts.
-            nonce: digest(&[facts.as_bytes(), &self.film].concat()),
+            nonce: digest(&[facts.as_bytes(), &self.frames].concat()),
             style: styles(VIEWER),
             game_style: styles(game.renderer),
             imports: script_text(&json!({"imports": Map::from_iter(imports)})),
             facts,
-            film: BASE64_STANDARD.encode(&self.film),
+            film: BASE64_STANDARD.encode(&self.frames),
         };
         page.to_string()
     }

@@ -16,10 +16,10 @@ pub(crate) struct Section {
 }
 
 pub(crate) const HEADER: Section = Section { name: "header", largest: 128 << 20 };
-pub(crate) const TAPE: Section = Section { name: "tape", largest: 128 << 20 };
-pub(crate) const FILM: Section = Section { name: "film", largest: 256 << 20 };
+pub(crate) const ANSWERS: Section = Section { name: "answer section", largest: 128 << 20 };
+pub(crate) const FRAMES: Section = Section { name: "frame section", largest: 256 << 20 };
 
-/// Films are mostly noise, in which a longer search for repeats finds little.
+/// Frames are mostly noise, in which a longer search for repeats finds little.
 const EFFORT: u32 = 3;
 
 impl Section {

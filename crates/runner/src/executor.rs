@@ -6,6 +6,7 @@ use hilltop_engine::{HostError, MatchId, MatchSpec};
 
 use crate::{MatchError, Played};
 
+/// A match's id, and how it went.
 pub type Finished = (MatchId, Result<Played, MatchError>);
 
 /// Dropping an executor abandons the matches that it has not finished.
@@ -16,9 +17,10 @@ pub trait Executor {
     /// The match is not one that it holds already.
     fn submit(&mut self, spec: MatchSpec) -> Result<(), HostError>;
 
-    /// A match that has ended, if one does within `patience`. Each comes once, in any order.
-    fn next(&mut self, patience: Duration) -> Result<Option<Finished>, HostError>;
+    /// A match that has ended, if one does within `timeout`. Each comes once, in any order.
+    fn next(&mut self, timeout: Duration) -> Result<Option<Finished>, HostError>;
 
+    /// What it is busy with.
     fn activity(&mut self) -> Activity;
 }
 

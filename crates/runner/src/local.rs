@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use hilltop_engine::{HostError, MatchSpec};
 
-use crate::{Activity, Executor, Finished, Meter, Referee};
+use crate::{Activity, Executor, Finished, ProgressMeter, Referee};
 
 /// Enough for the threads to stay busy with short matches while their results are saved.
 const QUEUED_PER_JOB: usize = 64;
 
+/// Plays matches on threads of this process.
 pub struct LocalExecutor {
     /// `None` once the threads have been told to end.
     queue: Option<Sender<MatchSpec>>,
@@ -24,7 +25,7 @@ pub struct LocalExecutor {
 struct Shared {
     referee: Arc<Referee>,
     queue: Mutex<Receiver<MatchSpec>>,
-    meter: Meter,
+    meter: ProgressMeter,
 }
 
 impl LocalExecutor {
@@ -32,8 +33,11 @@ impl LocalExecutor {
     pub fn new(referee: Arc<Referee>, jobs: Option<NonZeroUsize>) -> Result<Self, HostError> {
         let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
         let ((queue, waiting), (sender, results)) = (mpsc::channel(), mpsc::channel());
-        let shared =
-            Arc::new(Shared { referee, queue: Mutex::new(waiting), meter: Meter::default() });
+        let shared = Arc::new(Shared {
+            referee,
+            queue: Mutex::new(waiting),
+            meter: ProgressMeter::default(),
+        });
         let mut threads = Vec::new();
         for _ in 0..jobs {
             let (shared, sender) = (Arc::clone(&shared), sender.clone());
@@ -71,8 +75,8 @@ impl Executor for LocalExecutor {
         self.queue.as_ref().and_then(|queue| queue.send(spec).ok()).ok_or_else(no_threads)
     }
 
-    fn next(&mut self, patience: Duration) -> Result<Option<Finished>, HostError> {
-        match self.results.recv_timeout(patience) {
+    fn next(&mut self, timeout: Duration) -> Result<Option<Finished>, HostError> {
+        match self.results.recv_timeout(timeout) {
             Ok((finished, steps)) => {
                 self.shared.meter.clear(steps);
                 Ok(Some(finished))

@@ -4,74 +4,54 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hilltop_engine::{
-    Bot, Declared, Diagnostic, Entry, Exchange, FaultKind, Film, Game, HostError, Match, MatchSpec,
-    Outcome, Players, Progress, Remark, RemarkKind, Rules, Seed, SetupError,
+    Bot, Declared, Diagnostic, Entry, Exchange, Frames, Game, HostError, Match, MatchSpec, Outcome,
+    Players, Progress, Remark, Rules, Seed,
 };
-use hilltop_replay::{Recorder, Replay, ReplayError, Tape};
-use hilltop_runtimes::{Runtimes, is_process, locate};
+use hilltop_replay::{RecordedAnswers, Recorder, Replay};
+use hilltop_runtimes::Runtimes;
 
-use crate::{UnknownGame, find_game};
-
-/// Why a match has no result. None of these is a bot's doing, and none is ever scored.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum MatchError {
-    #[error(transparent)]
-    UnknownGame(#[from] UnknownGame),
-    #[error(transparent)]
-    Setup(#[from] SetupError),
-    #[error(transparent)]
-    Host(#[from] HostError),
-    /// Other matches may yet be played.
-    #[error("{0}")]
-    Abandoned(String),
-    #[error("its film would be over {} MiB; film fewer turns or fewer bots", Film::LARGEST >> 20)]
-    TooLongToFilm,
-    #[error(transparent)]
-    Replay(#[from] ReplayError),
-    #[error("the match was stopped")]
-    Stopped,
-    #[error("the match is void: the engine reached an impossible state, which is a bug in Hilltop")]
-    Void,
-}
+use crate::{MatchError, Registry, built_in_games};
 
 /// What an onlooker is told after each turn.
 #[non_exhaustive]
 pub struct Turn<'a> {
     /// How much of the match has been played, from 0 to 1.
     pub share: f64,
-    /// Empty unless an account was asked for.
+    /// Empty unless [`MatchOptions::account`] is set.
     pub remarks: Vec<Remark>,
     /// Empty unless they were asked for.
     pub exchanges: Vec<Exchange>,
+    /// The match as it now stands.
     pub position: &'a dyn Match,
 }
 
 /// How a match is played, beyond what its spec decides.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
-pub struct Staging<'a> {
-    /// Whether the game's words and the bots' logs are gathered.
+pub struct MatchOptions<'a> {
+    /// Whether remarks are gathered: the game's events, and the bots' logs and faults.
     pub account: bool,
     /// Whether what the bots are asked, and what they answer, is gathered.
     pub exchanges: bool,
-    /// Whether every bot is taped, and not only those that might answer otherwise another time.
+    /// Whether every bot's answers are recorded, and not only those of processes.
     pub tapes_everyone: bool,
-    /// The seats that are on this tape are played from it.
-    pub playback: Option<&'a Tape>,
+    /// The seats that have answers here give those, and their bots are not run.
+    pub playback: Option<&'a RecordedAnswers>,
 }
 
 /// A match that has ended.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Played {
+    /// Its scores and faults.
     pub outcome: Outcome,
     /// The replies of the bots that might answer otherwise another time.
-    pub tape: Tape,
+    pub tape: RecordedAnswers,
 }
 
 impl Played {
-    pub fn new(outcome: Outcome, tape: Tape) -> Self {
+    /// Each argument is the field of that name.
+    pub fn new(outcome: Outcome, tape: RecordedAnswers) -> Self {
         Self { outcome, tape }
     }
 }
@@ -81,14 +61,26 @@ type Bots = Vec<Box<dyn Bot>>;
 /// Brings games and runtimes together. One serves a whole contest, from any number of threads.
 pub struct Referee {
     runtimes: Runtimes,
+    registry: Registry,
 }
 
 impl Referee {
     /// The stack that a thread needs, as the deepest legal programs recurse some thousands of times.
     pub const STACK_BYTES: usize = 16 << 20;
 
+    /// A referee for the built-in games.
     pub fn new(runtimes: Runtimes) -> Self {
-        Self { runtimes }
+        Self::with_registry(runtimes, built_in_games())
+    }
+
+    /// A referee for the games in `registry`.
+    pub fn with_registry(runtimes: Runtimes, registry: Registry) -> Self {
+        Self { runtimes, registry }
+    }
+
+    /// The games that it plays.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
     }
 
     /// What is wrong with an entry, as far as can be told without playing it.
@@ -105,113 +97,109 @@ impl Referee {
         Ok(diagnostics)
     }
 
-    /// Walks a checked entry through the game's protocol. Its faults come back as errors.
-    pub fn rehearse(
-        &self,
-        game: &dyn Game,
-        rules: &Rules,
-        entry: &Entry,
-    ) -> Result<Vec<Diagnostic>, HostError> {
-        let (bots, declared) =
-            self.seat(game, std::slice::from_ref(entry), &Seed::new("check"), None)?;
-        let mut players = Players::new(1, bots).keeping_an_account();
-        game.rehearse(rules, &declared[0], &mut players)?;
-        let mut errors: Vec<Diagnostic> = Vec::new();
-        let remarks = players.take_remarks();
-        for (index, remark) in remarks.iter().enumerate() {
-            let Some(mut fault) = remark.fault.clone() else { continue };
-            fault.message = format!("{}: {}", fault.kind, fault.message);
-            let mut error = locate(&fault, entry);
-            error.help = error.help.or_else(|| advice(fault.kind, entry, &remarks[..index]));
-            let is_alike = |told: &Diagnostic| {
-                told.position() == error.position()
-                    && told.message.split(':').take(2).eq(error.message.split(':').take(2))
-            };
-            if !errors.iter().any(is_alike) {
-                errors.push(error);
-            }
-        }
-        Ok(errors)
-    }
-
-    /// `on_turn` may stop the match.
+    /// Plays a match. `on_turn` is called after each turn, and may stop it.
     pub fn play(
         &self,
         spec: &MatchSpec,
-        staging: Staging,
+        options: MatchOptions,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Played, MatchError> {
-        Ok(self.conduct(spec, staging, false, on_turn)?.0)
+        Ok(self.run(spec, options, false, on_turn)?.0)
     }
 
     /// Plays the same match as [`Self::play`], and records it for the viewer.
+    pub fn record_replay(
+        &self,
+        spec: &MatchSpec,
+        options: MatchOptions,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<Replay, MatchError> {
+        let (Played { outcome, tape }, frames) = self.run(spec, options, true, on_turn)?;
+        Ok(Replay::new(spec, outcome, tape, &frames.unwrap_or_default())?)
+    }
+
+    /// The released name of [`Self::record_replay`].
+    #[deprecated = "use `record_replay`"]
     pub fn film(
         &self,
         spec: &MatchSpec,
-        staging: Staging,
+        options: MatchOptions,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Replay, MatchError> {
-        let (Played { outcome, tape }, film) = self.conduct(spec, staging, true, on_turn)?;
-        Ok(Replay::new(spec, outcome, tape, &film.unwrap_or_default())?)
+        self.record_replay(spec, options, on_turn)
     }
 
-    fn conduct(
+    fn run(
         &self,
         spec: &MatchSpec,
-        staging: Staging,
-        is_filmed: bool,
+        options: MatchOptions,
+        is_recorded: bool,
         mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
-    ) -> Result<(Played, Option<Film>), MatchError> {
-        let game = find_game(spec.rules.game())?;
+    ) -> Result<(Played, Option<Frames>), MatchError> {
+        let game = self.registry.find(spec.rules.game())?;
         spec.rules.ensure_current(game.info())?;
-        let referee = || {
-            let (bots, declared) = self.seat(game, &spec.seats, &spec.seed, staging.playback)?;
-            let mut recorder = Recorder::default();
-            let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
-                match is_process(&spec.seats[seat]) {
-                    true => recorder.tap(seat, bot),
-                    false if staging.tapes_everyone => recorder.overhear(seat, bot),
-                    false => bot,
-                }
-            });
-            let mut players = Players::new(spec.seats.len(), bots.collect());
-            if staging.account {
-                players = players.keeping_an_account();
-            }
-            if staging.exchanges {
-                players = players.keeping_exchanges();
-            }
-            let mut position = game.start(spec, &declared)?;
-            if is_filmed {
-                position.begin_film(players.start_filming());
-            }
-            loop {
-                let progress = position.step(&mut players)?;
-                if players.film().is_some_and(|film| film.is_too_large()) {
-                    return Err(MatchError::TooLongToFilm);
-                }
-                let share = match progress {
-                    Progress::Playing { turn, turns } => f64::from(turn) / f64::from(turns),
-                    Progress::Over(_) => 1.0,
-                };
-                let (remarks, exchanges) = (players.take_remarks(), players.take_exchanges());
-                if on_turn(Turn { share, remarks, exchanges, position: &*position }).is_break() {
-                    return Err(MatchError::Stopped);
-                }
-                if let Progress::Over(outcome) = progress {
-                    return Ok((Played { outcome, tape: recorder.finish()? }, players.take_film()));
-                }
-            }
-        };
-        catch_unwind(AssertUnwindSafe(referee)).unwrap_or(Err(MatchError::Void))
+        let play = || self.play_turns(game, spec, options, is_recorded, &mut on_turn);
+        catch_unwind(AssertUnwindSafe(play)).unwrap_or(Err(MatchError::Void))
     }
 
-    fn seat(
+    fn play_turns(
+        &self,
+        game: &dyn Game,
+        spec: &MatchSpec,
+        options: MatchOptions,
+        is_recorded: bool,
+        on_turn: &mut dyn FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<(Played, Option<Frames>), MatchError> {
+        let (bots, declared) = self.seat(game, &spec.seats, &spec.seed, options.playback)?;
+        let mut recorder = Recorder::default();
+        let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
+            match spec.seats[seat].language().is_process() {
+                true => recorder.record_process(seat, bot),
+                false if options.tapes_everyone => recorder.observe(seat, bot),
+                false => bot,
+            }
+        });
+        let mut players = Players::new(spec.seats.len(), bots.collect());
+        if options.account {
+            players.log().keep_remarks();
+        }
+        if options.exchanges {
+            players.log().keep_exchanges();
+        }
+        let mut position = game.start(spec, &declared)?;
+        if is_recorded {
+            position.begin_film(players.log().keep_frames());
+        }
+        loop {
+            let progress = position.step(&mut players)?;
+            if players.frames().is_some_and(|frames| frames.is_too_large()) {
+                return Err(MatchError::TooLongToFilm);
+            }
+            let share = match progress {
+                Progress::Playing { turn, turns } => f64::from(turn) / f64::from(turns),
+                Progress::Over(_) => 1.0,
+            };
+            let (remarks, exchanges) =
+                (players.log().take_remarks(), players.log().take_exchanges());
+            if on_turn(Turn { share, remarks, exchanges, position: &*position }).is_break() {
+                return Err(MatchError::Stopped);
+            }
+            if let Progress::Over(outcome) = progress {
+                check_outcome(game, spec, &outcome)?;
+                return Ok((
+                    Played { outcome, tape: recorder.finish()? },
+                    players.log().take_frames(),
+                ));
+            }
+        }
+    }
+
+    pub(crate) fn seat(
         &self,
         game: &dyn Game,
         seats: &[Entry],
         seed: &Seed,
-        playback: Option<&Tape>,
+        playback: Option<&RecordedAnswers>,
     ) -> Result<(Bots, Vec<Declared>), HostError> {
         let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); seats.len()]);
         if let Some(hosting) = &game.info().hosting {
@@ -219,7 +207,7 @@ impl Referee {
                 if !hosting.declarations.is_empty() {
                     declared[seat] = self.runtimes.inspect(hosting, entry)?.declared;
                 }
-                bots.push(match playback.and_then(|tape| tape.playback(seat)) {
+                bots.push(match playback.and_then(|answers| answers.playback(seat)) {
                     Some(stand_in) => stand_in,
                     None => self.runtimes.start(hosting, entry, seed, seat)?,
                 });
@@ -229,19 +217,20 @@ impl Referee {
     }
 }
 
-/// What may lie behind a fault that came after the `earlier` remarks.
-fn advice(kind: FaultKind, entry: &Entry, earlier: &[Remark]) -> Option<String> {
-    let log = earlier.last().filter(|remark| remark.kind == RemarkKind::Log);
-    let has_crlf =
-        |(path, bytes): (&String, &Vec<u8>)| path.ends_with(".sh") && bytes.contains(&b'\r');
-    match kind {
-        FaultKind::Crash if entry.files().iter().any(has_crlf) => {
-            Some("a shell cannot read a script with CRLF line endings; save it with LF".into())
+/// Refuses an outcome that `game` could not have given for `spec`, as it would damage a database.
+pub fn check_outcome(
+    game: &dyn Game,
+    spec: &MatchSpec,
+    outcome: &Outcome,
+) -> Result<(), MatchError> {
+    let (seats, scores) = (spec.seats.len(), outcome.scores.len());
+    let best = game.seating(&spec.rules, seats)?.best_score;
+    let flaw = match outcome.scores.iter().find(|score| !(0.0..=best).contains(&score.0)) {
+        _ if [scores, outcome.faults.len()] != [seats; 2] => {
+            format!("it has {scores} scores for {seats} seats")
         }
-        FaultKind::Crash => log.map(|log| format!("the last line that it logged is: {}", log.text)),
-        FaultKind::NoReply if entry.extension() == "js" => {
-            Some("it must set `onmessage`, and call `postMessage` from there".into())
-        }
-        _ => None,
-    }
+        Some(score) => format!("the score {} is not from 0 to {best}", score.0),
+        None => return Ok(()),
+    };
+    Err(MatchError::ImpossibleOutcome(flaw))
 }

@@ -1,20 +1,46 @@
 //! Runs strangers' bots so that they can harm nothing but their own score.
 //!
+//! ```standalone_crate
+//! use std::time::Duration;
+//!
+//! use hilltop_engine::{Entry, Hosting, Protocol, Request, Seed};
+//! use hilltop_runtimes::{Runtimes, Settings};
+//!
+//! hilltop_runtimes::serve_if_child();
+//! static HOSTING: Hosting = Hosting { protocol: Protocol::Messages, declarations: &[], python_helper: "" };
+//! let entry = Entry::new("Doubler", "js", "onmessage = ({ data }) => postMessage(2 * data);");
+//! let mut bot = Runtimes::new(Settings::default()).start(&HOSTING, &entry, &Seed::new("7"), 0)?;
+//! let reply = bot.ask(&Request::new(Some(b"21"), 100, Duration::from_secs(1)))?;
+//! assert_eq!(reply.answer, Some(b"42".to_vec()));
+//! # Ok::<(), hilltop_engine::HostError>(())
+//! ```
+//!
 //! JavaScript runs in pooled, sandboxed children of the running program, whose `main` must begin
-//! with [`serve_if_child`]. Another child keeps each process bot. WebAssembly is compiled in a
-//! child, and runs in this process.
+//! with [`serve_if_child`]. Another child supervises each process bot. WebAssembly is compiled in
+//! a child, and runs in this process.
 
+mod bot_log;
 mod child;
 mod host;
 mod javascript;
-mod journal;
 mod pool;
 mod process;
 mod remote;
+mod runtime;
 mod sandbox;
+mod settings;
+mod source;
 mod wasm;
 mod wire;
 
 pub use child::serve_if_child;
-pub use host::{Inspection, Runtimes, Settings, is_process, locate};
+pub use host::{Inspection, Runtimes};
 pub use process::manifest_name;
+pub use settings::Settings;
+pub use source::locate;
+
+/// Whether `entry` runs as a process.
+#[deprecated = "use `entry.language().is_process()`"]
+pub fn is_process(entry: &hilltop_engine::Entry) -> bool {
+    entry.language().is_process()
+}

@@ -5,11 +5,11 @@ use std::sync::Mutex;
 use hilltop_engine::HostError;
 
 use crate::child::{Child, Program, Role};
-use crate::wire::Order;
+use crate::wire::ChildRequest;
 
-const MOST_IDLE: usize = 48;
+const MAX_IDLE: usize = 48;
 /// A child that has grown past this is not kept.
-const LARGEST_IDLE_BYTES: u64 = 32 << 20;
+const MAX_IDLE_BYTES: u64 = 32 << 20;
 
 /// A child only ever runs one entry, so a bot that broke out of its VM would find no rival's source.
 pub(crate) struct Pool {
@@ -33,14 +33,14 @@ impl Pool {
     }
 
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
-        child.huddle(false);
-        if child.resident_bytes() > LARGEST_IDLE_BYTES || !child.tell(&Order::Unload) {
+        child.share_core(false);
+        if child.resident_bytes() > MAX_IDLE_BYTES || !child.notify(&ChildRequest::Unload) {
             return;
         }
         // Ending a child takes a while, so that happens after the lock is released.
         let _oldest = self.idle.lock().ok().and_then(|mut idle| {
             idle.push((*entry, child));
-            (idle.len() > MOST_IDLE).then(|| idle.remove(0))
+            (idle.len() > MAX_IDLE).then(|| idle.remove(0))
         });
     }
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use hilltop_engine::{Batches, Bot, Fault, FaultKind, HostError, Reply, Request};
 
+use crate::bot_log::{self, LOG_BYTES};
 use crate::child::{Child, Role};
-use crate::host::Seat;
-use crate::javascript::TIME_TO_LOAD;
-use crate::journal::{self, LOG_BYTES};
+use crate::javascript::LOAD_TIMEOUT;
 use crate::pool::Pool;
-use crate::process::{Launch, TIME_TO_START, keeper_limit};
-use crate::wire::{Order, Script, Session};
+use crate::process::{Launch, START_TIMEOUT, supervisor_limit};
+use crate::runtime::SeatSeeds;
+use crate::wire::{ChildRequest, Script, Session};
 
 pub(crate) enum Code {
     /// With the hash of its entry.
@@ -22,7 +22,7 @@ pub(crate) enum Code {
 pub(crate) struct RemoteBot {
     pool: Arc<Pool>,
     code: Code,
-    seat: Seat,
+    seat: SeatSeeds,
     child: Option<Child>,
     log_room: usize,
     /// Loading it again would only fail in the same way.
@@ -30,28 +30,28 @@ pub(crate) struct RemoteBot {
 }
 
 impl RemoteBot {
-    pub(crate) fn new(pool: Arc<Pool>, code: Code, seat: Seat) -> Self {
+    pub(crate) fn new(pool: Arc<Pool>, code: Code, seat: SeatSeeds) -> Self {
         Self { pool, code, seat, child: None, log_room: LOG_BYTES, failure_to_load: None }
     }
 
     fn load(&mut self) -> Result<Reply, HostError> {
         let session = Session { seed: self.seat.next_seed(), log_room: self.log_room };
-        let (child, order, allowance) = match &self.code {
+        let (child, request, allowance) = match &self.code {
             Code::Script(script, entry) => {
-                (self.pool.take(entry)?, Order::Load(script.clone(), session), TIME_TO_LOAD)
+                (self.pool.take(entry)?, ChildRequest::Load(script.clone(), session), LOAD_TIMEOUT)
             }
             Code::Process(launch) => (
-                Child::start(&self.pool.program, Role::Keeper)?,
-                Order::Launch(launch.clone(), session),
-                TIME_TO_START,
+                Child::start(&self.pool.program, Role::Supervisor)?,
+                ChildRequest::Launch(launch.clone(), session),
+                START_TIMEOUT,
             ),
         };
-        let reply = self.call(child, &order, allowance)?;
+        let reply = self.call(child, &request, allowance)?;
         // Only a worker's exchanges are short enough to gain by it.
         if let (Some(child), Code::Script(Script { driver: None, .. }, _)) =
             (&mut self.child, &self.code)
         {
-            child.huddle(true);
+            child.share_core(true);
         }
         self.failure_to_load.clone_from(&reply.failure);
         Ok(reply)
@@ -61,16 +61,19 @@ impl RemoteBot {
     fn call(
         &mut self,
         mut child: Child,
-        order: &Order,
+        request: &ChildRequest,
         allowance: Duration,
     ) -> Result<Reply, HostError> {
-        let limit =
-            if matches!(self.code, Code::Process(_)) { keeper_limit(allowance) } else { allowance };
-        let response = child.order(order, limit).unless_the_host_failed()?;
+        let limit = if matches!(self.code, Code::Process(_)) {
+            supervisor_limit(allowance)
+        } else {
+            allowance
+        };
+        let response = child.request(request, limit).unless_the_host_failed()?;
         self.child = (!response.is_spent).then_some(child);
         self.log_room = self
             .log_room
-            .saturating_sub(response.reply.log.iter().map(|line| journal::cost(line)).sum());
+            .saturating_sub(response.reply.log.iter().map(|line| bot_log::cost(line)).sum());
         Ok(response.reply)
     }
 }
@@ -84,7 +87,7 @@ impl Bot for RemoteBot {
         let Some(child) = self.child.take().filter(|_| loading.failure.is_none()) else {
             return Ok(loading);
         };
-        let mut reply = self.call(child, &Order::Ask(request.into()), request.allowance)?;
+        let mut reply = self.call(child, &ChildRequest::Ask(request.into()), request.allowance)?;
         reply.log.splice(..0, loading.log);
         reply.faults.splice(..0, loading.faults);
         Ok(reply)
@@ -100,9 +103,9 @@ impl Drop for RemoteBot {
 }
 
 /// Puts a game's batches into lines for a process, and takes its answers out of them.
-pub(crate) struct InLines(pub(crate) RemoteBot, pub(crate) &'static Batches);
+pub(crate) struct BatchesAsLines(pub(crate) RemoteBot, pub(crate) &'static Batches);
 
-impl Bot for InLines {
+impl Bot for BatchesAsLines {
     fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
         const BYTES_PER_RECORD: usize = 16;
         const SLACK: usize = 64 * 1024;

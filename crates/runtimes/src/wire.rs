@@ -7,14 +7,14 @@ use hilltop_engine::{Declared, Fault, HostError, Reply, Request};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::process::{Launch, Workshop};
+use crate::process::{BuildRequest, Launch};
 
 const LENGTH_BYTES: usize = 4;
 /// A child may have been taken over by its bot, so its frames are not trusted to be small.
-const LARGEST_FRAME: usize = 256 << 20;
+const MAX_FRAME_BYTES: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order<'a> {
+pub(crate) enum ChildRequest<'a> {
     /// Finds syntax errors, and the values of these declarations.
     Inspect(Script, Vec<String>),
     /// Makes a fresh VM, and runs the script's top level.
@@ -22,7 +22,7 @@ pub(crate) enum Order<'a> {
     /// Answers with a WebAssembly module as machine code.
     Compile(#[serde(with = "serde_bytes")] &'a [u8]),
     /// Makes a folder that lasts as long as the child, builds in it, and answers with its path.
-    Build(Workshop),
+    Build(BuildRequest),
     /// Starts a process bot.
     Launch(Launch, Session),
     #[serde(borrow)]
@@ -76,7 +76,7 @@ pub(crate) struct Response {
     pub(crate) declared: Declared,
     /// The bot cannot go on, and neither can this child.
     pub(crate) is_spent: bool,
-    /// A keeper could not do its own part.
+    /// A supervisor could not do its own part.
     pub(crate) host_failure: Option<String>,
 }
 
@@ -107,7 +107,11 @@ pub(crate) fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
 
 fn body_length(header: [u8; LENGTH_BYTES]) -> io::Result<usize> {
     let length = u32::from_le_bytes(header) as usize;
-    if length > LARGEST_FRAME { Err(io::Error::other("a frame is too large")) } else { Ok(length) }
+    if length > MAX_FRAME_BYTES {
+        Err(io::Error::other("a frame is too large"))
+    } else {
+        Ok(length)
+    }
 }
 
 /// The value in `bytes`, once they hold a whole frame.
@@ -117,7 +121,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<Option<T>>
     body.map(|body| postcard::from_bytes(body).map_err(io::Error::other)).transpose()
 }
 
-/// Waits for the next order. It borrows from `buffer`.
+/// Waits for the next request. It borrows from `buffer`.
 pub(crate) fn receive<'a, T: Deserialize<'a>>(
     from: &mut impl Read,
     buffer: &'a mut Vec<u8>,

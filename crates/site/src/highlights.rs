@@ -2,10 +2,13 @@
 
 use hilltop_contest::{Error, MatchReport, Report};
 
+/// A match that is worth watching.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Highlight {
+    /// Why it was picked.
     pub caption: String,
+    /// The match.
     pub played: MatchReport,
 }
 

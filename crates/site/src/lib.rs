@@ -1,4 +1,16 @@
 //! A contest's results as web pages: a static site, whose tables the workbench shows too.
+//!
+//! ```
+//! use hilltop_contest::Report;
+//! use hilltop_engine::{Entry, MatchSpec, Players, Rules, Seed};
+//!
+//! let game = hilltop_codebots::GAME;
+//! let seats = vec![Entry::new("Idle", "bot", "Start: Flag")];
+//! let spec = MatchSpec::new(Rules::new(game.info(), None, &[])?, Seed::new("7"), seats);
+//! let report = Report::of_single_match(game, &spec, Players::new(1, Vec::new()).outcome([50.0]))?;
+//! assert!(hilltop_site::index(game.info(), &report, &[]).contains("Idle"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod highlights;
 mod results;

@@ -5,7 +5,7 @@ use hilltop_contest::{Record, Report, Standing};
 use hilltop_engine::GameInfo;
 
 /// More rows and columns than this are of no use to a reader.
-const MOST_COMPARED: usize = 30;
+const MAX_COMPARED: usize = 30;
 
 /// It displays as HTML, in which whatever a stranger wrote is escaped.
 #[derive(Template)]
@@ -18,6 +18,7 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
+    /// The tables for a `report` of a contest of `game`.
     pub fn new(game: &'a GameInfo, report: &'a Report) -> Self {
         let highest = report.standings.iter().map(|row| row.high.unwrap_or(row.score));
         let highest = highest.fold(0.0, f64::max);
@@ -34,7 +35,7 @@ impl<'a> Results<'a> {
     }
 
     fn compared(&self) -> &[Standing] {
-        &self.report.standings[..self.report.standings.len().min(MOST_COMPARED)]
+        &self.report.standings[..self.report.standings.len().min(MAX_COMPARED)]
     }
 
     /// The share of the points, in per cent.

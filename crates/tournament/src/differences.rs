@@ -6,17 +6,18 @@ use statrs::distribution::{ContinuousCDF, Normal};
 /// The sequential interval is tuned to be tightest after some eight times as many rounds.
 const PRIOR_ROUNDS: f64 = 4.0;
 
-/// What the games say of two entries.
+/// What the rounds say of two entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
     /// The first scores more than the second.
     Better,
+    /// The first scores less than the second.
     Worse,
     /// They differ by less than the margin.
     Equal,
-    /// The games do not tell.
+    /// The rounds do not tell.
     Open,
 }
 
@@ -24,12 +25,16 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Difference {
+    /// The mean of the differences.
     pub mean: f64,
+    /// The lower end of its interval.
     pub low: f64,
+    /// The upper end.
     pub high: f64,
 }
 
 impl Difference {
+    /// Entries that differ by less than `margin` count as equal.
     pub fn verdict(&self, margin: f64) -> Verdict {
         match self {
             _ if self.low > 0.0 => Verdict::Better,

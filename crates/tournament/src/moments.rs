@@ -9,6 +9,7 @@ pub(crate) const Z_SQUARED: f64 = 3.841_458_820_694_124;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
+    /// The mean over the rounds.
     pub mean: f64,
     /// The 95% interval. One round gives none.
     pub interval: Option<(f64, f64)>,

@@ -2,7 +2,7 @@
 
 use crate::Record;
 
-const MOST_SWEEPS: usize = 1000;
+const MAX_SWEEPS: usize = 1000;
 
 /// `opponents` lists, for each entry, whom it met and how that went.
 pub(crate) fn fit(opponents: &[Vec<(usize, Record)>]) -> Vec<f64> {
@@ -10,7 +10,7 @@ pub(crate) fn fit(opponents: &[Vec<(usize, Record)>]) -> Vec<f64> {
     // One imagined draw for each entry, spread over the field, keeps an unbeaten one finite.
     let pairings = opponents.iter().map(Vec::len).sum::<usize>().max(1);
     let prior = 0.5 * opponents.len() as f64 / pairings as f64;
-    for _ in 0..MOST_SWEEPS {
+    for _ in 0..MAX_SWEEPS {
         let mut change = 0.0f64;
         for (entry, met) in opponents.iter().enumerate().filter(|(_, met)| !met.is_empty()) {
             // The likelihood's fixed point, in the form that converges fastest.
@@ -34,14 +34,14 @@ pub(crate) fn fit(opponents: &[Vec<(usize, Record)>]) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use crate::Meetings;
+    use crate::PairRecords;
 
     fn ratings(wins: &[(usize, usize, u32)]) -> Vec<f64> {
-        let mut meetings = Meetings::new(3);
+        let mut records = PairRecords::new(3);
         for &(winner, loser, times) in wins {
-            (0..times).for_each(|_| meetings.add_match(&[(winner, 1.0), (loser, 0.0)]));
+            (0..times).for_each(|_| records.add_match(&[(winner, 1.0), (loser, 0.0)]));
         }
-        meetings.ratings().iter().map(|rating| rating.round()).collect()
+        records.ratings().iter().map(|rating| rating.round()).collect()
     }
 
     #[test]

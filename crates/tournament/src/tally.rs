@@ -11,6 +11,7 @@ const RISK: f64 = 0.05;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Place {
+    /// An index into the scores of [`Tally::add_round`].
     pub entry: usize,
     /// From 1. An entry is separated from every entry with another rank.
     pub rank: usize,
@@ -19,10 +20,13 @@ pub struct Place {
 /// How often a contest's standings decide whether it goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Looks {
+    /// Its length was fixed beforehand.
     Once,
+    /// It may stop after any round.
     EveryRound,
 }
 
+/// Each entry's scores, round by round.
 #[derive(Clone, Debug)]
 pub struct Tally {
     best_score: f64,
@@ -69,10 +73,12 @@ impl Tally {
             self.entries.iter().map(Moments::mean).sum::<f64>() / self.entries.len() as f64;
     }
 
+    /// How many have been added.
     pub fn rounds(&self) -> u32 {
         self.rounds
     }
 
+    /// An entry's mean score, with its 95% interval.
     pub fn estimate(&self, entry: usize) -> Estimate {
         self.entries[entry].estimate(self.unseen(entry), self.best_score)
     }

@@ -1,28 +1,26 @@
 //! What all requests share.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hilltop_contest::{Store, random_seed};
-use hilltop_runner::{Referee, Runtimes, Settings};
 
 use crate::Error;
-use crate::boards::Boards;
-use crate::gate::Gate;
 use crate::jobs::Jobs;
-use crate::studio::Studio;
+use crate::leaderboard::LeaderboardCache;
+use crate::limiter::Limiter;
+use crate::replay_cache::ReplayCache;
 
 pub(crate) struct App {
     pub(crate) store: Store,
     pub(crate) token: Option<String>,
     /// Lets a page's import map past its content security policy.
     pub(crate) nonce: String,
-    pub(crate) boards: Boards,
-    pub(crate) studio: Studio,
+    pub(crate) leaderboards: LeaderboardCache,
+    pub(crate) replays: ReplayCache,
     pub(crate) jobs: Jobs,
-    /// Checks have a gate of their own, so that the editor stays quick beside long fights.
-    pub(crate) checks: Gate,
-    pub(crate) fights: Gate,
+    /// Checks have a limiter of their own, so that the editor stays quick beside long fights.
+    pub(crate) checks: Limiter,
+    pub(crate) fights: Limiter,
 }
 
 impl App {
@@ -34,24 +32,12 @@ impl App {
         Ok(Self {
             token,
             nonce: [random_seed()?.text(), random_seed()?.text()].concat(),
-            boards: Boards::new(),
-            studio: Studio::new(),
+            leaderboards: LeaderboardCache::new(),
+            replays: ReplayCache::new(),
             jobs: Jobs::start(store.clone(), jobs)?,
-            checks: Gate::new(),
-            fights: Gate::new(),
+            checks: Limiter::new(),
+            fights: Limiter::new(),
             store,
         })
     }
-}
-
-/// A referee that never runs a program. Each task has its own, as a referee keeps every entry that it has met.
-pub(crate) fn referee() -> Referee {
-    let mut settings = Settings::default();
-    settings.processes = false;
-    Referee::new(Runtimes::new(settings))
-}
-
-/// Everything that is locked here stays valid if its holder panics.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,11 @@
 //! The entries that a link can name: `example:NAME`, `starter:LANGUAGE`, or `NAME@HASH` for one that is stored.
 
-use hilltop_contest::{Contest, SavedVersion, Store};
-use hilltop_engine::{Entry, GameInfo, Starter};
-use hilltop_runner::is_process;
+use hex::FromHex;
+use hilltop_contest::{Contest, SavedVersion, Store, example_reference, find_examples};
+use hilltop_engine::{Entry, GameInfo, Language, Starter};
 
-use crate::refusal::{Answer, Refusal};
+use crate::http_error::{HttpError, HttpResult};
 
-pub(crate) const ALL_EXAMPLES: &str = "example:all";
 /// A reference has so many bytes of the entry's content hash.
 const HASH_BYTES: usize = 8;
 
@@ -22,14 +21,14 @@ impl Choice {
 }
 
 /// A titled group of choices, for a menu.
-pub(crate) type Shelf = (&'static str, Vec<Choice>);
+pub(crate) type ChoiceGroup = (&'static str, Vec<Choice>);
 
 /// The kinds of file that the workbench takes.
 pub(crate) fn extensions(game: &GameInfo) -> Vec<&'static str> {
     game.extensions
         .iter()
         .copied()
-        .filter(|extension| !is_process(&Entry::new("", extension, [])))
+        .filter(|extension| !Language::of_extension(extension).is_process())
         .collect()
 }
 
@@ -39,16 +38,13 @@ fn starters(game: &GameInfo) -> impl Iterator<Item = &'static Starter> {
 }
 
 fn stored_reference(name: &str, hash: &[u8; 32]) -> String {
-    format!(
-        "{name}@{}",
-        String::from_iter(hash[..HASH_BYTES].iter().map(|byte| format!("{byte:02x}")))
-    )
+    format!("{name}@{}", hex::encode(&hash[..HASH_BYTES]))
 }
 
 /// For an entry that is an example, or is in the store.
 pub(crate) fn reference(game: &GameInfo, entry: &Entry) -> String {
     match game.examples.iter().find(|example| example.entry() == *entry) {
-        Some(example) => format!("example:{}", example.name),
+        Some(example) => example_reference(example),
         None => stored_reference(entry.name(), entry.content_hash()),
     }
 }
@@ -60,29 +56,27 @@ impl From<&SavedVersion> for Choice {
     }
 }
 
-pub(crate) fn find(store: &Store, game: &GameInfo, reference: &str) -> Answer<Entry> {
+pub(crate) fn find(store: &Store, game: &GameInfo, reference: &str) -> HttpResult<Entry> {
     let stored = reference.rsplit_once('@').and_then(|(name, digits)| {
-        let start = u64::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        let start = <[u8; HASH_BYTES]>::from_hex(digits).ok()?;
         let [first, last] =
             [0, u8::MAX].map(|rest| std::array::from_fn(|at| *start.get(at).unwrap_or(&rest)));
         Some(store.find_entry(name, first..=last))
     });
     let found = match (stored, reference.split_once(':')) {
         (Some(stored), _) => stored?,
-        (_, Some(("example", name))) => {
-            game.examples.iter().find(|example| example.name == name).map(|example| example.entry())
-        }
+        _ if let Some(Ok([example])) = find_examples(game, reference) => Some(example.entry()),
         (_, Some(("starter", language))) => starters(game)
             .find(|starter| starter.language == language)
             .map(|starter| Entry::new("Mine", starter.extension, starter.source)),
         _ => None,
     };
     found.ok_or_else(|| {
-        Refusal::missing(format!("this workbench has no {} entry `{reference}`", game.title))
+        HttpError::missing(format!("this workbench has no {} entry `{reference}`", game.title))
     })
 }
 
-pub(crate) fn starter_shelf(game: &GameInfo) -> Shelf {
+pub(crate) fn starter_group(game: &GameInfo) -> ChoiceGroup {
     let choice = |starter: &Starter| Choice {
         reference: format!("starter:{}", starter.language),
         label: "A new bot".into(),
@@ -91,7 +85,7 @@ pub(crate) fn starter_shelf(game: &GameInfo) -> Shelf {
 }
 
 /// The saved versions, the examples, and the entries of the game's latest contest.
-pub(crate) fn shelves(store: &Store, game: &GameInfo) -> Answer<Vec<Shelf>> {
+pub(crate) fn groups(store: &Store, game: &GameInfo) -> HttpResult<Vec<ChoiceGroup>> {
     let choice =
         |entry: &Entry| Choice { reference: reference(game, entry), label: entry.name().into() };
     let saved: Vec<_> = store.saved_versions(game.name)?.iter().map(Choice::from).collect();
@@ -102,9 +96,10 @@ pub(crate) fn shelves(store: &Store, game: &GameInfo) -> Answer<Vec<Shelf>> {
         .map(|&number| Contest::stored(store, Some(number)))
         .transpose()?;
     let entries = latest.iter().flat_map(Contest::entrants).map(|entrant| &entrant.entry);
-    let mut entered: Vec<_> = entries.filter(|entry| !is_process(entry)).map(choice).collect();
+    let mut entered: Vec<_> =
+        entries.filter(|entry| !entry.language().is_process()).map(choice).collect();
     entered
         .retain(|one| saved.iter().chain(&examples).all(|other| other.reference != one.reference));
-    let shelves = [("Saved", saved), ("In the contest", entered), ("Examples", examples)];
-    Ok(shelves.into_iter().filter(|(_, choices)| !choices.is_empty()).collect())
+    let groups = [("Saved", saved), ("In the contest", entered), ("Examples", examples)];
+    Ok(groups.into_iter().filter(|(_, choices)| !choices.is_empty()).collect())
 }

@@ -6,23 +6,23 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use axum::http::StatusCode;
-use hilltop_contest::{Comparison, Contest, Error, Plan, Progress, Store, Trial};
+use hilltop_contest::{Comparison, ComparisonPlan, Contest, Error, Plan, Progress, Store};
 use hilltop_engine::GameInfo;
 use hilltop_runner::{LocalExecutor, Referee};
 
-use crate::app::{locked, referee};
-use crate::limits::MOST_JOBS;
-use crate::refusal::{Answer, Refusal};
+use crate::http_error::{HttpError, HttpResult};
+use crate::limits::MAX_JOBS;
+use crate::validation::referee;
 
-const MOST_REMEMBERED: usize = 100;
+const MAX_REMEMBERED: usize = 100;
 
 pub(crate) enum Task {
     Contest(Plan),
-    Comparison(Trial),
+    Comparison(ComparisonPlan),
 }
 
 pub(crate) struct Job {
@@ -89,7 +89,7 @@ impl Job {
 
     /// Whether it came to its end.
     fn play(&self, task: Task, store: &Store, threads: NonZeroUsize) -> Result<bool, Error> {
-        let executor = &mut LocalExecutor::new(Arc::new(referee()), Some(threads))?;
+        let executor = &mut LocalExecutor::new(Arc::new(referee(store)), Some(threads))?;
         let watcher = &mut |progress: Progress| {
             locked(&self.state).share = progress.share;
             if self.is_cancelled.load(Relaxed) {
@@ -104,8 +104,8 @@ impl Job {
                 locked(&self.state).contest = Some(contest.number());
                 Ok(contest.run(executor, watcher)?.0.complete)
             }
-            Task::Comparison(trial) => {
-                let comparison = trial.run(executor, watcher)?;
+            Task::Comparison(plan) => {
+                let comparison = plan.run(executor, watcher)?;
                 Ok(locked(&self.state).comparison.insert(comparison).complete)
             }
         }
@@ -142,7 +142,12 @@ impl Jobs {
     }
 
     /// Gives the job's number.
-    pub(crate) fn add(&self, game: &'static GameInfo, title: String, task: Task) -> Answer<u64> {
+    pub(crate) fn add(
+        &self,
+        game: &'static GameInfo,
+        title: String,
+        task: Task,
+    ) -> HttpResult<u64> {
         locked(&self.0).add(game, title, task)
     }
 
@@ -152,7 +157,7 @@ impl Jobs {
         game: &'static GameInfo,
         title: String,
         task: Task,
-    ) -> Answer<()> {
+    ) -> HttpResult<()> {
         let mut queue = locked(&self.0);
         let is_first = queue.jobs.iter().all(|job| job.game.name != game.name);
         is_first.then(|| queue.add(game, title, task)).transpose().map(drop)
@@ -176,13 +181,13 @@ impl Jobs {
 }
 
 impl Queue {
-    fn add(&mut self, game: &'static GameInfo, title: String, task: Task) -> Answer<u64> {
+    fn add(&mut self, game: &'static GameInfo, title: String, task: Task) -> HttpResult<u64> {
         let is_open = |job: &Arc<Job>| !locked(&job.state).stage.is_over();
-        if self.jobs.iter().filter(|job| is_open(job)).count() >= MOST_JOBS {
+        if self.jobs.iter().filter(|job| is_open(job)).count() >= MAX_JOBS {
             let message = format!(
-                "{MOST_JOBS} contests and comparisons are under way already; wait, or cancel one"
+                "{MAX_JOBS} contests and comparisons are under way already; wait, or cancel one"
             );
-            return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
+            return Err(HttpError::new(StatusCode::TOO_MANY_REQUESTS, message));
         }
         let number = self.jobs.front().map_or(1, |job| job.number + 1);
         let job = Arc::new(Job {
@@ -196,9 +201,14 @@ impl Queue {
             .worker
             .as_ref()
             .and_then(|worker| worker.inbox.send((Arc::clone(&job), task)).ok());
-        sent.ok_or_else(|| Refusal::broken("the workbench takes no more jobs"))?;
-        self.jobs.retain(|job| is_open(job) || number - job.number < MOST_REMEMBERED as u64);
+        sent.ok_or_else(|| HttpError::internal("the workbench takes no more jobs"))?;
+        self.jobs.retain(|job| is_open(job) || number - job.number < MAX_REMEMBERED as u64);
         self.jobs.push_front(job);
         Ok(number)
     }
+}
+
+/// Everything that is locked here stays valid if its holder panics.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

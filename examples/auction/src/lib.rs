@@ -1,15 +1,25 @@
-//! A tiny game, to copy when adding another. `docs/adding-a-game.md` walks through it.
+//! A tiny game, to copy when writing another. `docs/tutorials/writing-a-game.md` walks through it.
+//!
+//! ```standalone_crate
+//! use hilltop::{Arena, RunOptions, Setup};
+//!
+//! hilltop::serve_if_child();
+//! let arena = Arena::new().with_game(hilltop_auction::GAME)?;
+//! let results = arena.run(&Setup::new("auction").seed(1), RunOptions::new())?;
+//! assert_eq!(results.report.standings[0].name, "Picker");
+//! # Ok::<(), hilltop::Error>(())
+//! ```
 
 mod sale;
 
-use hilltop_engine::{
+use hilltop::engine::{
     Declared, Edition, Game, GameInfo, HostError, Hosting, Match, MatchSpec, OptionInfo,
     OptionValues, Players, Protocol, Rules, Seating, Seed, SetupError, Starter, assets, examples,
 };
 
 use crate::sale::{BEST_LOT, Sale};
 
-const MOST_BIDDERS: usize = 20;
+const MAX_BIDDERS: usize = 20;
 
 static INFO: GameInfo = GameInfo {
     name: "auction",
@@ -42,6 +52,7 @@ static INFO: GameInfo = GameInfo {
     renderer: assets!("viewer": "renderer.js"),
 };
 
+/// The game, to add to an [`Arena`](hilltop::Arena).
 pub const GAME: &dyn Game = &Auction;
 
 struct Auction;
@@ -52,9 +63,9 @@ impl Game for Auction {
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {
-        if !(1..=MOST_BIDDERS).contains(&entries) {
+        if !(1..=MAX_BIDDERS).contains(&entries) {
             return Err(SetupError::new(format!(
-                "a match takes 1 to {MOST_BIDDERS} entries, not {entries}"
+                "a match takes 1 to {MAX_BIDDERS} entries, not {entries}"
             )));
         }
         Ok(Seating::everyone(f64::from(BEST_LOT * rules.number("turns")?)))

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use hilltop_engine::{
-    Fault, FaultKind, Film, HostError, Match, Players, Progress, Request, Rng, Seed, digest,
+use hilltop::engine::{
+    Fault, FaultKind, Frames, HostError, Match, Players, Progress, Request, Rng, Seed, digest,
 };
 use serde_json::json;
 
 pub(crate) const BEST_LOT: u32 = 9;
 const INCOME: u32 = 2;
-const LONGEST_ANSWER: usize = 20;
-const TIME_TO_BID: Duration = Duration::from_millis(100);
+const MAX_ANSWER_LENGTH: usize = 20;
+const BID_TIMEOUT: Duration = Duration::from_millis(100);
 
 pub(crate) struct Sale {
     purses: Vec<u32>,
@@ -36,7 +36,7 @@ impl Sale {
         let purse = self.purses[seat];
         let question = json!({"worth": worth, "purse": purse}).to_string();
         let answer = players
-            .ask(seat, &Request::new(Some(question.as_bytes()), LONGEST_ANSWER, TIME_TO_BID))?;
+            .ask(seat, &Request::new(Some(question.as_bytes()), MAX_ANSWER_LENGTH, BID_TIMEOUT))?;
         let bid = answer
             .bytes
             .map(|bytes| serde_json::from_slice(&bytes).ok().filter(|&bid| bid <= purse));
@@ -72,8 +72,8 @@ impl Match for Sale {
             players.narrate(Some(seat), || format!("pays {} for a lot worth {worth}", bids[seat]));
         }
         self.turn += 1;
-        if let Some(film) = players.film() {
-            film.add_frame(self.turn, self.scores(), self.position());
+        if let Some(frames) = players.frames() {
+            frames.add_frame(self.turn, self.scores(), self.position());
         }
         Ok(match self.turn < self.turns {
             true => Progress::Playing { turn: self.turn, turns: self.turns },
@@ -81,8 +81,8 @@ impl Match for Sale {
         })
     }
 
-    fn begin_film(&mut self, film: &mut Film) {
-        film.add_frame(0, self.scores(), self.position());
+    fn begin_film(&mut self, frames: &mut Frames) {
+        frames.add_frame(0, self.scores(), self.position());
     }
 
     fn digest(&self) -> u64 {

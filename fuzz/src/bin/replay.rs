@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Replay::from_bytes(&replay.to_bytes().unwrap()).unwrap().outcome(),
         replay.outcome()
     );
-    if let Some(mut bot) = replay.tape().playback(0) {
+    if let Some(mut bot) = replay.recorded_answers().playback(0) {
         while bot.ask(&Request::new(None, 0, Duration::ZERO)).is_ok() {}
     }
 });

@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if !found.iter().any(|diagnostic| diagnostic.is_error()) {
             let spec = MatchSpec::new(rules, Seed::new(""), vec![entry.clone(); 2]);
             let [tuned, walked] =
-                [false, true].map(|is_filmed| play(GAME, &spec, &[], Vec::new(), is_filmed));
+                [false, true].map(|is_recorded| play(GAME, &spec, &[], Vec::new(), is_recorded));
             assert_eq!(tuned, walked);
         }
     }

@@ -1,6 +1,6 @@
 //! Films a game. `docs/formats.md` describes the frames, and `viewer/position.js` reads them.
 
-use hilltop_engine::Film;
+use hilltop_engine::Frames;
 use serde_json::json;
 
 use crate::LINES;
@@ -19,7 +19,7 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    pub(crate) fn new(book: &Codebook, world: World, film: &mut Film) -> Self {
+    pub(crate) fn new(book: &Codebook, world: World, film: &mut Frames) -> Self {
         let programs = book.programs.iter().map(|(code, _)| {
             let text = |part, line| spelled(book.text(part, code.get(part, line)));
             let lines = (0..LINES as u8).map(|line| Part::BOTH.map(|part| text(part, line)));
@@ -38,7 +38,7 @@ impl Camera {
         camera
     }
 
-    pub(crate) fn play_turn(&mut self, book: &Codebook, draws: &[u8], film: &mut Film) {
+    pub(crate) fn play_turn(&mut self, book: &Codebook, draws: &[u8], film: &mut Frames) {
         let before: Vec<_> = self.world.bots.iter().map(|bot| (bot.around, bot.facing())).collect();
         let deeds = draws.iter().enumerate();
         let deeds = deeds.map(|(actor, &draw)| play_bot(book, &mut self.world, actor, draw));
@@ -56,9 +56,9 @@ impl Camera {
         let mut previous = 0;
         for place @ Place { bot, part, line } in changed {
             let origin = self.pedigree.origin(place);
-            Film::put_number(&mut bytes, bot - std::mem::replace(&mut previous, bot));
+            Frames::put_number(&mut bytes, bot - std::mem::replace(&mut previous, bot));
             bytes.push(part as u8 * LINES as u8 + line);
-            Film::put_number(
+            Frames::put_number(
                 &mut bytes,
                 usize::from(origin.entry) * LINES + usize::from(origin.line),
             );
@@ -69,7 +69,7 @@ impl Camera {
         self.add_frame(book, bytes, film);
     }
 
-    fn add_frame(&self, book: &Codebook, bytes: Vec<u8>, film: &mut Film) {
+    fn add_frame(&self, book: &Codebook, bytes: Vec<u8>, film: &mut Frames) {
         let mut scores = vec![0.0; book.programs.len()];
         self.majorities.iter().flatten().for_each(|&seat| scores[usize::from(seat)] += 1.0);
         film.add_frame(self.world.turn, scores, bytes);

@@ -13,7 +13,7 @@ use crate::language::tree::{Action, Condition, Half, Part, Program, Whose};
 use crate::world::Code;
 
 /// So that every id fits in 16 bits.
-pub(crate) const MOST_ENTRIES: usize = 2000;
+pub(crate) const MAX_ENTRIES: usize = 2000;
 
 /// Names a condition or an action. The two are numbered separately.
 pub(crate) type Id = u16;

@@ -1,24 +1,24 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Debugger, Declared, Diagnostic, Entry, Film, Game, GameInfo, HostError, Match, MatchSpec,
+    Debugger, Declared, Diagnostic, Entry, Frames, Game, GameInfo, HostError, Match, MatchSpec,
     OptionInfo, OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, assets,
     examples,
 };
 
 use crate::camera::Camera;
-use crate::codebook::{Codebook, MOST_ENTRIES};
+use crate::codebook::{Codebook, MAX_ENTRIES};
 use crate::edition::{EDITIONS, Edition};
 use crate::language::tree::Condition;
-use crate::language::{LARGEST_FILE, Loaded, load, usages};
+use crate::language::{Loaded, MAX_FILE_BYTES, load, usages};
 use crate::trace::Tracer;
 use crate::tuned::{Engine, is_always_true};
 use crate::world::World;
 use crate::{LINES, layout, scenario};
 
-pub(crate) const MOST_BOTS: usize = 200_000;
-pub(crate) const MOST_TURNS: u32 = 1_000_000;
-pub(crate) const MOST_SOURCE: usize = 4 << 20;
+pub(crate) const MAX_BOTS: usize = 200_000;
+pub(crate) const MAX_TURNS: u32 = 1_000_000;
+pub(crate) const MAX_SOURCE: usize = 4 << 20;
 
 const NO_MAJORITY: &str = "no_majority";
 
@@ -35,8 +35,8 @@ static INFO: GameInfo = GameInfo {
     options: &[
         OptionInfo {
             name: "turns",
-            summary: "turns in a game",
-            values: OptionValues::Number { default: 5000, min: 1, max: MOST_TURNS },
+            summary: "turns in a match",
+            values: OptionValues::Number { default: 5000, min: 1, max: MAX_TURNS },
         },
         OptionInfo {
             name: "copies",
@@ -48,7 +48,7 @@ static INFO: GameInfo = GameInfo {
     hosting: None,
     default_games: 10,
     extensions: &["bot", "txt"],
-    largest_entry: LARGEST_FILE as u64,
+    largest_entry: MAX_FILE_BYTES as u64,
     figures: &[(NO_MAJORITY, "Bots with no majority")],
     examples: examples!("bot": "Pebble", "Wanderer", "Turret", "Medic", "Hunter", "Hypnotist", "Spore"),
     demonstration_games: None,
@@ -64,6 +64,7 @@ static INFO: GameInfo = GameInfo {
     ),
 };
 
+/// Code Bots 2, to add to a registry.
 pub const GAME: &dyn Game = &CodeBots;
 
 struct CodeBots;
@@ -82,14 +83,14 @@ impl Game for CodeBots {
 
     fn seating(&self, rules: &Rules, seats: usize) -> Result<Seating, SetupError> {
         let bots = seats.saturating_mul(rules.number("copies")? as usize);
-        if !(1..=MOST_ENTRIES).contains(&seats) {
+        if !(1..=MAX_ENTRIES).contains(&seats) {
             return Err(SetupError::new(format!(
-                "a game takes 1 to {MOST_ENTRIES} entries, not {seats}"
+                "a match takes 1 to {MAX_ENTRIES} entries, not {seats}"
             )));
         }
-        if bots > MOST_BOTS {
+        if bots > MAX_BOTS {
             return Err(SetupError::new(format!(
-                "a game holds at most {MOST_BOTS} bots, not {bots}; lower `copies`"
+                "a match holds at most {MAX_BOTS} bots, not {bots}; lower `copies`"
             )));
         }
         Ok(Seating::everyone(bots as f64))
@@ -123,8 +124,8 @@ impl Game for CodeBots {
 /// The code, the first position, and the source of all later draws.
 pub(crate) fn set_up(spec: &MatchSpec) -> Result<(Codebook, World, Rng), SetupError> {
     CodeBots.seating(&spec.rules, spec.seats.len())?;
-    if spec.seats.iter().map(Entry::size).sum::<usize>() > MOST_SOURCE {
-        return Err(SetupError::new("the entries of a game have at most 4 MiB in all"));
+    if spec.seats.iter().map(Entry::size).sum::<usize>() > MAX_SOURCE {
+        return Err(SetupError::new("the entries of a match have at most 4 MiB in all"));
     }
     let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
     let programs = spec.seats.iter().map(|entry| {
@@ -179,7 +180,7 @@ impl Battle {
 impl Match for Battle {
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         self.rng.fill_below::<{ LINES as u8 }>(&mut self.draws);
-        match self.camera.as_mut().zip(players.film()) {
+        match self.camera.as_mut().zip(players.frames()) {
             Some((camera, film)) => camera.play_turn(self.engine.book(), &self.draws, film),
             None => self.engine.play_turn(&self.draws),
         }
@@ -198,7 +199,7 @@ impl Match for Battle {
         Ok(Progress::Over(players.outcome(scores).with_figure(NO_MAJORITY, undecided)))
     }
 
-    fn begin_film(&mut self, film: &mut Film) {
+    fn begin_film(&mut self, film: &mut Frames) {
         self.camera = Some(Camera::new(self.engine.book(), self.engine.world().clone(), film));
     }
 

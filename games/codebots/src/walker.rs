@@ -10,7 +10,7 @@ use crate::world::{Bot, Effect, World, code_mark, variable_mark};
 use crate::{LINES, reduce};
 
 /// How many `Cond` and `OCond` references one bot may follow in a turn. This ends cycles.
-pub(crate) const MOST_REFERENCES: u8 = 64;
+pub(crate) const MAX_REFERENCES: u8 = 64;
 
 /// Plays one turn of the game. `draws` holds each bot's new E.
 pub(crate) fn play_turn(book: &Codebook, world: &mut World, draws: &[u8]) {
@@ -35,7 +35,7 @@ pub(crate) fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u
     world.bots[actor].variables[Variable::E as usize] = draw;
 
     let marks = world.bots[actor].marks;
-    let mut scan = Walk::new(book, world, actor, marks, MOST_REFERENCES);
+    let mut scan = Walk::new(book, world, actor, marks, MAX_REFERENCES);
     let (fired, references_left) = (scan.first_true_line(), scan.references_left);
 
     let bot = &mut world.bots[actor];
@@ -60,7 +60,7 @@ pub(crate) fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u
 /// What each of the bot's conditions would come to in a scan that began now and did not stop.
 pub(crate) fn test_all(book: &Codebook, world: &World, actor: usize) -> [Option<bool>; LINES] {
     let bot = &world.bots[actor];
-    let mut scan = Walk::new(book, world, actor, bot.marks, MOST_REFERENCES);
+    let mut scan = Walk::new(book, world, actor, bot.marks, MAX_REFERENCES);
     let mut values = [None; LINES];
     for line in (0..LINES as u8).map(|step| reduce(bot.start + step)) {
         let condition = &book.conditions[usize::from(bot.code.get(Part::Condition, line))];

@@ -16,7 +16,7 @@ const UNSEEN: u8 = b'?';
 const TIME_FOR_A_PHASE: Duration = Duration::from_millis(500);
 const TIME_FOR_AN_ANIMAL: Duration = Duration::from_micros(500);
 /// After so many turns in a row with an overrun, an entry is not asked again.
-const MOST_OVERRUNS: u8 = 3;
+const MAX_OVERRUNS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -55,7 +55,7 @@ impl Questioner {
             return Ok(false);
         }
         let (count, mut answer) = (shoal.creatures.len(), Vec::new());
-        let is_asked = count > 0 && line.overruns < MOST_OVERRUNS && !line.has_overrun_this_turn;
+        let is_asked = count > 0 && line.overruns < MAX_OVERRUNS && !line.has_overrun_this_turn;
         let mut has_failed = !is_asked;
         if is_asked {
             write(&mut self.message, phase, seat, sea);
@@ -72,10 +72,10 @@ impl Questioner {
         if let Some(fault) = read(&answer, is_excused, &mut shoal.creatures) {
             players.fault(seat, fault);
         }
-        if phase == Phase::Act && line.overruns < MOST_OVERRUNS {
+        if phase == Phase::Act && line.overruns < MAX_OVERRUNS {
             line.overruns =
                 if std::mem::take(&mut line.has_overrun_this_turn) { line.overruns + 1 } else { 0 };
-            if line.overruns == MOST_OVERRUNS {
+            if line.overruns == MAX_OVERRUNS {
                 players.narrate(Some(seat), || {
                     "has overrun three turns in a row, and is not asked again".into()
                 });

@@ -1,6 +1,6 @@
 //! Films a game. `docs/formats.md` describes the frames, and `viewer/position.js` reads them.
 
-use hilltop_engine::Film;
+use hilltop_engine::Frames;
 use serde_json::json;
 
 use crate::chart::{LAYERS, Position, Shape};
@@ -19,7 +19,7 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    pub(crate) fn new(sea: &Sea, film: &mut Film) -> Self {
+    pub(crate) fn new(sea: &Sea, film: &mut Frames) -> Self {
         let homes = Kind::ALL.map(|kind| (kind.name().into(), json!(kind.home().into_inner())));
         film.scene = json!({
             "size": sea.shape.size,
@@ -34,7 +34,7 @@ impl Camera {
         camera
     }
 
-    pub(crate) fn add_frame(&mut self, sea: &Sea, turn: u32, film: &mut Film) {
+    pub(crate) fn add_frame(&mut self, sea: &Sea, turn: u32, film: &mut Frames) {
         let mut bytes = Vec::new();
         for (shown, shoal) in self.shown.iter_mut().zip(&sea.shoals) {
             // Survivors keep their order, and the newborn follow them.
@@ -43,24 +43,24 @@ impl Camera {
                 let survivor = living.next_if(|creature| creature.id == id);
                 bytes.push(survivor.map_or(DIED, |now| displacement(sea.shape, from, now.at)));
             }
-            Film::put_number(&mut bytes, living.len());
+            Frames::put_number(&mut bytes, living.len());
             for &Creature { id, at, .. } in living {
                 put(&mut bytes, [id as usize, at.x.into(), at.y.into(), at.z.into()]);
             }
             *shown = shoal.creatures.iter().map(|creature| (creature.id, creature.at)).collect();
         }
-        Film::put_number(&mut bytes, sea.nets.len());
+        Frames::put_number(&mut bytes, sea.nets.len());
         for net in &sea.nets {
             put(&mut bytes, [net.tip.x.into(), net.tip.y.into(), usize::from(net.heading > 0)]);
         }
-        Film::put_number(&mut bytes, sea.bubbles.len());
+        Frames::put_number(&mut bytes, sea.bubbles.len());
         sea.bubbles.iter().for_each(|at| put(&mut bytes, [at.x.into(), at.y.into(), at.z.into()]));
         film.add_frame(turn, sea.populations().map(|count| count as f64), bytes);
     }
 }
 
 fn put<const N: usize>(bytes: &mut Vec<u8>, numbers: [usize; N]) {
-    numbers.into_iter().for_each(|number| Film::put_number(bytes, number));
+    numbers.into_iter().for_each(|number| Frames::put_number(bytes, number));
 }
 
 fn displacement(shape: Shape, from: Position, to: Position) -> u8 {

@@ -1,7 +1,7 @@
 //! Deep Sea as a Hilltop game.
 
 use hilltop_engine::{
-    Batches, C_HEADER, Declared, Film, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
+    Batches, C_HEADER, Declared, Frames, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
     OptionInfo, OptionValues, Players, Progress, Protocol, Rng, Rules, Seating, Seed, SetupError,
     Starter, assets, examples,
 };
@@ -13,7 +13,7 @@ use crate::creature::{Kind, SPECIES};
 use crate::sea::{Sea, Stock};
 use crate::{Edition, explanation, lines};
 
-const MOST_ENTRIES: usize = 200;
+const MAX_ENTRIES: usize = 200;
 const DECISIONS: &str = "decisions";
 const TURNS_BETWEEN_COUNTS: u32 = 100;
 
@@ -49,7 +49,7 @@ static INFO: GameInfo = GameInfo {
         },
     ],
     options: &[
-        count("turns", "turns in a game", 1000, 1, 100_000),
+        count("turns", "turns in a match", 1000, 1, 100_000),
         count("animals", "animals for each entry", 100, 1, 5000),
         count("nets", "nets for each entry", 1, 0, 20),
         count("jellyfish", "jellyfish for each entry", 10, 0, 1000),
@@ -69,7 +69,7 @@ static INFO: GameInfo = GameInfo {
     default_games: 10,
     extensions: &["js", "mjs", "py", "wasm", "wat"],
     largest_entry: 4 << 20,
-    figures: &[(DECISIONS, "Decisions in a game")],
+    figures: &[(DECISIONS, "Decisions in a match")],
     examples: examples!("js": "Grazer", "Netdodger", "Lurker", "Raider", "Hermit", "Lookout"),
     demonstration_games: Some(2),
     starters: &[
@@ -98,6 +98,7 @@ static INFO: GameInfo = GameInfo {
     ),
 };
 
+/// Deep Sea, to add to a registry.
 pub const GAME: &dyn Game = &DeepSea;
 
 struct DeepSea;
@@ -108,9 +109,9 @@ impl Game for DeepSea {
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {
-        if !(1..=MOST_ENTRIES).contains(&entries) {
+        if !(1..=MAX_ENTRIES).contains(&entries) {
             return Err(SetupError::new(format!(
-                "a game takes 1 to {MOST_ENTRIES} entries, not {entries}"
+                "a match takes 1 to {MAX_ENTRIES} entries, not {entries}"
             )));
         }
         let seating = Seating::everyone(Shape::for_entries(entries).cells() as f64);
@@ -197,7 +198,7 @@ impl Match for Voyage {
                 players.narrate(Some(seat), || format!("has {count} alive"))
             });
         }
-        if let Some((camera, film)) = self.camera.as_mut().zip(players.film()) {
+        if let Some((camera, film)) = self.camera.as_mut().zip(players.frames()) {
             camera.add_frame(&self.sea, self.turn, film);
         }
         if self.turn >= self.turns {
@@ -210,7 +211,7 @@ impl Match for Voyage {
         Ok(Progress::Playing { turn: self.turn, turns: self.turns })
     }
 
-    fn begin_film(&mut self, film: &mut Film) {
+    fn begin_film(&mut self, film: &mut Frames) {
         self.camera = Some(Camera::new(&self.sea, film));
     }
 

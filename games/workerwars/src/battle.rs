@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hilltop_engine::{
-    Answer, Fault, FaultKind, Film, HostError, Match, Players, Progress, Request, digest,
+    Answer, Fault, FaultKind, Frames, HostError, Match, Players, Progress, Request, digest,
 };
 
 use crate::camera::{self, Act, Shot};
@@ -15,9 +15,9 @@ const MOVE_COST: u8 = 1;
 const SHOT_COST: u8 = 2;
 const MALFORMED_COST: u8 = 1;
 const TIME_TO_REPLY: Duration = Duration::from_secs(2);
-const LONGEST_ANSWER: usize = 64 * 1024;
+const MAX_ANSWER_LENGTH: usize = 64 * 1024;
 /// After so many lost turns in a row a bot is not asked again.
-const MOST_LOST_TURNS: u8 = 3;
+const MAX_LOST_TURNS: u8 = 3;
 
 pub(crate) const TURNS_PLAYED: &str = "turns";
 
@@ -30,7 +30,7 @@ struct Line {
 
 impl Line {
     fn is_cut(&self) -> bool {
-        self.lost_turns >= MOST_LOST_TURNS
+        self.lost_turns >= MAX_LOST_TURNS
     }
 }
 
@@ -63,7 +63,7 @@ impl Match for Battle {
         for seat in 0..self.lines.len() {
             self.deliver_events(seat, players)?;
         }
-        if let Some(film) = players.film() {
+        if let Some(film) = players.frames() {
             camera::add_frame(&self.field, self.turn, None, film);
         }
         Ok(Progress::Over(
@@ -71,7 +71,7 @@ impl Match for Battle {
         ))
     }
 
-    fn begin_film(&mut self, film: &mut Film) {
+    fn begin_film(&mut self, film: &mut Frames) {
         camera::set_scene(&self.field, ACTION_POINTS, film);
         camera::add_frame(&self.field, 0, None, film);
     }
@@ -107,7 +107,7 @@ impl Battle {
 
     /// From now on the bot in `seat` is sent nothing.
     pub(crate) fn cut(&mut self, seat: usize) {
-        self.lines[seat].lost_turns = MOST_LOST_TURNS;
+        self.lines[seat].lost_turns = MAX_LOST_TURNS;
     }
 
     fn seat(&self) -> usize {
@@ -153,7 +153,7 @@ impl Battle {
                 self.lose_turn(seat, players);
                 ap = 0;
             }
-            if let Some(film) = players.film() {
+            if let Some(film) = players.frames() {
                 let act = Act { seat, ap: [before, ap], shot: self.shot.take() };
                 camera::add_frame(&self.field, self.turn, Some(act), film);
             }
@@ -261,7 +261,7 @@ impl Battle {
         players: &mut Players,
     ) -> Result<Answer, HostError> {
         let events = std::mem::take(&mut self.lines[seat].events);
-        let request = Request::new(question.map(str::as_bytes), LONGEST_ANSWER, TIME_TO_REPLY);
+        let request = Request::new(question.map(str::as_bytes), MAX_ANSWER_LENGTH, TIME_TO_REPLY);
         players.ask(seat, &request.after(&events))
     }
 }

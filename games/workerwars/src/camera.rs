@@ -1,6 +1,6 @@
 //! Films a match. `docs/formats.md` describes the frames, and `viewer/position.js` reads them.
 
-use hilltop_engine::Film;
+use hilltop_engine::Frames;
 use serde::Serialize;
 use serde_json::json;
 
@@ -23,7 +23,7 @@ pub(crate) struct Shot {
     pub(crate) hit: Option<usize>,
 }
 
-pub(crate) fn set_scene(field: &Field, ap: u8, film: &mut Film) {
+pub(crate) fn set_scene(field: &Field, ap: u8, film: &mut Frames) {
     let sight = (0..4).map(|direction| {
         let eye = Fighter { cell: Cell { x: 0, y: 0 }, direction, ..field.fighters[0].clone() };
         let cells = (-SIZE..SIZE).flat_map(|y| (-SIZE..SIZE).map(move |x| Cell { x, y }));
@@ -34,7 +34,7 @@ pub(crate) fn set_scene(field: &Field, ap: u8, film: &mut Film) {
 }
 
 /// With no `act`, the position at the start or at the end.
-pub(crate) fn add_frame(field: &Field, turn: u32, act: Option<Act>, film: &mut Film) {
+pub(crate) fn add_frame(field: &Field, turn: u32, act: Option<Act>, film: &mut Frames) {
     let fighters = field.fighters.iter().map(|fighter| {
         (fighter.cell.x, fighter.cell.y, fighter.direction, fighter.life, fighter.shield)
     });

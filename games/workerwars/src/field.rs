@@ -11,7 +11,7 @@ const DAMAGE: u8 = 2;
 const RANGE: i32 = 5;
 
 const SEATS: [(i32, i32); 8] = [(1, 1), (8, 8), (8, 1), (1, 8), (4, 1), (5, 8), (8, 4), (1, 5)];
-pub(crate) const MOST_PLAYERS: usize = SEATS.len();
+pub(crate) const MAX_PLAYERS: usize = SEATS.len();
 
 /// Up, right, down and left.
 const DIRECTIONS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];

@@ -7,7 +7,7 @@ use hilltop_engine::{
 };
 
 use crate::battle::{Battle, TURNS_PLAYED};
-use crate::field::{Cell, Field, MOST_PLAYERS};
+use crate::field::{Cell, Field, MAX_PLAYERS};
 
 static INFO: GameInfo = GameInfo {
     name: "workerwars",
@@ -27,7 +27,7 @@ static INFO: GameInfo = GameInfo {
         OptionInfo {
             name: "players",
             summary: "bots in a match",
-            values: OptionValues::Number { default: 2, min: 2, max: MOST_PLAYERS as u32 },
+            values: OptionValues::Number { default: 2, min: 2, max: MAX_PLAYERS as u32 },
         },
         OptionInfo {
             name: "turns",
@@ -78,6 +78,7 @@ static INFO: GameInfo = GameInfo {
     ),
 };
 
+/// Web Worker Wars, to add to a registry.
 pub const GAME: &dyn Game = &WorkerWars;
 
 struct WorkerWars;

@@ -1,21 +1,32 @@
-//! The terms of stored contests.
+//! The settings of stored contests.
 
 use hilltop_engine::Seed;
 use hilltop_engine::text::counted;
+use hilltop_runner::Registry;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
-use super::entries::{entry, put_entry, put_rules, rules};
-use super::{Store, Stored, Trouble, json};
-use crate::contest::{Key, MOST_MATCHES, Terms};
-use crate::entries::MOST_ENTRIES;
+use super::entries::{entry, put_entry};
+use super::rules::{put_rules, rules, rules_like};
+use super::{Store, StoreError, StoreResult, json};
+use crate::contest_spec::ContestSpec;
+use crate::limits::{MAX_ENTRIES, MAX_MATCHES};
 use crate::{Entrant, Error};
+
+/// Where a contest is in its store.
+#[derive(Clone, Debug)]
+pub(crate) struct ContestKey {
+    pub(crate) number: i64,
+    pub(crate) rules: i64,
+    /// Each entrant's row.
+    pub(crate) entries: Vec<i64>,
+}
 
 /// What a new contest takes over from the latest one of its game.
 pub(crate) struct Earlier {
     pub(crate) seed: Seed,
     /// `None` if only one of the two stops once it is settled.
-    pub(crate) games: Option<u32>,
+    pub(crate) rounds: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,27 +37,37 @@ struct Credit {
 }
 
 impl Store {
-    /// `complete` fills in the terms within the transaction, so runs that start together agree.
+    /// `complete` fills in the spec within the transaction, so runs that start together agree.
     pub(crate) fn enter(
         &self,
-        terms: &mut Terms,
+        spec: &mut ContestSpec,
         is_aside: bool,
-        complete: impl FnOnce(&mut Terms, Option<Earlier>) -> Result<(), Error>,
-    ) -> Result<Key, Error> {
+        complete: impl FnOnce(&mut ContestSpec, Option<Earlier>) -> Result<(), Error>,
+    ) -> Result<ContestKey, Error> {
         self.write(|connection| {
-            let rules = put_rules(connection, &terms.rules)?;
+            let alike = rules_like(connection, self.registry(), &spec.rules)?;
+            let numbers = serde_json::to_string(&Vec::from_iter(alike.iter().map(|(number, _)| number)))?;
             let earlier = connection.query_row(
                 "SELECT seed, iif((margin IS NULL) = ?, games, NULL)
                  FROM contests JOIN rules ON rules.number = rules
-                 WHERE game = ? AND recency > 0 ORDER BY rules = ? DESC, recency DESC",
-                params![terms.margin.is_none(), terms.rules.game(), rules],
-                |row| Ok(Earlier { seed: Seed::new(row.get::<_, String>(0)?), games: row.get(1)? }),
+                 WHERE game = ? AND recency > 0 ORDER BY rules IN (SELECT value FROM json_each(?)) DESC, recency DESC",
+                params![spec.margin.is_none(), spec.rules.game(), numbers],
+                |row| Ok(Earlier { seed: Seed::new(row.get::<_, String>(0)?), rounds: row.get(1)? }),
             );
-            complete(terms, earlier.optional()?).map_err(Trouble::Other)?;
+            complete(spec, earlier.optional()?).map_err(StoreError::Other)?;
 
-            let entries = terms.entrants.iter().map(|entrant| put_entry(connection, &entrant.entry));
-            let entries = entries.collect::<Stored<Vec<_>>>()?;
-            let credits = terms.entrants.iter().cloned();
+            // A seed's stored matches can be used again only under the rules as they were written then.
+            let find = "SELECT rules FROM contests WHERE seed = ? AND rules IN (SELECT value FROM json_each(?))
+                        ORDER BY recency DESC";
+            let used = connection.query_row(find, [spec.seed.text(), &numbers], |row| row.get(0)).optional()?;
+            if let Some((_, rules)) = alike.into_iter().find(|&(number, _)| Some(number) == used) {
+                spec.rules = rules;
+            }
+            let rules = put_rules(connection, &spec.rules)?;
+
+            let entries = spec.entrants.iter().map(|entrant| put_entry(connection, &entrant.entry));
+            let entries = entries.collect::<StoreResult<Vec<_>>>()?;
+            let credits = spec.entrants.iter().cloned();
             let credits = credits.map(|Entrant { origin, author, link, .. }| Credit { origin, author, link });
             let number = connection.query_row(
                 "INSERT INTO contests
@@ -58,20 +79,20 @@ impl Store {
                  RETURNING number",
                 params![
                     rules,
-                    terms.seed.text(),
+                    spec.seed.text(),
                     serde_json::to_string(&entries)?,
                     serde_json::to_string(&credits.collect::<Vec<_>>())?,
-                    serde_json::to_string(&terms.skipped)?,
-                    terms.games,
-                    terms.matches_per_round,
-                    terms.margin,
+                    serde_json::to_string(&spec.skipped)?,
+                    spec.rounds,
+                    spec.matches_per_round,
+                    spec.margin,
                     is_aside,
                 ],
                 |row| row.get(0),
             );
             let taken = "its host has run a contest with these rules, entries and seed; take another seed";
-            let number = number.optional()?.ok_or_else(|| Trouble::Refused(taken.into()))?;
-            Ok(Key { number, rules, entries })
+            let number = number.optional()?.ok_or_else(|| StoreError::Refused(taken.into()))?;
+            Ok(ContestKey { number, rules, entries })
         })
     }
 
@@ -96,13 +117,13 @@ impl Store {
         self.read(|connection| Ok(ask(connection).optional()?.unwrap_or_default()))
     }
 
-    pub(crate) fn contest(&self, number: Option<i64>) -> Result<(Key, Terms), Error> {
+    pub(crate) fn contest(&self, number: Option<i64>) -> Result<(ContestKey, ContestSpec), Error> {
         let numbers = self.contests(None)?;
         let found = numbers.iter().find(|&&found| number.is_none_or(|number| number == found));
         self.read(|connection| match (found, number) {
-            (Some(&number), _) => read_contest(connection, number),
-            (None, None) => Err(Trouble::Refused("it holds no contest yet".into())),
-            (None, Some(number)) => Err(Trouble::Refused(format!(
+            (Some(&number), _) => read_contest(connection, self.registry(), number),
+            (None, None) => Err(StoreError::Refused("it holds no contest yet".into())),
+            (None, Some(number)) => Err(StoreError::Refused(format!(
                 "it has no contest {number}; it holds {}, numbered from 1",
                 counted(numbers.len(), "contest", "contests")
             ))),
@@ -110,35 +131,42 @@ impl Store {
     }
 }
 
-fn read_contest(connection: &Connection, number: i64) -> Stored<(Key, Terms)> {
+fn read_contest(
+    connection: &Connection,
+    registry: &Registry,
+    number: i64,
+) -> StoreResult<(ContestKey, ContestSpec)> {
     let mut query = connection.prepare_cached(
         "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin
          FROM contests WHERE number = ?",
     )?;
     let mut rows = query.query([number])?;
-    let impossible = || Trouble::Damaged(format!("contest {number} has impossible terms"));
+    let impossible = || StoreError::Damaged(format!("contest {number} has impossible settings"));
     let row = rows.next()?.ok_or_else(impossible)?;
-    let key = Key { number, rules: row.get(0)?, entries: json(row, 2)?.unwrap_or_default() };
+    let key = ContestKey { number, rules: row.get(0)?, entries: json(row, 2)?.unwrap_or_default() };
     let credits: Vec<Credit> = json(row, 3)?.unwrap_or_default();
-    if key.entries.len() > MOST_ENTRIES || credits.len() != key.entries.len() {
+    if key.entries.len() > MAX_ENTRIES || credits.len() != key.entries.len() {
         return Err(impossible());
     }
     let entrants =
         key.entries.iter().zip(credits).map(|(&number, Credit { origin, author, link })| {
-            let link = link.as_deref().and_then(hilltop_import::web_link);
+            let link = link.as_deref().and_then(hilltop_credits::web_link);
             Ok(Entrant { entry: entry(connection, number)?, origin, author, link })
         });
-    let terms = Terms {
-        rules: rules(connection, key.rules)?,
+    let rules = rules(connection, registry, key.rules)?;
+    let game = registry.find(rules.game()).map_err(|error| StoreError::Other(error.into()))?;
+    let spec = ContestSpec {
+        seating: game.seating(&rules, key.entries.len()).map_err(|_| impossible())?,
+        rules,
         seed: Seed::new(row.get::<_, String>(1)?),
-        entrants: entrants.collect::<Stored<_>>()?,
+        entrants: entrants.collect::<StoreResult<_>>()?,
         skipped: json(row, 4)?.unwrap_or_default(),
-        games: row.get(5)?,
+        rounds: row.get(5)?,
         matches_per_round: row.get(6)?,
         margin: row.get(7)?,
     };
-    if !(1..=MOST_MATCHES).contains(&terms.matches()) {
+    if !(1..=MAX_MATCHES).contains(&spec.matches()) {
         return Err(impossible());
     }
-    Ok((key, terms))
+    Ok((key, spec))
 }

@@ -1,15 +1,14 @@
-//! Entries, kept by their content, and rules.
+//! Entries, kept by their content.
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::{Entry, Rules};
-use hilltop_runner::read_rules;
+use hilltop_engine::Entry;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Stored, Trouble};
+use super::{StoreError, StoreResult};
 
 /// Gives the entry's number.
-pub(super) fn put_entry(connection: &Connection, entry: &Entry) -> Stored<i64> {
+pub(super) fn put_entry(connection: &Connection, entry: &Entry) -> StoreResult<i64> {
     let (name, source) = (entry.name(), entry.content_hash());
     let mut put = connection.prepare_cached("INSERT OR IGNORE INTO files VALUES (?, ?, ?)")?;
     for (path, bytes) in entry.parts() {
@@ -24,33 +23,16 @@ pub(super) fn put_entry(connection: &Connection, entry: &Entry) -> Stored<i64> {
 }
 
 /// Its hash is worked out afresh, so an edited source gives its matches other ids.
-pub(super) fn entry(connection: &Connection, number: i64) -> Stored<Entry> {
+pub(super) fn entry(connection: &Connection, number: i64) -> StoreResult<Entry> {
     let find = "SELECT name, source, file_name FROM entries WHERE number = ?";
     let found = connection.query_row(find, [number], |row| row.try_into()).optional()?;
     let (name, source, file_name): (String, Vec<u8>, String) =
-        found.ok_or_else(|| Trouble::Damaged(format!("entry {number} is missing")))?;
+        found.ok_or_else(|| StoreError::Damaged(format!("entry {number} is missing")))?;
     let mut files = connection.prepare_cached("SELECT path, bytes FROM files WHERE source = ?")?;
     let files: BTreeMap<_, _> = files
         .query_map([source], |row| <(String, Vec<u8>)>::try_from(row))?
         .collect::<Result<_, _>>()?;
     Entry::from_parts(&name, &file_name, files).ok_or_else(|| {
-        Trouble::Damaged(format!("the files of entry {number} do not make an entry"))
-    })
-}
-
-/// Gives the rules' number.
-pub(super) fn put_rules(connection: &Connection, rules: &Rules) -> Stored<i64> {
-    let json = serde_json::to_string(rules)?;
-    connection
-        .execute("INSERT OR IGNORE INTO rules (game, json) VALUES (?, ?)", [rules.game(), &json])?;
-    Ok(connection.query_row("SELECT number FROM rules WHERE json = ?", [json], |row| row.get(0))?)
-}
-
-pub(super) fn rules(connection: &Connection, number: i64) -> Stored<Rules> {
-    let json: String =
-        connection
-            .query_row("SELECT json FROM rules WHERE number = ?", [number], |row| row.get(0))?;
-    read_rules(&serde_json::from_str(&json)?).map_err(|error| {
-        Trouble::Refused(format!("it has rules that this Hilltop does not know: {error}"))
+        StoreError::Damaged(format!("the files of entry {number} do not make an entry"))
     })
 }

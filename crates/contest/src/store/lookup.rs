@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed};
 
-use super::entries::{entry, rules};
+use super::entries::entry;
 use super::matches::read_outcome;
-use super::{Store, Trouble, json};
+use super::rules::rules;
+use super::{Store, StoreError, json};
 use crate::Error;
 
 impl Store {
@@ -24,23 +25,27 @@ impl Store {
             let mut found = query.query([ids.start().to_bytes(), ids.end().to_bytes()])?;
             let missing =
                 format!("it has no match {written}; `hilltop report --format json` lists the ids");
-            let row = found.next()?.ok_or(Trouble::Refused(missing))?;
+            let row = found.next()?.ok_or(StoreError::Refused(missing))?;
             let id = MatchId::from_bytes(row.get(0)?);
             let numbers: Vec<i64> = json(row, 3)?.unwrap_or_default();
             let outcome = read_outcome(row, 4, numbers.len(), id)?;
             let seats = numbers.into_iter().map(|number| entry(connection, number));
-            let (rules, seed) =
-                (rules(connection, row.get(1)?)?, Seed::new(row.get::<_, String>(2)?));
+            let (rules, seed) = (
+                rules(connection, self.registry(), row.get(1)?)?,
+                Seed::new(row.get::<_, String>(2)?),
+            );
             let spec = MatchSpec::new(rules, seed, seats.collect::<Result<_, _>>()?);
             match outcome {
-                _ if found.next()?.is_some() => Err(Trouble::Refused(format!(
+                _ if found.next()?.is_some() => Err(StoreError::Refused(format!(
                     "several matches begin with `{written}`; give more of the id"
                 ))),
-                _ if spec.id() != id => {
-                    Err(Trouble::Damaged(format!("match {id} does not fit its rules and sources")))
-                }
+                _ if spec.id() != id => Err(StoreError::Damaged(format!(
+                    "match {id} does not fit its rules and sources"
+                ))),
                 Ok(outcome) => Ok((spec, outcome)),
-                Err(cause) => Err(Trouble::Refused(format!("match {id} has no result: {cause}"))),
+                Err(cause) => {
+                    Err(StoreError::Refused(format!("match {id} has no result: {cause}")))
+                }
             }
         })
     }

@@ -4,27 +4,27 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use hilltop_engine::{FaultRecord, MatchId, MatchSpec, Outcome};
-use hilltop_runner::{Played, Tape};
+use hilltop_runner::{Played, RecordedAnswers};
 use rusqlite::{Connection, params};
 
-use super::{Store, Stored, Trouble, json};
+use super::{ContestKey, Store, StoreError, StoreResult, json};
 use crate::Error;
-use crate::contest::{Key, Terms};
+use crate::contest_spec::ContestSpec;
 
 /// Rows are read in batches of about so many seats, so that a slow reader never holds a lock for long.
 const SEATS_PER_READ: usize = 2_000;
 
 /// A match to be put at a position of a contest.
-pub(crate) struct Booking {
+pub(crate) struct MatchToSave {
     pub(crate) position: u64,
     /// Indices into the contest's entrants.
     pub(crate) seats: Vec<usize>,
     pub(crate) spec: MatchSpec,
-    pub(crate) fate: Fate,
+    pub(crate) status: MatchStatus,
 }
 
 #[derive(Clone)]
-pub(crate) enum Fate {
+pub(crate) enum MatchStatus {
     /// The store holds it already.
     Stored,
     Played(Played),
@@ -33,7 +33,7 @@ pub(crate) enum Fate {
 
 /// The match at a position of a contest.
 #[derive(Clone)]
-pub(crate) struct Row {
+pub(crate) struct MatchRow {
     pub(crate) position: u64,
     pub(crate) id: MatchId,
     pub(crate) seed: String,
@@ -43,9 +43,9 @@ pub(crate) struct Row {
     pub(crate) outcome: Result<Outcome, String>,
 }
 
-impl Row {
-    pub(crate) fn names(&self, terms: &Terms) -> Vec<String> {
-        self.seats.iter().map(|&entrant| terms.entrants[entrant].entry.name().into()).collect()
+impl MatchRow {
+    pub(crate) fn names(&self, spec: &ContestSpec) -> Vec<String> {
+        self.seats.iter().map(|&entrant| spec.entrants[entrant].entry.name().into()).collect()
     }
 }
 
@@ -57,23 +57,27 @@ impl Store {
     }
 
     /// The first result for a match stands.
-    pub(crate) fn book(&self, key: &Key, bookings: &[Booking]) -> Result<(), Error> {
+    pub(crate) fn save_matches(
+        &self,
+        key: &ContestKey,
+        matches: &[MatchToSave],
+    ) -> Result<(), Error> {
         self.write(|connection| {
             let mut place = connection.prepare_cached(
                 "INSERT OR REPLACE INTO fixtures SELECT ?, ?, number FROM matches WHERE id = ?",
             )?;
-            for booking in bookings {
+            for saved in matches {
                 let seats: Vec<_> =
-                    booking.seats.iter().map(|&entrant| key.entries[entrant]).collect();
-                let id = put_match(connection, &booking.spec, key.rules, &seats, &booking.fate)?;
-                place.execute(params![key.number, booking.position, id])?;
+                    saved.seats.iter().map(|&entrant| key.entries[entrant]).collect();
+                let id = put_match(connection, &saved.spec, key.rules, &seats, &saved.status)?;
+                place.execute(params![key.number, saved.position, id])?;
             }
             Ok(())
         })
     }
 
     /// Takes the matches that could not be played off the schedule, so that they are tried again.
-    pub(crate) fn forget_failures(&self, key: &Key) -> Result<(), Error> {
+    pub(crate) fn forget_failures(&self, key: &ContestKey) -> Result<(), Error> {
         let forget = "DELETE FROM fixtures WHERE contest = ?
                       AND (SELECT failure IS NOT NULL FROM matches WHERE number = match)";
         self.write(|connection| Ok(connection.execute(forget, [key.number]).map(drop)?))
@@ -82,9 +86,9 @@ impl Store {
     /// The stored ones of some `positions`, in order.
     pub(crate) fn rows(
         &self,
-        key: &Key,
+        key: &ContestKey,
         mut positions: Range<u64>,
-    ) -> impl Iterator<Item = Result<Row, Error>> {
+    ) -> impl Iterator<Item = Result<MatchRow, Error>> {
         let entrants: HashMap<_, _> = key.entries.iter().copied().zip(0..).collect();
         let mut batch = Vec::new().into_iter();
         std::iter::from_fn(move || {
@@ -102,14 +106,21 @@ impl Store {
         })
     }
 
-    pub(crate) fn tape(&self, id: MatchId) -> Result<Tape, Error> {
+    pub(crate) fn recorded_answers(&self, id: MatchId) -> Result<RecordedAnswers, Error> {
         self.read(|connection| {
             let find = "SELECT tape FROM matches WHERE id = ?";
             let bytes: Option<Vec<u8>> =
                 connection.query_row(find, [id.to_bytes()], |row| row.get(0))?;
             bytes
-                .map_or_else(|| Some(Tape::default()), |bytes| Tape::from_bytes(&bytes))
-                .ok_or_else(|| Trouble::Damaged(format!("the tape of match {id} cannot be read")))
+                .map_or_else(
+                    || Some(RecordedAnswers::default()),
+                    |bytes| RecordedAnswers::from_bytes(&bytes),
+                )
+                .ok_or_else(|| {
+                    StoreError::Damaged(format!(
+                        "the recorded answers of match {id} cannot be read"
+                    ))
+                })
         })
     }
 }
@@ -119,13 +130,13 @@ fn put_match(
     spec: &MatchSpec,
     rules: i64,
     seats: &[i64],
-    fate: &Fate,
-) -> Stored<[u8; 16]> {
+    status: &MatchStatus,
+) -> StoreResult<[u8; 16]> {
     let id = spec.id().to_bytes();
-    let (played, failure) = match fate {
-        Fate::Stored => return Ok(id),
-        Fate::Played(played) => (Some(played), None),
-        Fate::Failed(cause) => (None, Some(cause)),
+    let (played, failure) = match status {
+        MatchStatus::Stored => return Ok(id),
+        MatchStatus::Played(played) => (Some(played), None),
+        MatchStatus::Failed(cause) => (None, Some(cause)),
     };
     let outcome = played.map(|played| &played.outcome);
     let faulty = outcome.filter(|outcome| outcome.faults.iter().any(|seat| seat.total() > 0));
@@ -156,7 +167,7 @@ fn read_rows(
     contest: i64,
     positions: &Range<u64>,
     entrants: &HashMap<i64, usize>,
-) -> Stored<Vec<Row>> {
+) -> StoreResult<Vec<MatchRow>> {
     let mut query = connection.prepare_cached(
         "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure
          FROM fixtures CROSS JOIN matches ON number = match
@@ -171,11 +182,12 @@ fn read_rows(
         let numbers: Vec<i64> = json(row, 3)?.unwrap_or_default();
         let seats =
             numbers.iter().map(|number| entrants.get(number).copied()).collect::<Option<_>>();
-        let seats =
-            seats.ok_or_else(|| Trouble::Damaged(format!("match {id} seats a stranger")))?;
+        let seats = seats.ok_or_else(|| {
+            StoreError::Damaged(format!("match {id} seats an entry that is not in its contest"))
+        })?;
         let outcome = read_outcome(row, 4, numbers.len(), id)?;
         seats_read += numbers.len().max(1);
-        rows.push(Row { position: row.get(0)?, id, seed: row.get(2)?, seats, outcome });
+        rows.push(MatchRow { position: row.get(0)?, id, seed: row.get(2)?, seats, outcome });
     }
     Ok(rows)
 }
@@ -186,14 +198,16 @@ pub(super) fn read_outcome(
     first: usize,
     seats: usize,
     id: MatchId,
-) -> Stored<Result<Outcome, String>> {
+) -> StoreResult<Result<Outcome, String>> {
     if let Some(failure) = row.get(first + 4)? {
         return Ok(Err(failure));
     }
     let scores: Vec<f64> = json(row, first)?.unwrap_or_default();
     let faults = json(row, first + 1)?.unwrap_or_else(|| vec![FaultRecord::default(); seats]);
     if scores.len() != seats || faults.len() != seats {
-        return Err(Trouble::Damaged(format!("match {id} does not have one result for each seat")));
+        return Err(StoreError::Damaged(format!(
+            "match {id} does not have one result for each seat"
+        )));
     }
     let mut outcome = Outcome::new(scores, faults, row.get(first + 3)?);
     outcome.figures = json(row, first + 2)?.unwrap_or_default();

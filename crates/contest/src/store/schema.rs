@@ -9,14 +9,14 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Stored, Trouble, atomically};
+use super::{StoreError, StoreResult, atomically};
 
 /// A file's `user_version` is how many of these it has had. A released one is never edited.
 const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 const APPLICATION_ID: [u8; 4] = *b"Hill";
-const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(super) fn open_to_write(path: &Path) -> Stored<Connection> {
+pub(super) fn open_to_write(path: &Path) -> StoreResult<Connection> {
     recognise(path, true)?;
     let connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     if examine(&connection)? < MIGRATIONS.len() {
@@ -25,20 +25,20 @@ pub(super) fn open_to_write(path: &Path) -> Stored<Connection> {
     Ok(connection)
 }
 
-pub(super) fn open_to_read(path: &Path) -> Stored<(Connection, Option<TempPath>)> {
+pub(super) fn open_to_read(path: &Path) -> StoreResult<(Connection, Option<TempPath>)> {
     recognise(path, false)?;
     // Not opened read-only, as the half of a save that a crash left may have to be undone.
     let connection = connect(path, OpenFlags::empty())?;
     if examine(&connection)? == MIGRATIONS.len() {
         return Ok((connection, None));
     }
-    let no_copy = |cause| Trouble::Refused(format!("cannot make a copy to migrate: {cause}"));
+    let no_copy = |cause| StoreError::Refused(format!("cannot make a copy to migrate: {cause}"));
     let copy = NamedTempFile::new().map_err(no_copy)?.into_temp_path();
     connection.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
     Ok((open_to_write(&copy)?, Some(copy)))
 }
 
-pub(super) fn open_temporary() -> Stored<Connection> {
+pub(super) fn open_temporary() -> StoreResult<Connection> {
     let connection = Connection::open("")?;
     configure(&connection)?;
     atomically(&connection, migrate)?;
@@ -46,7 +46,7 @@ pub(super) fn open_temporary() -> Stored<Connection> {
 }
 
 /// Reads the header itself, as SQLite may write to a file merely by opening it.
-fn recognise(path: &Path, may_be_new: bool) -> Stored<()> {
+fn recognise(path: &Path, may_be_new: bool) -> StoreResult<()> {
     let mut header = Vec::new();
     let read = fs::metadata(path).and_then(|metadata| match metadata.is_file() {
         true => File::open(path)?.take(100).read_to_end(&mut header),
@@ -60,7 +60,7 @@ fn recognise(path: &Path, may_be_new: bool) -> Stored<()> {
         Ok(_) if !header.starts_with(b"SQLite format 3\0") => {
             "this is not a Hilltop database, and was left as it is".into()
         }
-        Ok(..100) => return Err(Trouble::Damaged("it ends within its header".into())),
+        Ok(..100) => return Err(StoreError::Damaged("it ends within its header".into())),
         Ok(_) if header[68..72] != APPLICATION_ID => {
             "this is another program's SQLite database, and was left as it is".into()
         }
@@ -69,20 +69,20 @@ fn recognise(path: &Path, may_be_new: bool) -> Stored<()> {
             return refuse_if_newer(version as usize);
         }
     };
-    Err(Trouble::Refused(refusal))
+    Err(StoreError::Refused(refusal))
 }
 
-fn refuse_if_newer(version: usize) -> Stored<()> {
+fn refuse_if_newer(version: usize) -> StoreResult<()> {
     let known = MIGRATIONS.len();
     if version <= known {
         return Ok(());
     }
-    Err(Trouble::Refused(format!(
+    Err(StoreError::Refused(format!(
         "a newer Hilltop wrote this database, which was left as it is: it has version {version}, and this one reads up to {known}"
     )))
 }
 
-fn connect(path: &Path, more: OpenFlags) -> Stored<Connection> {
+fn connect(path: &Path, more: OpenFlags) -> StoreResult<Connection> {
     // With `./` before it, no name is taken for a URI or for `:memory:`.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | more;
     let connection = Connection::open_with_flags(Path::new(".").join(path), flags)?;
@@ -91,42 +91,42 @@ fn connect(path: &Path, more: OpenFlags) -> Stored<Connection> {
 }
 
 /// The journal stays a rollback journal, so that at rest the database is one file to hand round.
-fn configure(connection: &Connection) -> Stored<()> {
-    connection.busy_timeout(LOCK_PATIENCE)?;
+fn configure(connection: &Connection) -> StoreResult<()> {
+    connection.busy_timeout(LOCK_TIMEOUT)?;
     // A stranger's file must not get to run SQL of its own.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
     Ok(connection.execute_batch("PRAGMA cache_size = -16000")?)
 }
 
-fn version(connection: &Connection) -> Stored<usize> {
+fn version(connection: &Connection) -> StoreResult<usize> {
     let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     refuse_if_newer(version as usize).map(|()| version as usize)
 }
 
 /// Gives the version of a database whose pages and tables are as they should be.
-fn examine(connection: &Connection) -> Stored<usize> {
+fn examine(connection: &Connection) -> StoreResult<usize> {
     let snapshot = connection.unchecked_transaction()?;
     let (version, model) = (version(&snapshot)?, Connection::open_in_memory()?);
     MIGRATIONS[..version].iter().try_for_each(|migration| model.execute_batch(migration))?;
     let found = definitions(&snapshot)?;
     if let Some((name, _)) = definitions(&model)?.iter().find(|table| !found.contains(table)) {
-        return Err(Trouble::Damaged(format!("its table `{name}` is missing or altered")));
+        return Err(StoreError::Damaged(format!("its table `{name}` is missing or altered")));
     }
     let verdict: String = snapshot.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     match verdict.lines().last() {
         Some("ok") => Ok(version),
-        line => Err(Trouble::Damaged(line.unwrap_or_default().into())),
+        line => Err(StoreError::Damaged(line.unwrap_or_default().into())),
     }
 }
 
-fn definitions(connection: &Connection) -> Stored<Vec<(String, Option<String>)>> {
+fn definitions(connection: &Connection) -> StoreResult<Vec<(String, Option<String>)>> {
     let mut query =
         connection.prepare("SELECT name, replace(sql, char(13), '') FROM sqlite_schema")?;
     Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 
-fn migrate(connection: &Connection) -> Stored<()> {
+fn migrate(connection: &Connection) -> StoreResult<()> {
     // Asked again, as another process may have got there first.
     let pending = &MIGRATIONS[version(connection)?..];
     pending.iter().try_for_each(|migration| connection.execute_batch(migration))?;

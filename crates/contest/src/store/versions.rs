@@ -6,15 +6,18 @@ use hilltop_engine::Entry;
 use rusqlite::{OptionalExtension, params};
 
 use super::entries::{entry, put_entry};
-use super::{Store, Stored, Trouble};
+use super::{Store, StoreError, StoreResult};
 use crate::Error;
 
-const MOST_VERSIONS: u32 = 10_000;
+const MAX_VERSIONS: u32 = 10_000;
 
+/// A bot that was saved in the workbench.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SavedVersion {
+    /// The bot's name.
     pub name: String,
+    /// What its source is called in a stack trace.
     pub file_name: String,
     /// As [`Entry::content_hash`] gives it.
     pub content_hash: [u8; 32],
@@ -35,8 +38,8 @@ impl Store {
                 params![game, put_entry(connection, entry)?, is_saved],
             )?;
             match connection.query_row("SELECT count(*) FROM versions", [], |row| row.get(0))? {
-                0..=MOST_VERSIONS => Ok(()),
-                _ => Err(Trouble::Refused(format!("it holds {MOST_VERSIONS} versions, which is the limit"))),
+                0..=MAX_VERSIONS => Ok(()),
+                _ => Err(StoreError::Refused(format!("it holds {MAX_VERSIONS} versions, which is the limit"))),
             }
         })
     }
@@ -63,7 +66,7 @@ impl Store {
         name: &str,
         hashes: RangeInclusive<[u8; 32]>,
     ) -> Result<Option<Entry>, Error> {
-        self.read(|connection| -> Stored<_> {
+        self.read(|connection| -> StoreResult<_> {
             let find = "SELECT number FROM entries WHERE name = ? AND source BETWEEN ? AND ? ORDER BY number";
             let found = connection.query_row(find, params![name, hashes.start(), hashes.end()], |row| row.get(0));
             found.optional()?.map(|number| entry(connection, number)).transpose()

@@ -103,7 +103,7 @@ test("hostile names, logs and sources are text", async (t) => {
     assert.equal(await page.locator("img").count(), 0);
   }
 
-  hilltop("run", "workerwars", "evil", "worker.js", "example:Duellist", "--games=2", "--set=turns=9", "--site=site");
+  hilltop("run", "workerwars", "evil", "worker.js", "example:Duellist", "--rounds=2", "--set=turns=9", "--site=site");
   const page = await watchedPage(t, (address) => address.startsWith(addressOf("site")));
   await page.goto(addressOf("site/index.html"));
   assert.ok((await page.locator(".standings").innerText()).includes(HOSTILE));

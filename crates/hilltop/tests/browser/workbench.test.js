@@ -45,7 +45,7 @@ const checked = (page, words) => page.locator('#diagnostics[aria-busy="false"]')
 
 for (const [game, bot] of Object.entries(BOTS)) {
   test(`${game}: open, edit, see an error, fix it, fight, watch, save, restart, find it again`, async (t) => {
-    hilltop("run", game, "--games=1", "--set=turns=5", `--db=${game}.db`);
+    hilltop("run", game, "--rounds=1", "--set=turns=5", `--db=${game}.db`);
     const { page, go, press, restart } = await visit(t, `${game}.db`);
     await go(`/${game}`);
     await page.getByRole("link", { name: "Write a bot" }).click();
@@ -132,7 +132,7 @@ test("contests and comparisons run in the background, and a loss opens as a repl
   await press("Start the contest");
   await page.waitForFunction(() => document.querySelector("progress")?.value > 0.001);
   await press("Cancel");
-  await page.getByText(/unfinished, \d+ of 5000 games/).waitFor();
+  await page.getByText(/unfinished, \d+ of 5000 rounds/).waitFor();
 
   await page.getByRole("combobox").selectOption("Sentry");
   await page.getByLabel("only its losses").check();

@@ -5,19 +5,18 @@ use std::ops::ControlFlow;
 use std::process::Command;
 use std::time::Duration;
 
-use hilltop_cluster::{Access, ClusterExecutor};
+use hilltop_cluster::{ClusterExecutor, ConnectionSettings};
 use hilltop_contest::{Contest, Entrant, Plan, Store};
 use hilltop_engine::{HostError, MatchId, MatchSpec, Rules, RulesRecord, Seed};
-use hilltop_runner::{Activity, Executor, Finished, GAMES, MatchError, find_game};
+use hilltop_runner::{Activity, Executor, Finished, MatchError};
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::every_game::shortened;
 use crate::nats::Nats;
-use crate::support::{Folder, Running, has_tool, wait_for};
+use crate::support::{Folder, Running, games, has_tool, wait_for};
 
 /// Long enough to be interrupted.
-const LONG: &str = "run codebots --seed 1 --games 100 --set turns=1000 --format json";
+const LONG: &str = "run codebots --seed 1 --rounds 100 --set turns=1000 --format json";
 
 fn on(nats: &Nats, line: &str) -> String {
     format!("{line} --cluster {}", nats.url())
@@ -50,8 +49,9 @@ fn assert_unfinished(nats: &Nats) {
 fn contests_share_the_workers_and_end_as_they_do_locally() {
     let Some(nats) = Nats::plain() else { return };
     let _workers = ["a", "b"].map(|name| nats.worker(name, ""));
-    let runs =
-        GAMES.iter().map(|game| format!("run {} --games 2 {}", game.info().name, shortened(*game)));
+    let runs = games()
+        .into_iter()
+        .map(|game| format!("run {} --rounds 2 --set turns=120", game.info().name));
     let compare =
         "compare workerwars example:Sentry example:Duellist --against example:Avenger".into();
     let lines: Vec<_> =
@@ -122,7 +122,7 @@ fn a_slow_process_bot_plays_once_and_only_where_it_is_allowed() {
     let Some(nats) = Nats::start(folder, "-js -c nats.conf") else { return };
     let _wary = nats.worker("wary", "");
     let line =
-        "run workerwars slow.py example:Sentry --games 1 --set turns=8 --db c.db --format json";
+        "run workerwars slow.py example:Sentry --rounds 1 --set turns=8 --db c.db --format json";
     let coordinator = nats.folder.start(&on(&nats, line));
     nats.wait_for_words("wary", "was not started with --allow-processes");
     let _bold = ["a", "b"].map(|name| nats.worker(name, "--allow-processes"));
@@ -146,18 +146,20 @@ fn a_slow_process_bot_plays_once_and_only_where_it_is_allowed() {
 }
 
 fn codebots(revision: u32) -> Rules {
-    let record = json!({"game": "codebots", "edition": "standard", "revision": revision, "options": {"turns": 5}});
+    let record = json!({"game": "codebots", "edition": "standard", "revision": revision, "options": {"copies": 50, "turns": 5}});
     serde_json::from_value::<RulesRecord>(record)
         .unwrap()
-        .resolve(find_game("codebots").unwrap().info())
+        .resolve(hilltop_codebots::GAME.info())
         .unwrap()
 }
 
 #[test]
 fn a_worker_with_other_rules_declines_and_says_why() {
     let Some(nats) = Nats::plain() else { return };
-    let (_worker, mut executor) =
-        (nats.worker("old", ""), ClusterExecutor::connect(&Access::new(&nats.url())).unwrap());
+    let (_worker, mut executor) = (
+        nats.worker("old", ""),
+        ClusterExecutor::connect(&ConnectionSettings::new(&nats.url())).unwrap(),
+    );
     executor.submit(MatchSpec::new(codebots(99), Seed::new(""), Vec::new())).unwrap();
     let warning = wait_for(|| {
         assert!(executor.next(Duration::ZERO).unwrap().is_none());
@@ -204,7 +206,7 @@ impl Executor for Saboteur {
 fn a_match_that_fails_on_every_try_is_reported_and_not_scored() {
     let Some(nats) = Nats::plain() else { return };
     let _worker = nats.worker("a", "");
-    let examples = find_game("codebots").unwrap().info().examples;
+    let examples = hilltop_codebots::GAME.info().examples;
     let mut plan = Plan::new(
         codebots(1),
         examples.iter().map(|example| Entrant::new(example.entry(), String::new())).collect(),
@@ -212,7 +214,7 @@ fn a_match_that_fails_on_every_try_is_reported_and_not_scored() {
     (plan.seed, plan.games) = (Some(Seed::new("1")), Some(5));
     let contest = Contest::enter(&Store::open(&nats.folder.path("c.db")).unwrap(), plan).unwrap();
     let mut executor = Saboteur {
-        inner: ClusterExecutor::connect(&Access::new(&nats.url())).unwrap(),
+        inner: ClusterExecutor::connect(&ConnectionSettings::new(&nats.url())).unwrap(),
         swapped: None,
     };
     let mut summary = String::new();
@@ -221,12 +223,12 @@ fn a_match_that_fails_on_every_try_is_reported_and_not_scored() {
         ControlFlow::Continue(())
     };
     let (report, _) = contest.run(&mut executor, watcher).unwrap();
-    assert_eq!((report.games, report.unscored.len(), report.unscored[0].round), (4, 1, 2));
-    assert_snapshot!(report.unscored[0].cause, @"it failed 5 times, the last time because a game takes 1 to 2000 entries, not 0 (a)");
+    assert_eq!((report.rounds, report.unscored.len(), report.unscored[0].round), (4, 1, 2));
+    assert_snapshot!(report.unscored[0].cause, @"it failed 5 times, the last time because a match takes 1 to 2000 entries, not 0 (a)");
     assert!(summary.starts_with("1 worker, ") && summary.contains(": a "), "{summary}");
-    assert!(nats.folder.run("report c.db").ok().contains("Game 2 is left out"));
+    assert!(nats.folder.run("report c.db").ok().contains("Round 2 is left out"));
     let mended = nats.folder.json("run codebots --set turns=5 --db c.db");
-    assert_eq!(mended, nats.folder.json("run codebots --set turns=5 --games 5 --seed 1"));
+    assert_eq!(mended, nats.folder.json("run codebots --set turns=5 --rounds 5 --seed 1"));
 }
 
 #[test]

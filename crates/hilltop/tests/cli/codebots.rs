@@ -10,7 +10,7 @@ const SHORT: &str = "--set turns=300 --set copies=10";
 #[test]
 fn a_contest_of_the_examples_is_pinned() {
     assert_snapshot!(Folder::empty().run(&format!("run codebots --seed 7 {SHORT}")).ok(), @"
-    Code Bots 2, standard edition, copies=10, turns=300: 10 games, seed 7
+    Code Bots 2, standard edition, copies=10, turns=300: 10 rounds, seed 7
 
     Rank  Entry      Mean  95% interval  Could rank
        1  Hypnotist  17.5  14.7 to 20.4      1 to 3
@@ -21,7 +21,7 @@ fn a_contest_of_the_examples_is_pinned() {
        1  Pebble      2.8    1.9 to 7.2      4 to 7
        1  Wanderer    1.9    0.8 to 6.7      4 to 7
 
-    Entries that these games do not separate share a rank; more games may split them.
+    Entries that these rounds do not separate share a rank; more rounds may split them.
 
     Bots with no majority: 0.9 on average
     ");
@@ -31,7 +31,7 @@ fn a_contest_of_the_examples_is_pinned() {
 fn the_replicator_beats_the_other_examples_in_both_editions() {
     for edition in ["standard", "classic"] {
         let report =
-            Folder::empty().json(&format!("run codebots --seed 1 --games 20 --edition {edition}"));
+            Folder::empty().json(&format!("run codebots --seed 1 --rounds 20 --edition {edition}"));
         assert_eq!(names(&report)[0], "Spore");
         assert!(score(&report, "Spore") > 100.0);
     }
@@ -56,7 +56,7 @@ fn jobs_and_the_order_of_arguments_change_nothing() {
 
 #[test]
 fn a_drawn_seed_is_printed_and_repeats_the_contest() {
-    let (folder, line) = (Folder::empty(), format!("run codebots {SHORT} --games 2"));
+    let (folder, line) = (Folder::empty(), format!("run codebots {SHORT} --rounds 2"));
     let first = folder.json(&line);
     assert_eq!(first, folder.json(&format!("{line} --seed {}", first["seed"])));
     assert_ne!(first["seed"], folder.json(&line)["seed"]);

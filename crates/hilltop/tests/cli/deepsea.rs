@@ -38,7 +38,8 @@ fn one_strategy_plays_the_same_match_in_three_languages() {
 
 #[test]
 fn every_example_thrives() {
-    let report = Folder::empty().json("run deepsea example:all --games 1 --seed 1 --set turns=300");
+    let report =
+        Folder::empty().json("run deepsea example:all --rounds 1 --seed 1 --set turns=300");
     assert!(
         report["standings"]
             .as_array()
@@ -52,7 +53,7 @@ fn every_example_thrives() {
 #[test]
 fn the_demonstration_says_that_it_plays_fewer_games() {
     let ran = Folder::empty().run("run deepsea --set turns=1");
-    assert_eq!(ran.stderr, "note: this demonstration plays 2 games, where a contest plays 10\n");
+    assert_eq!(ran.stderr, "note: this demonstration plays 2 rounds, where a contest plays 10\n");
     assert_eq!(Folder::empty().json("run deepsea example:Grazer --set turns=1")["games"], 10);
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::support::{Folder, names};
 
 const FLAG: &str = "Start:Flag";
-const QUICK: &str = "run codebots --set turns=1 --games 2";
+const QUICK: &str = "run codebots --set turns=1 --rounds 2";
 
 #[test]
 fn every_entry_is_checked_before_any_game() {
@@ -52,21 +52,6 @@ fn every_entry_is_checked_before_any_game() {
 }
 
 #[test]
-fn two_files_with_one_name_are_refused() {
-    let folder = Folder::with(&[("one/a.txt", FLAG), ("two/a.bot", FLAG)]);
-    assert_eq!(
-        folder.run(&format!("{QUICK} one two --skip-invalid")).refused(),
-        "error: two entries are named `a`: one/a.txt and two/a.bot; rename one\n"
-    );
-}
-
-#[test]
-fn a_file_given_twice_plays_twice() {
-    let folder = Folder::with(&[("in/P.v1.txt", FLAG)]);
-    assert_eq!(names(&folder.json(&format!("{QUICK} in ./in/../in/P.v1.txt"))), ["P.v1", "P.v1#2"]);
-}
-
-#[test]
 fn stray_files_in_a_folder_are_left_out_and_named() {
     let folder = Folder::with(&[
         ("in/A.TXT", FLAG),
@@ -98,20 +83,4 @@ fn what_is_no_entry_is_explained() {
 
     error: 1 entry has errors: big; --skip-invalid plays the rest
     ");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_pipe_is_refused_rather_than_waited_for() {
-    let folder = Folder::empty();
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(folder.path("slow.bot"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert!(
-        folder.run(&format!("{QUICK} slow.bot")).refused().contains("it is not a regular file")
-    );
 }

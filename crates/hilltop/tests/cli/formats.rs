@@ -11,14 +11,16 @@ fn printed(format: &str) -> String {
     let folder = Folder::empty();
     NAMES.iter().for_each(|name| folder.write(&format!("in/{name}.bot"), "Start:Flag"));
     folder
-        .run(&format!("run codebots in --set turns=1 --games 2 --seed '+a|\x07' --format {format}"))
+        .run(&format!(
+            "run codebots in --set turns=1 --rounds 2 --seed '+a|\x07' --format {format}"
+        ))
         .ok()
 }
 
 #[test]
 fn table() {
     assert_snapshot!(printed("table"), @r#"
-    Code Bots 2, standard edition, turns=1: 2 games, seed +a|␇
+    Code Bots 2, standard edition, turns=1: 2 rounds, seed +a|␇
 
     Rank  Entry            Mean  95% interval
        1  -1,"x"           50.0  0.0 to 200.0
@@ -44,7 +46,7 @@ fn csv() {
 #[test]
 fn markdown() {
     assert_snapshot!(printed("markdown"), @r#"
-    Code Bots 2, standard edition, turns=1: 2 games, seed +a\|␇
+    Code Bots 2, standard edition, turns=1: 2 rounds, seed +a\|␇
 
     | Rank | Entry | Mean | 95% interval |
     | ---: | :--- | ---: | ---: |

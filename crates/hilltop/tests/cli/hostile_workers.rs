@@ -9,20 +9,28 @@ use serde_json::Value;
 use wait4::Wait4;
 
 use crate::support::{Folder, children_of, has_ended, score, standing, wait_for};
-use crate::worker_scope::PRELUDE;
+
+/// Defines `answer()`, and `on(handler)` for callbacks.
+const PRELUDE: &str = r#"
+const answer = (x = 0, y = 0) => postMessage(JSON.stringify({ action: "move", options: { x, y } }));
+const on = (handler) => addEventListener("message", (event) => {
+  const message = JSON.parse(event.data);
+  if (message.call === "callback") return handler(message.arguments);
+});
+"#;
 
 /// The VM's cap of 128 MiB, and the process round it.
-const MOST_RESIDENT_BYTES: u64 = 200 << 20;
+const MAX_RESIDENT_BYTES: u64 = 200 << 20;
 
 fn contest(source: &str) -> Value {
     let folder = Folder::with(&[("hostile.js", &format!("{PRELUDE}{source}"))]);
     let mut command = folder
-        .command("run workerwars hostile.js example:Avenger --games 1 --seed 1 --format json");
+        .command("run workerwars hostile.js example:Avenger --rounds 1 --seed 1 --format json");
     let mut host = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut printed = String::new();
     host.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
     let ended = host.wait4().unwrap();
-    assert!(ended.status.success() && ended.rusage.maxrss < MOST_RESIDENT_BYTES, "{ended:?}");
+    assert!(ended.status.success() && ended.rusage.maxrss < MAX_RESIDENT_BYTES, "{ended:?}");
     serde_json::from_str(&printed).unwrap()
 }
 

@@ -30,7 +30,7 @@ fn thread_of(code: &str) -> Value {
 
 #[test]
 fn an_imported_thread_can_be_played() {
-    for game in hilltop_runner::GAMES.iter().map(|game| game.info()) {
+    for game in crate::support::games().iter().map(|game| game.info()) {
         let (folder, starter) = (Folder::empty(), &game.starters[0]);
         let code = starter.source.replace('&', "&amp;").replace('<', "&lt;");
         let line = format!("{} --game {}", import_line(&thread_of(&code)), game.name);

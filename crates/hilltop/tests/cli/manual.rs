@@ -4,9 +4,11 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::support::Folder;
 
-fn root() -> PathBuf {
+pub(crate) fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
@@ -45,8 +47,11 @@ fn the_readmes_commands_run() {
 
 #[test]
 fn every_link_leads_to_a_page_and_a_heading() {
-    let pages = fs::read_dir(root().join("docs")).unwrap().map(|file| file.unwrap().path());
-    for page in pages.filter(|path| path.is_file()).chain([root().join("README.md")]) {
+    let pages = WalkDir::new(root().join("docs")).into_iter().map(|file| file.unwrap().into_path());
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|end| end == "md"))
+        .chain([root().join("README.md")])
+    {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for link in links.filter(|link| !link.starts_with("https://")) {

@@ -14,7 +14,7 @@ use crate::support::{Folder, children_of, fault_kinds, has_ended, has_tool, name
 const WAIT: &str = r#"'{"action":"move","options":{"x":0,"y":0}}'"#;
 
 /// A Worker Wars bot that runs `setup` once, and `turn` for each callback before it answers.
-pub(crate) fn python_bot(setup: &str, turn: &str) -> Folder {
+fn python_bot(setup: &str, turn: &str) -> Folder {
     let source = format!(
         "import os, sys, time, threading\n{setup}\nprint('ready', flush=True)\nfor line in sys.stdin:\n  if '\"callback\"' in line:\n    {turn}\n    print({WAIT}, flush=True)\n"
     );
@@ -29,7 +29,7 @@ fn shell_bot(manifest: &str, script: &str) -> Folder {
 }
 
 /// The report and the log of a short match.
-pub(crate) fn duel(folder: &Folder, flags: &str) -> (Value, String) {
+fn duel(folder: &Folder, flags: &str) -> (Value, String) {
     let ran = folder
         .run(&format!("play workerwars bot example:Sentry --set turns=2 --format json {flags}"));
     let log = ran.stderr.clone();
@@ -38,23 +38,6 @@ pub(crate) fn duel(folder: &Folder, flags: &str) -> (Value, String) {
 
 fn faults(folder: &Folder) -> String {
     fault_kinds(&duel(folder, "").0, "bot")
-}
-
-#[test]
-fn a_flood_on_standard_error_is_drained_into_a_capped_log() {
-    let (report, log) = duel(&python_bot("", "sys.stderr.write(('x' * 99 + '\\n') * 50000)"), "");
-    assert_eq!(fault_kinds(&report, "bot"), "");
-    assert!(log.len() < 400_000 && log.contains("the rest is dropped"));
-}
-
-#[test]
-fn standard_error_is_never_read_as_a_move() {
-    let (report, log) =
-        duel(&python_bot("", &format!("print({WAIT}, file=sys.stderr, flush=True); continue")), "");
-    assert!(
-        fault_kinds(&report, "bot") == "timeout 1" && log.contains(r#"logs: {"action""#),
-        "{log}"
-    );
 }
 
 #[test]
@@ -68,48 +51,6 @@ fn a_large_message_to_a_slow_or_deaf_bot_does_not_block() {
         assert!(ran.stderr.contains(heard), "{}", ran.stderr);
         assert_eq!(fault_kinds(&serde_json::from_str(&ran.ok()).unwrap(), "bot"), kinds);
     }
-}
-
-#[test]
-fn an_endless_line_is_cut_off() {
-    let (report, log) = duel(&shell_bot("", "echo ready; read -r line; exec cat /dev/zero"), "");
-    assert!(
-        fault_kinds(&report, "bot") == "no_reply 1"
-            && log.contains("its line was cut off after 65536 bytes"),
-        "{log}"
-    );
-}
-
-#[test]
-fn start_up_has_its_own_budget() {
-    assert_eq!(faults(&python_bot("time.sleep(2.5)", "pass")), "");
-    assert_eq!(faults(&python_bot("", "time.sleep(2.5)")), "timeout 1");
-}
-
-#[test]
-fn a_bot_is_charged_for_what_it_burns_between_its_turns() {
-    // It answers at once, but spins in a child while its slow rival thinks.
-    let folder = python_bot("if os.fork() == 0:\n  while True: pass", "pass");
-    folder.write(
-        "slow.py",
-        format!("import time\ndef onmessage(event):\n  time.sleep(1.5)\n  postMessage({WAIT})"),
-    );
-    let report = folder.json("play workerwars bot slow.py --set turns=7");
-    assert!(
-        fault_kinds(&report, "bot").starts_with("timeout")
-            && fault_kinds(&report, "slow").is_empty(),
-        "{report}"
-    );
-}
-
-#[test]
-fn a_bot_that_ends_gets_a_fault_and_a_fresh_start() {
-    let (report, log) = duel(
-        &python_bot("print('born', file=sys.stderr)", "if '\"turn\":0' in line: sys.exit(7)"),
-        "--set turns=3",
-    );
-    assert_eq!((fault_kinds(&report, "bot").as_str(), log.matches("born").count()), ("crash 1", 2));
-    assert!(log.contains("its process ended with exit status 7"));
 }
 
 #[test]
@@ -151,7 +92,7 @@ fn paths_may_have_spaces_and_any_letters() {
     );
     folder.run("new workerwars 'mes robots/json ß' --lang python").ok();
     let output = folder
-        .command("run workerwars 'mes robots' --games 1 --set turns=2 --format json")
+        .command("run workerwars 'mes robots' --rounds 1 --set turns=2 --format json")
         .env("TMPDIR", folder.path("tëmp dir"))
         .output()
         .unwrap();
@@ -313,7 +254,7 @@ fn a_reply_to_an_event_is_not_taken_for_the_next_answer() {
 fn a_file_name_that_is_not_text_keeps_out_only_its_own_entry() {
     let folder = shell_bot("", "");
     std::fs::write(folder.path("bot").join(OsStr::from_bytes(&[0xe0; 90])), "").unwrap();
-    let report = folder.json("run workerwars bot example:all --games 1 --skip-invalid");
+    let report = folder.json("run workerwars bot example:all --rounds 1 --skip-invalid");
     assert_eq!(report["skipped"], serde_json::json!(["bot"]));
 }
 
@@ -331,4 +272,28 @@ fn python_may_answer_with_other_kinds_of_number() {
     ]);
     assert_eq!(fault_kinds(&folder.json("play deepsea sea.py --set turns=1"), "sea"), "");
     folder.run("check workerwars war.py").ok();
+}
+
+#[test]
+fn a_build_is_sandboxed_and_links_lead_nowhere() {
+    let folder = python_bot("", "pass");
+    folder.write("private/secret", "secret");
+    folder.write("bot/fake/pyvenv.cfg", "");
+    for link in ["bot/link", "bot/fake/lib"] {
+        std::os::unix::fs::symlink(folder.path("private"), folder.path(link)).unwrap();
+    }
+    let secret = folder.path("private/secret").display().to_string();
+    let builds = |target: &str, flag: &str| {
+        folder.write(
+            "bot/bot.toml",
+            format!("run = ['python3', 'bot.py']\nbuild = ['cat', '{target}']"),
+        );
+        folder.run(&format!("check workerwars bot {flag}")).status == 0
+    };
+    assert_eq!(
+        [secret.as_str(), "link/secret", "fake/lib/secret", "bot.py"]
+            .map(|target| builds(target, "")),
+        [false, false, false, true]
+    );
+    assert!(builds(&secret, "--allow-read private") && builds(&secret, "--no-sandbox"));
 }

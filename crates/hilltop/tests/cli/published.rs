@@ -61,7 +61,7 @@ fn classic_agrees_with_the_2014_controller() {
         let files: Vec<_> =
             entries.keys().map(|name| argument(&format!("codebots/entries/{name}.txt"))).collect();
         let report = Folder::empty().json(&format!(
-            "run codebots {} --edition classic --seed 1 --games {}",
+            "run codebots {} --edition classic --seed 1 --rounds {}",
             files.join(" "),
             recorded["games"]
         ));
@@ -82,9 +82,9 @@ fn classic_agrees_with_the_2014_controller() {
 fn the_published_worker_plays_as_it_does_on_node() {
     let worker = argument("workerwars/published-worker.js");
     let duels =
-        Folder::empty().json(&format!("run workerwars {worker} {worker} --games 500 --seed 1"));
+        Folder::empty().json(&format!("run workerwars {worker} {worker} --rounds 500 --seed 1"));
     let fours = Folder::empty().json(&format!(
-        "run workerwars {worker} {worker} {worker} {worker} --set players=4 --games 20"
+        "run workerwars {worker} {worker} {worker} {worker} --set players=4 --rounds 20"
     ));
     assert!(
         [&duels, &fours]
@@ -108,7 +108,7 @@ fn the_published_worker_plays_as_it_does_on_node() {
 #[ignore = "needs HILLTOP_DATA"]
 fn the_best_example_beats_the_published_worker() {
     let report = Folder::empty().json(&format!(
-        "run workerwars {} example:Duellist --games 200 --seed 1",
+        "run workerwars {} example:Duellist --rounds 200 --seed 1",
         argument("workerwars/published-worker.js")
     ));
     assert!(standing(&report, "Duellist")["low"].as_f64() > Some(0.8), "{}", report["standings"]);
@@ -128,7 +128,7 @@ fn deep_sea_populations_match_the_prototype() {
         let files =
             names.each_ref().map(|name| argument(&format!("deepsea/bots/{name}.js"))).join(" ");
         let report = Folder::empty()
-            .json(&format!("run deepsea {files} --edition {edition} --games {games} --seed 1"));
+            .json(&format!("run deepsea {files} --edition {edition} --rounds {games} --seed 1"));
         for (name, (mean, deviation)) in names.iter().zip(figures) {
             let error = deviation * (1.0 / f64::from(games) + 1.0f64 / their_games).sqrt();
             println!("{edition} {name}: {:.1} here, {mean} in the prototype", score(&report, name));

@@ -50,8 +50,8 @@ fn a_file_that_is_not_a_whole_replay_is_refused() {
     error: r: this is a database, so say which match with --match ID; `hilltop report --format json` lists the ids
     error: r: the replay is cut short; was it copied whole?
     error: r: a newer Hilltop wrote this replay: it is of version 254, and this one reads up to 1
-    error: r: the replay's film is damaged: corrupt gzip stream does not have a matching checksum
-    error: r: the replay's film is damaged: something follows it
+    error: r: the replay's frame section is damaged: corrupt gzip stream does not have a matching checksum
+    error: r: the replay's frame section is damaged: something follows it
     error: r: the replay's header is over the limit of 128 MiB
     error: r: the file has 1073741824 bytes; the limit is 256 MiB
     ");
@@ -108,7 +108,7 @@ fn view_hands_the_page_to_the_browser() {
 fn a_stored_match_is_filmed_as_it_was_played() {
     let folder = Folder::empty();
     let report =
-        folder.json("run workerwars example:Avenger example:Duellist --games 20 --db c.db");
+        folder.json("run workerwars example:Avenger example:Duellist --rounds 20 --db c.db");
     let played = &report["matches"][7];
     let [id, seed, first, second] =
         [&played["id"], &played["seed"], &played["seats"][0], &played["seats"][1]]
@@ -130,7 +130,8 @@ fn a_stored_match_is_filmed_as_it_was_played() {
     ");
     folder.database("c.db").execute("UPDATE matches SET scores = '[0.25, 0.75]'", []).unwrap();
     assert!(
-        refusal(id).contains("cannot be filmed as it was played: the stored scores are 0.25, 0.75")
+        refusal(id)
+            .contains("cannot be replayed as it was played: the stored scores are 0.25, 0.75")
     );
 }
 
@@ -141,7 +142,7 @@ fn a_process_that_never_repeats_itself_is_filmed_from_its_tape() {
     let folder =
         Folder::with(&[("dice/bot.toml", "run = ['python3', 'bot.py']"), ("dice/bot.py", bot)]);
     let report =
-        folder.json("run workerwars dice example:Drunkard --games 1 --set turns=20 --db c.db");
+        folder.json("run workerwars dice example:Drunkard --rounds 1 --set turns=20 --db c.db");
     assert_eq!(report["matches"][0]["faults"], serde_json::json!([0, 0]));
     let id = report["matches"][0]["id"].as_str().unwrap();
     for name in ["a", "b"] {
@@ -159,10 +160,10 @@ fn a_site_is_the_same_from_a_run_and_from_its_database() {
             files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())),
         )
     };
-    folder.run("run workerwars --games 4 --seed 1 --db c.db --site a").ok();
+    folder.run("run workerwars --rounds 4 --seed 1 --db c.db --site a").ok();
     folder.run("report c.db --site b").ok();
     assert!(files("a").len() > 2 && files("a") == files("b"));
-    folder.run("run codebots --games 1 --set turns=1 --site a").ok();
+    folder.run("run codebots --rounds 1 --set turns=1 --site a").ok();
     assert_eq!(Vec::from_iter(files("a").into_keys()), ["index.html", "replay-1.html"]);
 }
 

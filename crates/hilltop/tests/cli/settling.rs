@@ -30,15 +30,15 @@ fn copies_of_one_bot_share_a_place() {
             [1; 4],
         ),
     ] {
-        let report = Folder::empty().json(&format!("run {line} --games 30 --seed copies"));
+        let report = Folder::empty().json(&format!("run {line} --rounds 30 --seed copies"));
         assert_eq!(ranks(&report), expected, "{}", report["standings"]);
     }
 }
 
 #[test]
 fn duels_show_ratings_meetings_and_seats() {
-    assert_snapshot!(Folder::empty().run("run workerwars --games 20 --seed 1").ok(), @"
-    Web Worker Wars, standard edition: 20 games (240 matches), seed 1
+    assert_snapshot!(Folder::empty().run("run workerwars --rounds 20 --seed 1").ok(), @"
+    Web Worker Wars, standard edition: 20 rounds (240 matches), seed 1
 
     Rank  Entry      Mean    95% interval  Rating  Faults
        1  Duellist  0.925  0.873 to 0.967    +588       0
@@ -69,9 +69,9 @@ fn a_contest_stops_at_the_same_round_however_it_is_played() {
     assert!((10..200).contains(&games), "{games}");
     assert_eq!(folder.json(&format!("{line} --jobs 7")), report);
 
-    let short = folder.json(&format!("{line} --games {} --db c.db", games - 1));
+    let short = folder.json(&format!("{line} --rounds {} --db c.db", games - 1));
     assert_eq!(short["settling"]["settled"], false);
-    folder.run(&format!("run workerwars --games {} --db c.db", games + 20)).ok();
+    folder.run(&format!("run workerwars --rounds {} --db c.db", games + 20)).ok();
     assert_eq!(folder.json(&format!("{line} --db c.db")), report);
     assert_eq!(folder.json("report c.db"), report);
 }
@@ -84,7 +84,7 @@ fn open_places_are_named_and_a_wide_margin_closes_them() {
         let notes = text.lines().filter(|line| line.contains("ettled") || line.contains("open"));
         notes.collect::<Vec<_>>().join("\n")
     };
-    assert_snapshot!(notes("--games 40"), @"
+    assert_snapshot!(notes("--rounds 40"), @"
     Not settled to within 0.05.
     Places 1 and 2 are open: Duellist leads Duellist#2 by -0.217 to 0.217
     ");
@@ -99,7 +99,7 @@ fn compare_tells_better_worse_equal_and_undecided() {
     assert!(better["games"].as_u64() < Some(30), "{better}");
     assert_eq!(compare("example:Sentry example:Duellist --jobs 5"), better);
     assert_eq!(compare("example:Duellist example:Sentry")["verdict"], "worse");
-    assert_eq!(compare("example:Sentry example:Duellist --games 3")["verdict"], "open");
+    assert_eq!(compare("example:Sentry example:Duellist --rounds 3")["verdict"], "open");
 
     // On shared seeds a change that changes nothing makes no difference at all.
     let source = include_str!("../../../../games/workerwars/bots/Avenger.js");
@@ -109,7 +109,7 @@ fn compare_tells_better_worse_equal_and_undecided() {
         "compare workerwars old/Mine.js Mine.js --against example:Sentry example:Duellist --seed 1",
     );
     assert_snapshot!(text.ok(), @"
-    Web Worker Wars, standard edition: 17 games each against Duellist, Sentry, seed 1
+    Web Worker Wars, standard edition: 17 rounds each against Duellist, Sentry, seed 1
 
     Version  Entry   Mean  Faults
     old      Mine   0.603       0

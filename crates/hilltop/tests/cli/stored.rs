@@ -10,7 +10,7 @@ use crate::support::{Folder, wait_for};
 const WANDERER: &str = include_str!("../../../../games/workerwars/bots/Drunkard.js");
 const DUELS: &str = "run workerwars --set turns=30 --format json";
 
-fn effort(folder: &Folder, line: &str) -> String {
+fn counts(folder: &Folder, line: &str) -> String {
     let ran = folder.run(line);
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     ran.stderr.trim().rsplit(": ").next().unwrap().replace(" matches", "")
@@ -19,12 +19,8 @@ fn effort(folder: &Folder, line: &str) -> String {
 #[test]
 fn every_game_is_stored_and_reported_in_every_format() {
     let folder = Folder::empty();
-    for (game, number) in hilltop_runner::GAMES.iter().zip(1..) {
-        let line = format!(
-            "run {} {} --games 2 --seed s",
-            game.info().name,
-            crate::every_game::shortened(*game)
-        );
+    for (game, number) in crate::support::games().iter().zip(1..) {
+        let line = format!("run {} --set turns=120 --rounds 2 --seed s", game.info().name);
         for format in ["json", "table", "csv", "markdown"] {
             let plain = folder.run(&format!("{line} --format {format}")).ok();
             assert_eq!(folder.run(&format!("{line} --db c.db --format {format}")).ok(), plain);
@@ -36,7 +32,7 @@ fn every_game_is_stored_and_reported_in_every_format() {
     }
     assert_eq!(
         folder.json("report c.db --contest 1")["game"],
-        hilltop_runner::GAMES[0].info().name
+        crate::support::games()[0].info().name
     );
     assert!(
         folder.run("report c.db --contest 99").refused().contains("c.db: it has no contest 99")
@@ -48,17 +44,17 @@ fn only_what_is_new_is_played() {
     let folder =
         Folder::with(&[("in/a.js", WANDERER), ("in/b.js", WANDERER), ("in/c.js", WANDERER)]);
     let line = "run workerwars in --set turns=10 --db c.db";
-    assert_eq!(effort(&folder, &format!("{line} --games 2")), "played 12, reused 0");
+    assert_eq!(counts(&folder, &format!("{line} --rounds 2")), "played 12, reused 0");
     let seed = folder.json("report c.db")["seed"].clone();
-    assert_eq!(effort(&folder, line), "played 0, reused 12");
-    assert_eq!(effort(&folder, &format!("{line} --games 3")), "played 6, reused 12");
+    assert_eq!(counts(&folder, line), "played 0, reused 12");
+    assert_eq!(counts(&folder, &format!("{line} --rounds 3")), "played 6, reused 12");
     folder.write("in/b.js", format!("{WANDERER}// edited"));
-    assert_eq!(effort(&folder, line), "played 12, reused 6");
+    assert_eq!(counts(&folder, line), "played 12, reused 6");
     folder.write("in/aa.js", WANDERER);
-    assert_eq!(effort(&folder, line), "played 18, reused 18");
+    assert_eq!(counts(&folder, line), "played 18, reused 18");
 
     assert_eq!(folder.stored_matches("c.db"), Some(48));
-    let afresh = folder.json(&format!("run workerwars in --set turns=10 --games 3 --seed {seed}"));
+    let afresh = folder.json(&format!("run workerwars in --set turns=10 --rounds 3 --seed {seed}"));
     assert_eq!(folder.json("report c.db"), afresh);
     assert_eq!(folder.json("report c.db --contest 1")["matches"].as_array().unwrap().len(), 18);
 }
@@ -66,7 +62,7 @@ fn only_what_is_new_is_played() {
 #[test]
 fn fifty_kills_change_nothing() {
     let (folder, mut rng) = (Folder::empty(), Seed::new("kills").engine_stream());
-    let line = format!("{DUELS} --games 40 --seed 1");
+    let line = format!("{DUELS} --rounds 40 --seed 1");
     let whole = folder.run(&line).ok();
     let (mut kills, mut file) = (0, 0);
     while kills < 50 {
@@ -87,7 +83,7 @@ fn fifty_kills_change_nothing() {
 
 #[test]
 fn two_runs_on_one_file_agree_and_double_nothing() {
-    let (folder, line) = (Folder::empty(), format!("{DUELS} --games 30 --db c.db"));
+    let (folder, line) = (Folder::empty(), format!("{DUELS} --rounds 30 --db c.db"));
     let [first, second] =
         [(); 2].map(|()| folder.start(&line)).map(|running| running.finish().ok());
     assert_eq!(first, second);
@@ -101,9 +97,9 @@ fn two_runs_on_one_file_agree_and_double_nothing() {
 fn a_full_disk_is_explained_and_loses_nothing() {
     let (folder, line) =
         (Folder::empty(), "run codebots --set turns=1 --set copies=2 --seed 1 --format json");
-    folder.run(&format!("{line} --games 100 --db c.db")).ok();
+    folder.run(&format!("{line} --rounds 100 --db c.db")).ok();
     let limited = std::process::Command::new("sh")
-        .args(["-c", &format!("ulimit -f 400; exec \"$0\" {line} --games 3000 --db c.db")])
+        .args(["-c", &format!("ulimit -f 400; exec \"$0\" {line} --rounds 3000 --db c.db")])
         .arg(env!("CARGO_BIN_EXE_hilltop"))
         .current_dir(folder.path(""))
         .output()
@@ -115,7 +111,7 @@ fn a_full_disk_is_explained_and_loses_nothing() {
 
     assert_eq!(
         folder.run(&format!("{line} --db c.db")).ok(),
-        folder.run(&format!("{line} --games 3000")).ok()
+        folder.run(&format!("{line} --rounds 3000")).ok()
     );
     assert_eq!(folder.stored_matches("c.db"), Some(3000));
 }
@@ -123,7 +119,7 @@ fn a_full_disk_is_explained_and_loses_nothing() {
 #[test]
 fn ctrl_c_prints_the_standings_so_far_and_how_to_resume() {
     let folder = Folder::empty();
-    let running = folder.start("run workerwars --games 100000 --db 'my contest.db'");
+    let running = folder.start("run workerwars --rounds 100000 --db 'my contest.db'");
     wait_for(|| folder.stored_matches("my contest.db").filter(|&count| count > 300));
     running.interrupt();
     let ran = running.finish();
@@ -133,7 +129,7 @@ fn ctrl_c_prints_the_standings_so_far_and_how_to_resume() {
         "{}",
         ran.stdout
     );
-    assert_snapshot!(ran.stderr.lines().last().unwrap(), @"note: interrupted; to resume: hilltop run workerwars --games 100000 --db 'my contest.db'");
+    assert_snapshot!(ran.stderr.lines().last().unwrap(), @"note: interrupted; to resume: hilltop run workerwars --rounds 100000 --db 'my contest.db'");
     assert_eq!(folder.run("report 'my contest.db'").ok(), ran.stdout);
 }
 
@@ -145,7 +141,7 @@ fn markdown_credits_imported_entries_and_folders() {
         ("in/.hilltop-import.json", record),
         ("in/b/bot.toml", "author = 'Bee'\nrun = 'echo ready; exec cat'"),
     ]);
-    folder.run("run workerwars in --games 8 --seed 1 --set turns=2 --db c.db").ok();
+    folder.run("run workerwars in --rounds 8 --seed 1 --set turns=2 --db c.db").ok();
     std::fs::remove_dir_all(folder.path("in")).unwrap();
     let markdown = folder.run("report c.db --format markdown").ok();
     assert!(markdown.contains(r"| [a](https://example.com/a/%281%29) | A\_\* |"), "{markdown}");

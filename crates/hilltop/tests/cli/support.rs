@@ -7,6 +7,7 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use assert_cmd::Command;
+use hilltop::engine::Game;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -223,4 +224,14 @@ impl Folder {
 pub(crate) fn fault_kinds(report: &Value, name: &str) -> String {
     let kinds = standing(report, name)["fault_kinds"].as_object().into_iter().flatten();
     kinds.map(|(kind, count)| format!("{kind} {count}")).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn games() -> Vec<&'static dyn Game> {
+    hilltop::Arena::new().registry().iter().collect()
+}
+
+/// The program of `examples/auction`, which `cargo test` builds for the whole workspace.
+pub(crate) fn auction() -> Option<String> {
+    let program = PathBuf::from(env!("CARGO_BIN_EXE_hilltop")).with_file_name("auction");
+    Some(program.display().to_string()).filter(|program| has_tool(&[program, "--version"]))
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hilltop_runner::GAMES;
+use crate::support::games;
 use insta::assert_snapshot;
 
 use crate::support::Folder;
@@ -10,19 +10,19 @@ use crate::support::Folder;
 #[test]
 fn games_lists_editions_and_options() {
     let listing = Folder::empty().run("games").ok();
-    assert_eq!(listing.split("\n\n").count(), GAMES.len());
+    assert_eq!(listing.split("\n\n").count(), games().len());
     assert_snapshot!(listing.split("\n\n").find(|game| game.starts_with("codebots")).unwrap(), @"
     codebots: Code Bots 2
       24-line event-driven programs that overwrite each other's code on a grid
       edition   standard   the rules as written (default)
       edition   classic    the 2014 controller's quirks, to replay that contest
-      option    turns      turns in a game: a whole number from 1 to 1000000 (default 5000)
+      option    turns      turns in a match: a whole number from 1 to 1000000 (default 5000)
       option    copies     bots for each entry: a whole number from 1 to 10000 (default 50)
-      contest   10 games unless --games says otherwise
+      contest   10 rounds unless --rounds says otherwise
       entries   .bot, .txt
       examples  Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore
     ");
-    let index = GAMES.iter().position(|game| game.info().name == "codebots").unwrap();
+    let index = games().iter().position(|game| game.info().name == "codebots").unwrap();
     assert_eq!(Folder::empty().json("games")["games"][index]["options"][0]["default"], 5000);
 }
 
@@ -41,14 +41,14 @@ fn nothing_falls_back_silently() {
     error: unknown option `turn` (did you mean `turns`?); the choices are turns, copies
     error: option `turns` must be a whole number from 1 to 1000000, not `0`
     error: option `copies` must be a whole number from 1 to 10000, not `many`
-    error: a game holds at most 200000 bots, not 210000; lower `copies`
+    error: a match holds at most 200000 bots, not 210000; lower `copies`
     error: unknown language `cobol`; the choices are codebots
     ");
     let refusal = Folder::empty().run("run codebot").refused();
     assert!(
         refusal.contains("unknown game `codebot` (did you mean `codebots`?); the choices are ")
     );
-    for flag in ["--games 0", "--jobs 0", "--format xml", "--set turns"] {
+    for flag in ["--rounds 0", "--jobs 0", "--format xml", "--set turns"] {
         assert!(
             Folder::empty()
                 .run(&format!("run codebots {flag}"))

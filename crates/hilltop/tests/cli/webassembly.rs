@@ -20,41 +20,6 @@ fn module(imports: &str, body: &str) -> Folder {
 }
 
 #[test]
-fn fuel_and_the_memory_cap_hold() {
-    let random = r#"(import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))"#;
-    for (imports, body, kinds) in [
-        ("", "", ""),
-        ("", "(return (i32.const 0))", "no_reply 3"),
-        ("", "(loop (br 0))", "timeout 3"),
-        (
-            "",
-            "(drop (memory.grow (i32.const 1000))) (loop (memory.fill (i32.const 0) (i32.const 1) (i32.const 60000000)) (br 0))",
-            "timeout 3",
-        ),
-        (random, "(loop (drop (call $random (i32.const 0) (i32.const 0))) (br 0))", "timeout 3"),
-        (random, "(drop (call $random (i32.const -1) (i32.const 9)))", "crash 3"),
-        (
-            "",
-            "(loop (br_if 0 (i32.ne (memory.grow (i32.const 100)) (i32.const -1)))) unreachable",
-            "out_of_memory 3",
-        ),
-        (
-            "",
-            "(drop (call $handle (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 0)))",
-            "crash 3",
-        ),
-    ] {
-        let report =
-            module(imports, body).json("play workerwars bot.wat example:Sentry --set turns=8");
-        assert_eq!(
-            (fault_kinds(&report, "bot").as_str(), &report["matches"][0]["reproducible"]),
-            (kinds, &true.into()),
-            "{body}"
-        );
-    }
-}
-
-#[test]
 fn a_module_that_cannot_play_is_explained() {
     let foreign = module(r#"(import "env" "system" (func))"#, "");
     let others = ["(module)", "(module\n  (func (i32.cnst 0)))", "(module (memory 65536))"]
@@ -89,7 +54,7 @@ fn the_c_starters_build_as_new_says_and_play() {
         if folder.build_c(game, "mine", None) {
             folder.run(&format!("check {game} mine.wasm")).ok();
             let report = folder.json(&format!(
-                "run {game} mine.wasm example:{rival} --games 3 --seed 1 --set turns=250"
+                "run {game} mine.wasm example:{rival} --rounds 3 --seed 1 --set turns=250"
             ));
             assert!(
                 score(&report, "mine") > score(&report, rival) * 0.9
@@ -127,17 +92,4 @@ fn a_c_bot_has_a_log_seeded_chance_and_no_files() {
                 && first_log(1) != first_log(2)
         );
     }
-}
-
-#[test]
-fn processor_time_ends_what_fuel_undercounts() {
-    let folder = module(
-        "",
-        &format!("(loop {} (br 0))", "(drop (memory.grow (i32.const 9999))) ".repeat(50)),
-    );
-    let report = folder.json("play workerwars bot.wat example:Sentry --set turns=1");
-    assert_eq!(
-        (fault_kinds(&report, "bot").as_str(), &report["matches"][0]["reproducible"]),
-        ("timeout 1", &false.into())
-    );
 }

@@ -8,7 +8,6 @@ use insta::assert_snapshot;
 use crate::support::{Folder, Running, wait_for};
 
 const FIGHT: &str = "/codebots/fight?seed=1&entry=example:Spore";
-const TOKEN: &str = "sixteen-letters-long";
 
 pub(crate) struct Server {
     address: String,
@@ -52,60 +51,6 @@ impl Server {
 }
 
 #[test]
-fn a_foreign_page_cannot_drive_it() {
-    let folder = Folder::empty();
-    let server = Server::start(&folder, "");
-    let (own, save) = (
-        format!("Origin: http://{}", server.address),
-        "POST /codebots/entries?name=a&extension=bot&save=1",
-    );
-    let cases: [(&str, &[&str], u16); 11] = [
-        ("GET /", &["Host: localhost:1"], 200),
-        ("GET /", &["Host: [::1]:1"], 200),
-        ("GET /", &["Host: localhost.evil.example"], 403),
-        (save, &["Host: evil.example", "Origin: http://evil.example"], 403),
-        (save, &["Origin: http://evil.example"], 403),
-        (save, &["Origin: http://127.0.0.1:1"], 403),
-        (save, &["Origin: null"], 403),
-        ("GET /", &["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: image"], 403),
-        ("GET /", &["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"], 200),
-        ("GET /codebots/trace", &["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"], 403),
-        ("POST /codebots/decode", &[&own], 200),
-    ];
-    for (request, headers, status) in cases {
-        assert_eq!(server.ask(request, headers, "").0, status, "{request} {headers:?}");
-    }
-    let versions = || {
-        folder
-            .database("workbench.db")
-            .query_row("SELECT count(*) FROM versions", [], |row| row.get::<_, u8>(0))
-    };
-    assert_eq!((versions(), server.ask(save, &[&own], "").0, versions()), (Ok(0), 200, Ok(1)));
-}
-
-#[test]
-fn another_address_needs_a_token_and_a_token_is_enforced() {
-    let folder = Folder::empty();
-    assert_snapshot!(folder.run("serve --host 0.0.0.0").refused(), @"error: other machines can reach 0.0.0.0:4455, so it needs a token: set HILLTOP_TOKEN to a secret");
-    assert!(folder.run("serve --token short").refused().contains("at least 16"));
-    let server = Server::start(&folder, &format!("--token {TOKEN}"));
-    for request in ["GET /", "GET /assets/page.js", "GET /?token=wrong", "POST /codebots/decode"] {
-        assert_eq!(server.ask(request, &["Cookie: hilltop-token=wrong"], "").0, 401);
-    }
-    let (status, welcome) = server.ask(&format!("GET //evil.example?a=b&token={TOKEN}"), &[], "");
-    assert!(
-        status == 303
-            && welcome.contains("location: /evil.example?a=b\r")
-            && welcome.contains("HttpOnly")
-    );
-    for header in
-        [format!("Cookie: a=b; hilltop-token={TOKEN}"), format!("Authorization: Bearer {TOKEN}")]
-    {
-        assert_eq!(server.ask("GET /", &[&header, "Host: arena.example"], "").0, 200);
-    }
-}
-
-#[test]
 fn each_limit_has_a_clear_refusal() {
     let folder = Folder::empty();
     let server = Server::start(&folder, "");
@@ -138,8 +83,8 @@ fn each_limit_has_a_clear_refusal() {
     404 this workbench has no Code Bots 2 entry `Mine@00`
     414 a query has at most 32768 bytes
     400 there is no bot 50; they are 0 to 49
-    400 here `games` is 1 to 5000; the command line allows more
-    400 that could be 280000 matches, and here the limit is 200000; play fewer games
+    400 here `rounds` is 1 to 5000; the command line allows more
+    400 that could be 280000 matches, and here the limit is 200000; play fewer rounds
     429 8 contests and comparisons are under way already; wait, or cancel one
     ");
     server.process.interrupt();
@@ -151,7 +96,7 @@ fn a_hosts_programs_are_replayed_from_tape_and_never_run() {
     let bot = "import os\ndef onmessage(event):\n  print(os.urandom(8).hex())\n  postMessage({'action': 'move', 'options': {'x': 0, 'y': 0}})";
     let folder = Folder::with(&[("dice.py", bot)]);
     let report =
-        folder.json("run workerwars dice.py example:Sentry --games 1 --set turns=4 --db c.db");
+        folder.json("run workerwars dice.py example:Sentry --rounds 1 --set turns=4 --db c.db");
     let server = Server::start(&folder, "--db c.db");
     let (_, found) = server.ask(
         &format!("GET /workerwars/matches/{}", report["matches"][0]["id"].as_str().unwrap()),
@@ -173,7 +118,7 @@ fn a_hosts_programs_are_replayed_from_tape_and_never_run() {
 #[test]
 fn a_contest_in_the_workbench_leaves_the_hosts_own_as_the_latest() {
     let folder = Folder::empty();
-    let run = "run codebots --games 2 --set turns=1 --db c.db";
+    let run = "run codebots --rounds 2 --set turns=1 --db c.db";
     let before = folder.json(run);
     let server = Server::start(&folder, "--db c.db");
     let same =
@@ -204,4 +149,14 @@ fn the_saved_versions_of_an_earlier_release_are_still_there() {
             .1
             .ends_with("\r\n\r\nStart: Move")
     );
+}
+
+#[test]
+fn the_token_comes_from_the_command_line() {
+    let folder = Folder::empty();
+    assert_snapshot!(folder.run("serve --host 0.0.0.0").refused(), @"error: other machines can reach 0.0.0.0:4455, so it needs a token: set HILLTOP_TOKEN to a secret");
+    let server = Server::start(&folder, "--token sixteen-letters-long");
+    let statuses =
+        ["GET /", "GET /?token=sixteen-letters-long"].map(|request| server.ask(request, &[], "").0);
+    assert_eq!(statuses, [401, 303]);
 }

@@ -18,7 +18,7 @@ onmessage = (event) => {
 
 #[test]
 fn the_examples_are_clearly_of_different_strength() {
-    let report = Folder::empty().json("run workerwars --seed 1 --games 40");
+    let report = Folder::empty().json("run workerwars --seed 1 --rounds 40");
     assert_eq!(names(&report), ["Duellist", "Avenger", "Sentry", "Drunkard"]);
     let rows = report["standings"].as_array().unwrap();
     assert!(
@@ -33,7 +33,7 @@ fn jobs_change_nothing() {
     let run = |jobs| {
         Folder::empty()
             .run(&format!(
-                "run workerwars --seed 1 --games 3 --set players=3 --format json --jobs {jobs}"
+                "run workerwars --seed 1 --rounds 3 --set players=3 --format json --jobs {jobs}"
             ))
             .ok()
     };
@@ -60,7 +60,7 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
     turn 1    Sentry stays on (8, 8), facing up
     turn 1    the limit of 2 turns is reached
 
-    Web Worker Wars, standard edition, turns=2: 1 game, seed 1
+    Web Worker Wars, standard edition, turns=2: 1 match, seed 1
 
     Rank  Entry   Score  Faults
        1  Sentry    0.5       0
@@ -88,10 +88,10 @@ fn play_seats_as_many_as_it_is_given() {
 #[test]
 fn standings_say_what_the_faults_were_and_where_to_look() {
     let folder = Folder::with(&[("my bots/clumsy.js", CLUMSY)]);
-    let line = "run workerwars 'my bots' example:Avenger --seed 1 --games 2";
+    let line = "run workerwars 'my bots' example:Avenger --seed 1 --rounds 2";
     let ran = folder.run(line);
     assert_snapshot!(format!("{}{}", ran.stdout, ran.stderr), @"
-    Web Worker Wars, standard edition: 2 games (4 matches), seed 1
+    Web Worker Wars, standard edition: 2 rounds (4 matches), seed 1
 
     Rank  Entry     Mean    95% interval  Rating  Faults
        1  Avenger  1.000  0.040 to 1.000    +191       0
@@ -103,7 +103,7 @@ fn standings_say_what_the_faults_were_and_where_to_look() {
     Avenger            4-0-0
     clumsy     0-0-4
 
-    Entries that these games do not separate share a rank; more games may split them.
+    Entries that these rounds do not separate share a rank; more rounds may split them.
 
     Mean score by seat, from the first: 0.500 (0.000 to 1.000), 0.500 (0.000 to 1.000)
 

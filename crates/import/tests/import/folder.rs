@@ -93,15 +93,15 @@ fn one_import_writes_at_a_time() {
 fn a_bad_ledger_is_refused_and_left() {
     let mut bench = Bench::new();
     bench.thread(&[answer(1, "A", "a")]);
-    for (ledger, cause) in [
+    for (manifest, cause) in [
         (bench.read(LEDGER).replace("A.js", "../A.js"), "no import would write"),
         ("{\"version\": 2}".into(), "it has version 2"),
         ("{".into(), "it is damaged"),
     ] {
-        bench.write(LEDGER, &ledger);
+        bench.write(LEDGER, &manifest);
         let error = bench.import(QUESTION, [page(json!({"items": [answer(1, "A", "b")]}))]);
         assert!(error.unwrap_err().contains(cause));
-        assert_eq!([bench.read(LEDGER), bench.read("A.js")], [ledger, "a\n".into()]);
+        assert_eq!([bench.read(LEDGER), bench.read("A.js")], [manifest, "a\n".into()]);
     }
 }
 

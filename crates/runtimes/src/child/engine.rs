@@ -5,33 +5,33 @@ use std::io::{self, BufReader};
 use hilltop_engine::{Fault, FaultKind};
 
 use crate::javascript::{self, Running};
-use crate::wire::{self, Order, Response};
+use crate::wire::{self, ChildRequest, Response};
 
-/// Obeys orders until the host goes away.
+/// Serves requests until the host goes away.
 pub(super) fn serve(parent: u32) -> io::Result<()> {
-    let sealed = crate::sandbox::seal(parent);
-    wire::respond(&sealed.as_ref().map_err(|cause| format!("it cannot be sandboxed: {cause}")))?;
-    sealed?;
+    let confined = crate::sandbox::confine_engine(parent);
+    wire::respond(&confined.as_ref().map_err(|cause| format!("it cannot be sandboxed: {cause}")))?;
+    confined?;
 
     let (mut input, mut buffer) = (BufReader::new(io::stdin().lock()), Vec::new());
     let mut bot: Option<Running> = None;
     loop {
         let response = match wire::receive(&mut input, &mut buffer)? {
-            Order::Unload => {
+            ChildRequest::Unload => {
                 bot = None;
                 continue;
             }
-            Order::Compile(module) => Ok(crate::wasm::compile(module)),
-            Order::Inspect(script, keys) => javascript::inspect(&script, &keys),
-            Order::Load(script, session) => {
+            ChildRequest::Compile(module) => Ok(crate::wasm::compile(module)),
+            ChildRequest::Inspect(script, keys) => javascript::inspect(&script, &keys),
+            ChildRequest::Load(script, session) => {
                 Running::load(&script, session).map(|(loaded, response)| {
                     bot = Some(loaded);
                     response
                 })
             }
-            Order::Ask(exchange) if let Some(bot) = &bot => Ok(bot.ask(&exchange)),
-            Order::Ask(_) | Order::Build(_) | Order::Launch(..) => {
-                return Err(io::Error::other("an order is out of place"));
+            ChildRequest::Ask(exchange) if let Some(bot) = &bot => Ok(bot.ask(&exchange)),
+            ChildRequest::Ask(_) | ChildRequest::Build(_) | ChildRequest::Launch(..) => {
+                return Err(io::Error::other("a request is out of place"));
             }
         };
         let broken = |cause| {

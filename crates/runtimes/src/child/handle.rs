@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
@@ -11,14 +12,17 @@ use hilltop_engine::{Fault, FaultKind, HostError};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
-use super::huddle::Huddle;
-use super::{MARKER, Role};
+use super::cpu_affinity::CpuAffinity;
+use super::{MARKER, Role, SERVES_CHILDREN};
 use crate::sandbox::usage;
-use crate::wire::{self, Order, Response};
+use crate::wire::{self, ChildRequest, Response};
 
 /// How often a child that has not answered is looked at.
-const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
-const START_UP: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const CHILD_TIMEOUT: Duration = Duration::from_secs(5);
+
+const NOT_SERVING: &str = "the program's `main` must begin with `hilltop::serve_if_child()`; \
+    a test, which has no `main`, can set `Settings::program` to a program whose `main` does";
 
 /// The executable that children run. Its `main` calls [`serve_if_child`](crate::serve_if_child).
 #[derive(Clone, Debug)]
@@ -26,6 +30,11 @@ pub(crate) struct Program(pub(crate) Option<PathBuf>);
 
 impl Program {
     pub(crate) fn command(&self, role: Role) -> io::Result<Command> {
+        // A child that does not serve would run the program's own `main`, and start children in turn.
+        let is_a_child = || std::env::args_os().nth(1).is_some_and(|word| word == MARKER);
+        if !SERVES_CHILDREN.load(Relaxed) && (self.0.is_none() || is_a_child()) {
+            return Err(io::Error::other(NOT_SERVING));
+        }
         // On Linux this name still works after the file has been replaced by a new build.
         let own = || {
             if cfg!(target_os = "linux") {
@@ -75,7 +84,7 @@ pub(crate) struct Child {
     input: Option<ChildStdin>,
     output: ChildStdout,
     received: Vec<u8>,
-    huddle: Option<Huddle>,
+    affinity: Option<CpuAffinity>,
 }
 
 impl Child {
@@ -83,8 +92,11 @@ impl Child {
         let cannot =
             |cause: String| HostError::new(format!("cannot start a process for a bot: {cause}"));
         let mut child = Self::spawn(program, role).map_err(|cause| cannot(cause.to_string()))?;
-        match child.transfer::<Result<(), String>>(&[], START_UP) {
+        match child.transfer::<Result<(), String>>(&[], CHILD_TIMEOUT) {
             Ok(ready) => ready.map(|()| child).map_err(cannot),
+            Err(lost) if program.0.is_some() => {
+                Err(cannot(format!("{}; {NOT_SERVING}", lost.into_fault().message)))
+            }
             Err(lost) => Err(cannot(lost.into_fault().message)),
         }
     }
@@ -99,32 +111,32 @@ impl Child {
         // Larger pipes take a big batch in fewer turns. The system may refuse, which costs only time.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&input, 256 << 10);
-        Ok(Self { process, role, input: Some(input), output, received: Vec::new(), huddle: None })
+        Ok(Self { process, role, input: Some(input), output, received: Vec::new(), affinity: None })
     }
 
     /// Waits for the response while the child uses at most `limit` of a core. The loss of the child
     /// is the bot's failure.
-    pub(crate) fn order(&mut self, order: &Order, limit: Duration) -> Response {
-        let frame = wire::encode(order).map_err(|_| Lost::Ended(None));
+    pub(crate) fn request(&mut self, request: &ChildRequest, limit: Duration) -> Response {
+        let frame = wire::encode(request).map_err(|_| Lost::Ended(None));
         let mut response: Response = frame
             .and_then(|frame| self.transfer(&frame, limit))
             .unwrap_or_else(|lost| Response::spent(lost.into_fault()));
         // An engine shares its process with a bot, which must not be able to void a match.
-        response.host_failure.take_if(|_| self.role != Role::Keeper);
+        response.host_failure.take_if(|_| self.role != Role::Supervisor);
         response
     }
 
-    /// Sends a short order that has no response. False if the child is gone.
-    pub(crate) fn tell(&mut self, order: &Order) -> bool {
+    /// Sends a short request that has no response. False if the child is gone.
+    pub(crate) fn notify(&mut self, request: &ChildRequest) -> bool {
         self.input.as_mut().is_some_and(|input| {
-            wire::encode(order).and_then(|frame| input.write_all(&frame)).is_ok()
+            wire::encode(request).and_then(|frame| input.write_all(&frame)).is_ok()
         })
     }
 
     /// Shares this thread's core with the child, until it is slow to answer or is given a rest.
-    pub(crate) fn huddle(&mut self, together: bool) {
-        self.huddle = None;
-        self.huddle = together.then(|| Huddle::new(self.process.id()));
+    pub(crate) fn share_core(&mut self, together: bool) {
+        self.affinity = None;
+        self.affinity = together.then(|| CpuAffinity::new(self.process.id()));
     }
 
     pub(crate) fn is_running(&mut self) -> bool {
@@ -148,16 +160,16 @@ impl Child {
                 Ok(None) => {}
                 Err(_) => return Err(self.ended()),
             }
-            // Nearly every call ends before the first glance, and so is never measured.
+            // Nearly every call ends before the first interval, and so is never measured.
             let waited = started.get_or_insert_with(Instant::now).elapsed();
-            if waited < Duration::from_nanos(GLANCE.tv_nsec as u64) {
+            if waited < Duration::from_nanos(POLL_INTERVAL.tv_nsec as u64) {
                 continue;
             }
-            self.huddle = None;
+            self.affinity = None;
             let cpu = usage(self.process.id()).map_or(waited, |usage| usage.cpu);
             // The wall clock only ends the wait for a child that has stopped running.
             if cpu.saturating_sub(*cpu_before.get_or_insert(cpu)) > limit
-                || waited > 30 * limit + START_UP
+                || waited > 30 * limit + CHILD_TIMEOUT
             {
                 return Err(Lost::Overran(limit));
             }
@@ -176,7 +188,7 @@ impl Child {
         let mut waits =
             [PollFd::new(&self.output, PollFlags::IN), PollFd::new(input, PollFlags::OUT)];
         let count = if unsent.is_empty() { 1 } else { 2 };
-        rustix::io::retry_on_intr(|| poll(&mut waits[..count], Some(&GLANCE)))?;
+        rustix::io::retry_on_intr(|| poll(&mut waits[..count], Some(&POLL_INTERVAL)))?;
         if waits[0].revents().is_empty() {
             return Ok(None);
         }
@@ -191,10 +203,10 @@ impl Child {
     }
 
     fn ended(&mut self) -> Lost {
-        // A keeper takes the end of its input as the order to clean up, and is given time to.
-        (self.input, self.huddle) = (None, None);
+        // A supervisor takes the end of its input as the request to clean up, and is given time to.
+        (self.input, self.affinity) = (None, None);
         let told = Instant::now();
-        while self.role == Role::Keeper && self.is_running() && told.elapsed() < START_UP {
+        while self.role == Role::Supervisor && self.is_running() && told.elapsed() < CHILD_TIMEOUT {
             std::thread::sleep(Duration::from_micros(200));
         }
         // A process that has already ended keeps the status that it ended with.

@@ -1,41 +1,49 @@
 //! The children that the running program starts of itself.
 
+mod cpu_affinity;
 mod engine;
 mod handle;
-mod huddle;
 
 use std::ffi::OsString;
 use std::process::exit;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub(crate) use self::handle::{Child, Program};
 
 /// The first argument of a child. The second is its role.
 const MARKER: &str = "--hilltop-child";
 
+/// Whether this program has called [`serve_if_child`], and so can be started as a child.
+static SERVES_CHILDREN: AtomicBool = AtomicBool::new(false);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// Runs JavaScript and compiles WebAssembly, with no access to anything but its pipes.
     Engine,
     /// Watches over a process bot, and cleans up after it even if the host is killed.
-    Keeper,
+    Supervisor,
     /// Enters the sandbox, and then becomes the bot.
-    Gate,
+    Launcher,
 }
 
 impl Role {
-    const ALL: [Self; 3] = [Self::Engine, Self::Keeper, Self::Gate];
+    const ALL: [Self; 3] = [Self::Engine, Self::Supervisor, Self::Launcher];
 
     fn argument(self) -> &'static str {
         match self {
             Self::Engine => "engine",
-            Self::Keeper => "keeper",
-            Self::Gate => "gate",
+            Self::Supervisor => "supervisor",
+            Self::Launcher => "launcher",
         }
     }
 }
 
-/// If this process was started to run bots, does so and exits. Call it first in `main`.
+/// Call this first in `main`. Bots run in sandboxed copies of the running program: in such a copy
+/// this serves its bot and exits, and otherwise it returns at once.
+///
+/// A program that has not called it gets an error when it starts a bot.
 pub fn serve_if_child() {
+    SERVES_CHILDREN.store(true, Relaxed);
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     let [marker, role, parent, rest @ ..] = arguments.as_slice() else { return };
     let Some(role) =
@@ -46,8 +54,8 @@ pub fn serve_if_child() {
     let parent = parent.to_str().and_then(|parent| parent.parse().ok()).unwrap_or_default();
     let served = match role {
         Role::Engine => engine::serve(parent),
-        Role::Keeper => crate::process::keep(),
-        Role::Gate => crate::sandbox::pass_the_gate(parent, rest),
+        Role::Supervisor => crate::process::supervise(),
+        Role::Launcher => crate::sandbox::launch_confined(parent, rest),
     };
     exit(served.map_or_else(
         |error| {

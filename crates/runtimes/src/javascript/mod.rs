@@ -1,8 +1,9 @@
-//! JavaScript bots, on QuickJS. This code runs inside a child.
+//! JavaScript bots, on QuickJS. All but `runtime` runs inside a child.
 
-mod meter;
 mod module;
+mod runtime;
 mod vm;
+mod work_budget;
 mod worker;
 
 use std::time::Duration;
@@ -10,12 +11,13 @@ use std::time::Duration;
 use rquickjs::Result;
 
 use self::module::DrivenModule;
+pub(crate) use self::runtime::JavaScript;
 use self::vm::Vm;
 use self::worker::Worker;
 use crate::wire::{Exchange, Response, Script, Session};
 
 /// The allowance for a script's top level.
-pub(crate) const TIME_TO_LOAD: Duration = Duration::from_secs(2);
+pub(crate) const LOAD_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Running(Kind);
 

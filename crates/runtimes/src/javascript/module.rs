@@ -7,7 +7,7 @@ use rquickjs::{
     Coerced, Ctx, Error, Function, Module, Object, Persistent, Result, TypedArray, Value,
 };
 
-use super::TIME_TO_LOAD;
+use super::LOAD_TIMEOUT;
 use super::vm::{OUR_FILE, Vm};
 use crate::wire::{Exchange, Response, Script, Session};
 
@@ -26,7 +26,7 @@ impl DrivenModule {
     ) -> Result<(Self, Response)> {
         let vm = Vm::new(session)?;
         let (mut handler, mut declared) = (None, Declared::new());
-        let response = vm.exchange(TIME_TO_LOAD, |ctx| {
+        let response = vm.exchange(LOAD_TIMEOUT, |ctx| {
             let fault = |error| vm.fault(ctx, error);
             let adopt = install(&vm, ctx, driver).map_err(fault)?;
             let module =

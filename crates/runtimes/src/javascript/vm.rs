@@ -11,9 +11,9 @@ use rquickjs::{
     Coerced, Context, Ctx, Error, Function, Module, Object, Result, Runtime, Value, qjs,
 };
 
-use super::TIME_TO_LOAD;
-use super::meter::{Meter, Verdict};
-use crate::journal::Journal;
+use super::LOAD_TIMEOUT;
+use super::work_budget::{Verdict, WorkBudget};
+use crate::bot_log::BotLog;
 use crate::wire::{self, Response, Script, Session};
 
 const MEMORY_BYTES: usize = 128 << 20;
@@ -23,16 +23,16 @@ pub(super) const OUR_FILE: &str = "<hilltop>";
 
 /// What the VM's native functions share with the host.
 pub(super) struct Shared {
-    pub(super) meter: Meter,
+    pub(super) budget: WorkBudget,
     /// The reply to the exchange in progress.
     pub(super) reply: RefCell<Reply>,
-    journal: RefCell<Journal>,
+    bot_log: RefCell<BotLog>,
     rng: RefCell<Rng>,
 }
 
 impl Shared {
     fn timeout(&self, stack: &str) -> Fault {
-        let seconds = self.meter.allowance().as_secs_f64();
+        let seconds = self.budget.allowance().as_secs_f64();
         Fault::new(
             FaultKind::Timeout,
             format!("it used up the work budget that stands for {seconds:.1} s\n{stack}"),
@@ -43,7 +43,7 @@ impl Shared {
     pub(super) fn describe(&self, thrown: &Value) -> Fault {
         let (text, stack) = text_and_stack(thrown);
         match text.as_deref() {
-            _ if self.meter.is_spent() => self.timeout(&stack),
+            _ if self.budget.is_spent() => self.timeout(&stack),
             Some("InternalError: out of memory") => out_of_memory(&stack),
             // With no memory left even for an error, QuickJS throws null.
             None | Some("null") if is_nearly_full(thrown.ctx()) => out_of_memory(&stack),
@@ -56,7 +56,7 @@ impl Shared {
 
     fn response(&self, failure: Option<Fault>, is_spent: bool) -> Response {
         let mut reply = self.reply.take();
-        (reply.failure, reply.log) = (failure.or(reply.failure), self.journal.borrow_mut().take());
+        (reply.failure, reply.log) = (failure.or(reply.failure), self.bot_log.borrow_mut().take());
         Response { reply, is_spent, ..Response::default() }
     }
 }
@@ -74,16 +74,20 @@ pub(super) struct Vm {
 
 impl Vm {
     pub(super) fn new(session: Session) -> Result<Self> {
-        let (journal, rng) = (Journal::new(session.log_room).into(), Rng::new(session.seed).into());
-        let shared =
-            Rc::new(Shared { meter: Meter::default(), reply: RefCell::default(), journal, rng });
-        shared.meter.allow(TIME_TO_LOAD);
+        let (bot_log, rng) = (BotLog::new(session.log_room).into(), Rng::new(session.seed).into());
+        let shared = Rc::new(Shared {
+            budget: WorkBudget::default(),
+            reply: RefCell::default(),
+            bot_log,
+            rng,
+        });
+        shared.budget.allow(LOAD_TIMEOUT);
 
         let runtime = Runtime::new()?;
         runtime.set_memory_limit(MEMORY_BYTES);
         runtime.set_max_stack_size(STACK_BYTES);
         let polled = Rc::clone(&shared);
-        runtime.set_interrupt_handler(Some(Box::new(move || match polled.meter.poll() {
+        runtime.set_interrupt_handler(Some(Box::new(move || match polled.budget.poll() {
             Verdict::Continue => false,
             Verdict::Interrupt => true,
             Verdict::Unstoppable => {
@@ -98,13 +102,16 @@ impl Vm {
 
     fn install_environment(&self, ctx: &Ctx) -> Result<()> {
         thread_local!(static BYTECODE: OnceCell<Vec<u8>> = const { OnceCell::new() });
-        let [clock, dice, logger] = [(); 3].map(|()| Rc::clone(&self.shared));
+        let [clock, random, logger] = [(); 3].map(|()| Rc::clone(&self.shared));
         let host = Object::new(ctx.clone())?;
-        host.set("now", Function::new(ctx.clone(), move || clock.meter.now() as f64)?)?;
-        host.set("random", Function::new(ctx.clone(), move || dice.rng.borrow_mut().fraction())?)?;
+        host.set("now", Function::new(ctx.clone(), move || clock.budget.now() as f64)?)?;
+        host.set(
+            "random",
+            Function::new(ctx.clone(), move || random.rng.borrow_mut().fraction())?,
+        )?;
         let log = move |line: String| {
-            logger.journal.borrow_mut().write(&line);
-            logger.journal.borrow().has_room()
+            logger.bot_log.borrow_mut().write(&line);
+            logger.bot_log.borrow().has_room()
         };
         host.set("log", Function::new(ctx.clone(), log)?)?;
         OurModule { source: include_str!("../../js/environment.js"), bytecode: &BYTECODE }
@@ -114,7 +121,7 @@ impl Vm {
 
     /// Compiles a classic script without running it.
     pub(super) fn check_syntax(&self, script: &Script) -> Response {
-        self.exchange(TIME_TO_LOAD, |ctx| {
+        self.exchange(LOAD_TIMEOUT, |ctx| {
             compile(ctx, script).map_err(|error| self.fault(ctx, error))
         })
     }
@@ -125,11 +132,11 @@ impl Vm {
         allowance: Duration,
         work: impl FnOnce(&Ctx) -> std::result::Result<(), Fault>,
     ) -> Response {
-        self.shared.meter.allow(allowance);
+        self.shared.budget.allow(allowance);
         let failure = self.context.with(|ctx| work(&ctx)).err();
         let failure = match failure {
             Some(timeout @ Fault { kind: FaultKind::Timeout, .. }) => Some(timeout),
-            _ if self.shared.meter.is_spent() => Some(self.shared.timeout("")),
+            _ if self.shared.budget.is_spent() => Some(self.shared.timeout("")),
             other => other,
         };
         // A full heap, or jobs left over from an overrun, would spoil every later exchange.
@@ -147,7 +154,7 @@ impl Vm {
             self.shared
                 .describe(&error.into_value(ctx).unwrap_or_else(|_| Value::new_null(ctx.clone())))
         })?;
-        if self.shared.meter.is_spent() { Err(self.shared.timeout("")) } else { Ok(()) }
+        if self.shared.budget.is_spent() { Err(self.shared.timeout("")) } else { Ok(()) }
     }
 
     /// The fault for an `error` from a call into the VM.

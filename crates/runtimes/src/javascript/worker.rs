@@ -8,7 +8,7 @@ use rquickjs::context::EvalOptions;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, FromJs, Function, Object, Persistent, Value};
 
-use super::TIME_TO_LOAD;
+use super::LOAD_TIMEOUT;
 use super::vm::{OurModule, Vm};
 use crate::wire::{Exchange, Response, Script, Session};
 
@@ -47,7 +47,7 @@ impl Worker {
                 Rc::clone(&vm.shared),
             );
             let post = move |text: String| {
-                let Some(room) = room.take().filter(|_| !poster.meter.is_spent()) else { return };
+                let Some(room) = room.take().filter(|_| !poster.budget.is_spent()) else { return };
                 let mut reply = poster.reply.borrow_mut();
                 if text.len() <= room {
                     reply.answer = Some(text.into());
@@ -62,7 +62,9 @@ impl Worker {
             host.set("post", Function::new(ctx.clone(), post)?)?;
             host.set(
                 "waitUntil",
-                Function::new(ctx.clone(), move |time: f64| sleeper.meter.wait_until(time as u64))?,
+                Function::new(ctx.clone(), move |time: f64| {
+                    sleeper.budget.wait_until(time as u64)
+                })?,
             )?;
             let install =
                 OurModule { source: include_str!("../../js/worker.js"), bytecode: &BYTECODE }
@@ -92,7 +94,7 @@ impl Worker {
 
     /// As in a browser, a script that throws keeps the handlers that it had set.
     pub(super) fn load(&self, script: &Script) -> Response {
-        self.vm.exchange(TIME_TO_LOAD, |ctx| {
+        self.vm.exchange(LOAD_TIMEOUT, |ctx| {
             let mut options = EvalOptions::default();
             (options.strict, options.filename) = (false, Some(script.file_name.clone()));
             let ran = ctx.eval_with_options::<Value, _>(script.source.as_str(), options);
@@ -120,13 +122,13 @@ impl Worker {
     }
 
     fn await_answer(&self, ctx: &Ctx, question: &str) -> Result<(), Fault> {
-        let meter = &self.vm.shared.meter;
-        let deadline = meter.now() + meter.allowance().as_millis() as u64;
+        let budget = &self.vm.shared.budget;
+        let deadline = budget.now() + budget.allowance().as_millis() as u64;
         self.call::<()>(ctx, "deliver", (question,))?;
         while self.awaited.get().is_some() {
             if !self.call::<bool>(ctx, "runTimerDueBy", (deadline as f64,))? {
-                meter.wait_until(deadline);
-                let seconds = meter.allowance().as_secs_f64();
+                budget.wait_until(deadline);
+                let seconds = budget.allowance().as_secs_f64();
                 return Err(Fault::new(
                     FaultKind::NoReply,
                     format!("it posted no message within {seconds:.1} s"),
@@ -178,7 +180,7 @@ impl Worker {
     /// Runs the promise callbacks that a task has left, and gives the first thing that went wrong.
     fn finish_task<T>(&self, ctx: &Ctx, result: rquickjs::Result<T>) -> Result<T, Fault> {
         let result = result.map_err(|error| self.vm.fault(ctx, error));
-        let settled = if self.vm.shared.meter.is_spent() { Ok(()) } else { self.vm.settle(ctx) };
+        let settled = if self.vm.shared.budget.is_spent() { Ok(()) } else { self.vm.settle(ctx) };
         let rejection = self
             .rejections
             .take()

@@ -15,16 +15,16 @@ use crate::child::{Program, Role};
 use crate::sandbox::{self, Policy, Usage};
 
 /// How often the list of members, and the size of the writable folders, are taken afresh.
-const ROLL_CALL: Duration = Duration::from_millis(20);
-const MOST_THREADS: u64 = 128;
-const MOST_FILES: u64 = 10_000;
+const RESCAN_INTERVAL: Duration = Duration::from_millis(20);
+const MAX_THREADS: u64 = 128;
+const MAX_FILES: u64 = 10_000;
 
 pub(super) struct Group {
     leader: Pid,
     /// How the first process ended, once it has.
     status: Option<WaitStatus>,
     members: Vec<u32>,
-    roll_called: Instant,
+    scanned: Instant,
     policy: Option<Policy>,
     writable: Vec<PathBuf>,
     /// Removed after the processes have been ended.
@@ -45,7 +45,7 @@ impl Group {
         if let Some(policy) = &mut policy {
             policy.readable.push(folder.clone());
             policy.writable.extend(writable.clone());
-            command = Program(None).command(Role::Gate)?;
+            command = Program(None).command(Role::Launcher)?;
             command.arg(serde_json::to_string(policy)?).arg(program);
         }
         command
@@ -67,7 +67,7 @@ impl Group {
             leader,
             status: None,
             members,
-            roll_called: Instant::now(),
+            scanned: Instant::now(),
             policy,
             writable,
             _scratch: scratch,
@@ -96,9 +96,9 @@ impl Group {
 
     /// What the whole group has used, unless that is more than its sandbox allows.
     pub(super) fn measure(&mut self) -> Result<Usage, Fault> {
-        let is_due = self.roll_called.elapsed() >= ROLL_CALL;
+        let is_due = self.scanned.elapsed() >= RESCAN_INTERVAL;
         if is_due {
-            (self.members, self.roll_called) =
+            (self.members, self.scanned) =
                 (sandbox::members(self.leader.as_raw_pid() as u32), Instant::now());
         }
         let mut total = Usage { cpu: sandbox::orphans_cpu(), ..Usage::default() };
@@ -109,12 +109,12 @@ impl Group {
             total.is_awake |= usage.is_awake;
         }
         let Some(policy) = &self.policy else { return Ok(total) };
-        let excess = if total.threads > MOST_THREADS {
-            format!("{MOST_THREADS} processes and threads")
+        let excess = if total.threads > MAX_THREADS {
+            format!("{MAX_THREADS} processes and threads")
         } else if total.resident_bytes > policy.memory_bytes {
             format!("{} MiB of memory", policy.memory_bytes >> 20)
         } else if is_due && self.writable.iter().any(|folder| exceeds(folder, policy.disk_bytes)) {
-            format!("{} MiB of disk or {MOST_FILES} files", policy.disk_bytes >> 20)
+            format!("{} MiB of disk or {MAX_FILES} files", policy.disk_bytes >> 20)
         } else {
             return Ok(total);
         };
@@ -149,6 +149,6 @@ fn exceeds(folder: &Path, most_bytes: u64) -> bool {
             error.io_error().is_none_or(|cause| cause.kind() != io::ErrorKind::NotFound)
         });
         (files, bytes) = (files + 1, bytes + size.unwrap_or(0));
-        is_hidden || files > MOST_FILES || bytes > most_bytes
+        is_hidden || files > MAX_FILES || bytes > most_bytes
     })
 }

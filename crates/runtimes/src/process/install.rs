@@ -13,12 +13,13 @@ use toml::Spanned;
 
 use super::manifest::Manifest;
 use super::toolchain::{self, PYTHON};
-use super::{Launch, TIME_TO_BUILD, TIME_TO_START, Workshop, keeper_limit};
+use super::{BUILD_TIMEOUT, BuildRequest, Launch, START_TIMEOUT, supervisor_limit};
+use crate::bot_log::LOG_BYTES;
 use crate::child::{Child, Program, Role};
-use crate::host::{Settings, Unready, locate};
-use crate::journal::LOG_BYTES;
+use crate::runtime::PrepareError;
 use crate::sandbox::{self, Policy};
-use crate::wire::{Order, Session};
+use crate::wire::{ChildRequest, Session};
+use crate::{Settings, locate};
 
 const MEMORY_BYTES: u64 = 512 << 20;
 const DISK_BYTES: u64 = 64 << 20;
@@ -26,28 +27,28 @@ const DISK_BYTES: u64 = 64 << 20;
 const BUILD_FACTOR: u64 = 4;
 const LINES_OF_BUILD_LOG: usize = 20;
 
-pub(crate) struct Installed {
-    pub(crate) launch: Launch,
+pub(super) struct Installed {
+    pub(super) launch: Launch,
     /// The folder lasts as long as this child.
-    _keeper: Mutex<Child>,
+    _supervisor: Mutex<Child>,
 }
 
-pub(crate) struct Installer<'a> {
-    pub(crate) program: &'a Program,
-    pub(crate) settings: &'a Settings,
-    pub(crate) entry: &'a Entry,
+pub(super) struct Installer<'a> {
+    pub(super) program: &'a Program,
+    pub(super) settings: &'a Settings,
+    pub(super) entry: &'a Entry,
     /// What the entry must declare.
-    pub(crate) keys: &'a [String],
+    pub(super) keys: &'a [String],
 }
 
 impl Installer<'_> {
     /// A single file, run through the game's `helper`.
     pub(crate) fn python(
         &self,
-        source: String,
+        source: &str,
         helper: &str,
         declared: &mut Declared,
-    ) -> Result<Installed, Unready> {
+    ) -> Result<Installed, PrepareError> {
         let python = PYTHON
             .as_ref()
             .ok_or_else(|| Diagnostic::error("a .py entry needs `python3` on the PATH"))?;
@@ -56,7 +57,7 @@ impl Installer<'_> {
         let files = [
             ("main.py", include_str!("../../py/main.py")),
             ("hilltop.py", helper),
-            (&script, &source),
+            (&script, source),
         ];
         let files = files.map(|(name, text)| (name.to_owned(), ByteBuf::from(text)));
         let words = ["-s", "-B", "-X", "utf8", "main.py", &script].map(OsString::from);
@@ -70,9 +71,10 @@ impl Installer<'_> {
         checking.command.extend(
             iter::once("--check").chain(self.keys.iter().map(String::as_str)).map(Into::into),
         );
-        let order = Order::Launch(checking, Session { log_room: LOG_BYTES, ..Session::default() });
-        let response = Child::start(self.program, Role::Keeper)?
-            .order(&order, keeper_limit(TIME_TO_START))
+        let request =
+            ChildRequest::Launch(checking, Session { log_room: LOG_BYTES, ..Session::default() });
+        let response = Child::start(self.program, Role::Supervisor)?
+            .request(&request, supervisor_limit(START_TIMEOUT))
             .unless_the_host_failed()?;
         if let Some(fault) = response.reply.faults.first().or(response.reply.failure.as_ref()) {
             return Err(with_log(locate(fault, self.entry), &response.reply.log).into());
@@ -81,7 +83,11 @@ impl Installer<'_> {
         Ok(installed)
     }
 
-    pub(crate) fn folder(&self, text: &str, declared: &mut Declared) -> Result<Installed, Unready> {
+    pub(crate) fn folder(
+        &self,
+        text: &str,
+        declared: &mut Declared,
+    ) -> Result<Installed, PrepareError> {
         let manifest = Manifest::parse(text, self.keys)?;
         *declared = manifest.declared;
         let launch = |command: &Spanned<Vec<String>>, factor| {
@@ -129,7 +135,7 @@ impl Installer<'_> {
     }
 
     /// `factor` multiplies the limits.
-    fn launch(&self, command: Vec<OsString>, factor: u64) -> Result<Launch, Unready> {
+    fn launch(&self, command: Vec<OsString>, factor: u64) -> Result<Launch, PrepareError> {
         if self.settings.sandbox && !sandbox::is_available() {
             let message = "process bots need the sandbox of Linux 5.13 or later, with Landlock on; if you trust them, use --no-sandbox";
             return Err(HostError::new(message).into());
@@ -175,17 +181,20 @@ impl Installer<'_> {
         mut launch: Launch,
         files: BTreeMap<String, ByteBuf>,
         build: Option<Launch>,
-    ) -> Result<Installed, Unready> {
+    ) -> Result<Installed, PrepareError> {
         let links = self
             .environments()
             .into_iter()
             .filter_map(|path| Some((path.file_name()?.into(), path)));
         let parent = std::path::absolute(env::temp_dir())
             .map_err(|cause| HostError::new(cause.to_string()))?;
-        let order = Order::Build(Workshop { files, links: links.collect(), build, parent });
-        let mut keeper = Child::start(self.program, Role::Keeper)?;
-        let reply =
-            keeper.order(&order, keeper_limit(TIME_TO_BUILD)).unless_the_host_failed()?.reply;
+        let request =
+            ChildRequest::Build(BuildRequest { files, links: links.collect(), build, parent });
+        let mut supervisor = Child::start(self.program, Role::Supervisor)?;
+        let reply = supervisor
+            .request(&request, supervisor_limit(BUILD_TIMEOUT))
+            .unless_the_host_failed()?
+            .reply;
         if let Some(fault) = reply.failure {
             return Err(with_log(
                 Diagnostic::error(format!("the build failed: {}", fault.message)),
@@ -194,7 +203,7 @@ impl Installer<'_> {
             .into());
         }
         launch.folder = Path::new(&OsString::from_vec(reply.answer.unwrap_or_default())).into();
-        Ok(Installed { launch, _keeper: Mutex::new(keeper) })
+        Ok(Installed { launch, _supervisor: Mutex::new(supervisor) })
     }
 }
 

@@ -6,8 +6,8 @@ use hilltop_engine::text::{decode, unknown};
 use hilltop_engine::{Declared, Diagnostic};
 use toml::{Spanned, Value};
 
-const LONGEST_NAME: usize = 100;
-const LARGEST: usize = 64 << 10;
+const MAX_NAME_LENGTH: usize = 100;
+const MAX_BYTES: usize = 64 << 10;
 
 pub(super) struct Manifest {
     pub(super) run: Spanned<Vec<String>>,
@@ -19,19 +19,19 @@ type Table = BTreeMap<Spanned<String>, Spanned<Value>>;
 
 /// The `name` or the `author` in a `bot.toml`, as `key` says, if it has a usable one.
 pub fn manifest_name(manifest: &[u8], key: &str) -> Option<String> {
-    let manifest = Some(manifest).filter(|manifest| manifest.len() <= LARGEST)?;
+    let manifest = Some(manifest).filter(|manifest| manifest.len() <= MAX_BYTES)?;
     let table: Table = toml::from_str(&decode(manifest).ok()?.text).ok()?;
     table.get(key)?.get_ref().as_str().filter(|name| is_a_name(name)).map(Into::into)
 }
 
 fn is_a_name(name: &str) -> bool {
-    !name.trim().is_empty() && name.chars().count() <= LONGEST_NAME
+    !name.trim().is_empty() && name.chars().count() <= MAX_NAME_LENGTH
 }
 
 impl Manifest {
     /// `keys` are the game's own.
     pub(super) fn parse(text: &str, keys: &[String]) -> Result<Self, Diagnostic> {
-        if text.len() > LARGEST {
+        if text.len() > MAX_BYTES {
             return Err(Diagnostic::error(format!(
                 "the file has {} bytes; the limit is 64 KiB",
                 text.len()
@@ -65,7 +65,7 @@ impl Manifest {
                 ("build", _) => build = Some(as_command()?),
                 (_, None) => return Err(wrong("text in quotes")),
                 ("name" | "author", Some(name)) if !is_a_name(name) => {
-                    return Err(wrong(&format!("1 to {LONGEST_NAME} characters long")));
+                    return Err(wrong(&format!("1 to {MAX_NAME_LENGTH} characters long")));
                 }
                 ("name" | "author", _) => {}
                 (_, Some(value)) => drop(declared.insert(name.into(), value.into())),

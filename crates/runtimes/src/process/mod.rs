@@ -1,14 +1,15 @@
 //! Bots that are programs, and speak in lines.
 //!
 //! The host (`install`) has each entry copied to a folder and built once. For each match a child
-//! (`keeper`) starts the program (`group`) and talks to it (`conversation`).
+//! (`supervisor`) starts the program (`group`) and talks to it (`line_protocol`).
 
-mod conversation;
 mod group;
 mod install;
-mod keeper;
+mod line_protocol;
 mod manifest;
+mod runtime;
 mod scratch;
+mod supervisor;
 mod toolchain;
 
 use std::collections::BTreeMap;
@@ -19,22 +20,22 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-pub(crate) use self::install::{Installed, Installer};
-pub(crate) use self::keeper::keep;
 pub use self::manifest::manifest_name;
+pub(crate) use self::runtime::Process;
+pub(crate) use self::supervisor::supervise;
 use crate::sandbox::Policy;
 
-pub(crate) const TIME_TO_START: Duration = Duration::from_secs(10);
-const TIME_TO_BUILD: Duration = Duration::from_secs(120);
+pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(10);
+const BUILD_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// How long a bot may take by the wall clock, however busy the machine is.
-fn backstop(allowance: Duration) -> Duration {
+fn wall_clock_limit(allowance: Duration) -> Duration {
     10 * allowance + Duration::from_secs(10)
 }
 
-/// A keeper times its bot itself, so the host only guards against a keeper that has hung.
-pub(crate) fn keeper_limit(allowance: Duration) -> Duration {
-    2 * backstop(allowance)
+/// A supervisor times its bot itself, so the host only guards against a supervisor that has hung.
+pub(crate) fn supervisor_limit(allowance: Duration) -> Duration {
+    2 * wall_clock_limit(allowance)
 }
 
 /// How to start a program.
@@ -50,11 +51,11 @@ pub(crate) struct Launch {
 
 /// What a bot's folder is made of.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Workshop {
+pub(crate) struct BuildRequest {
     files: BTreeMap<String, ByteBuf>,
     /// Links to Python environments, which are not copied: their names, and where they are.
     links: Vec<(OsString, PathBuf)>,
-    /// Its `folder` is filled in by the keeper.
+    /// Its `folder` is filled in by the supervisor.
     build: Option<Launch>,
     /// Where temporary folders go.
     parent: PathBuf,

@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
 
 pub(super) struct Scratch(TempDir);
 
@@ -26,15 +27,15 @@ fn private() -> Permissions {
 impl Drop for Scratch {
     /// A folder that cannot be listed cannot be emptied, so each is opened up first.
     fn drop(&mut self) {
+        // One level at a time, as a walk lists a folder before it can be opened up.
         let mut pending = vec![PathBuf::from(self.path())];
         while let Some(folder) = pending.pop() {
-            let _ = fs::set_permissions(&folder, private());
-            let items = fs::read_dir(folder).into_iter().flatten().flatten();
-            pending.extend(
-                items
-                    .filter(|item| item.file_type().is_ok_and(|kind| kind.is_dir()))
-                    .map(|item| item.path()),
-            );
+            if fs::set_permissions(&folder, private()).is_ok() {
+                let below = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().flatten();
+                pending.extend(
+                    below.filter(|item| item.file_type().is_dir()).map(DirEntry::into_path),
+                );
+            }
         }
     }
 }

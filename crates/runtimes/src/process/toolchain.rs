@@ -1,4 +1,4 @@
-//! Finds interpreters, and what a sandboxed bot must be able to read in order to run them.
+//! Finds interpreters, and what a sandboxed bot must be able to read in request to run them.
 
 use std::env;
 use std::ffi::OsString;

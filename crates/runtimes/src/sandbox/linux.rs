@@ -1,4 +1,4 @@
-//! Landlock and resource limits, and the order in which a process takes on the whole sandbox.
+//! Landlock and resource limits, and the request in which a process takes on the whole sandbox.
 
 use std::io;
 
@@ -11,7 +11,7 @@ use rustix::process::{
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
-use super::{Policy, calls};
+use super::{Policy, syscalls};
 
 /// Behind a VM's own cap, for the memory that it does not count.
 const ENGINE_BYTES: u64 = 1 << 30;
@@ -21,7 +21,7 @@ const OPEN_FILES: u64 = 256;
 const RIGHTS: ABI = ABI::V6;
 
 /// Leaves this process nothing but its pipes, and has it die with its `parent`.
-pub(crate) fn seal(parent: u32) -> io::Result<()> {
+pub(crate) fn confine_engine(parent: u32) -> io::Result<()> {
     // The filter allows no call that opens anything, so a kernel without Landlock will do.
     let policy = Policy {
         readable: Vec::new(),
@@ -30,14 +30,14 @@ pub(crate) fn seal(parent: u32) -> io::Result<()> {
         disk_bytes: 0,
     };
     restrict(parent, &policy)?;
-    calls::allow_only_an_engines()
+    syscalls::filter_engine()
 }
 
 /// Leaves this process, and all that it starts, what `policy` allows.
 pub(super) fn confine(parent: u32, policy: &Policy) -> io::Result<()> {
     let scopes_signals = strictly().scope(Scope::Signal).and_then(Ruleset::create).is_ok();
     restrict(parent, policy)?;
-    calls::allow_only_a_programs(scopes_signals)
+    syscalls::filter_program(scopes_signals)
 }
 
 /// Whether this kernel can sandbox a process bot.

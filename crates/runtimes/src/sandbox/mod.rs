@@ -10,23 +10,23 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 #[cfg(target_os = "linux")]
-mod calls;
-#[cfg(target_os = "linux")]
-mod census;
-#[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod proc_stats;
+#[cfg(target_os = "linux")]
+mod syscalls;
 #[cfg(target_os = "linux")]
 use self::linux::confine;
 #[cfg(target_os = "linux")]
 pub(crate) use self::{
-    census::{adopt_orphans, members, orphans_cpu, usage},
-    linux::{is_available, seal},
+    linux::{confine_engine, is_available},
+    proc_stats::{adopt_orphans, members, orphans_cpu, usage},
 };
 
 #[cfg(not(target_os = "linux"))]
-mod elsewhere;
+mod unsupported;
 #[cfg(not(target_os = "linux"))]
-pub(crate) use self::elsewhere::*;
+pub(crate) use self::unsupported::*;
 
 /// What a sandboxed program may touch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ pub(crate) struct Usage {
 }
 
 /// `arguments` are a [`Policy`] as JSON, and then the command to become.
-pub(crate) fn pass_the_gate(parent: u32, arguments: &[OsString]) -> io::Result<()> {
+pub(crate) fn launch_confined(parent: u32, arguments: &[OsString]) -> io::Result<()> {
     let [policy, program, rest @ ..] = arguments else {
         return Err(io::Error::other("there is no command"));
     };

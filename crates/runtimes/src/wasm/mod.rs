@@ -1,6 +1,6 @@
 //! WebAssembly bots, on Wasmtime. `docs/writing-bots.md` gives the interface.
 
-mod backstop;
+mod cpu_limit;
 mod wasi;
 
 use std::ffi::CStr;
@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use hilltop_engine::{
-    Batches, Bot, Declared, Diagnostic, Entry, Fault, FaultKind, HostError, Protocol, Reply,
+    Batches, Bot, Declared, Diagnostic, Fault, FaultKind, HostError, Language, Protocol, Reply,
     Request,
 };
 use wasmtime::{
@@ -17,13 +17,14 @@ use wasmtime::{
 };
 
 use self::wasi::{FUEL_PER_MILLISECOND, Guest};
-use crate::host::{Seat, Unready, locate};
-use crate::javascript::TIME_TO_LOAD;
-use crate::journal::{Journal, LOG_BYTES};
-use crate::pool::Pool;
-use crate::wire::{Order, Response};
+use crate::bot_log::{BotLog, LOG_BYTES};
+use crate::javascript::LOAD_TIMEOUT;
+use crate::locate;
+use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds};
 
-const TIME_TO_COMPILE: Duration = Duration::from_secs(60);
+use crate::wire::{ChildRequest, Response};
+
+const COMPILE_TIMEOUT: Duration = Duration::from_secs(60);
 
 static ENGINE: LazyLock<Result<Engine, String>> = LazyLock::new(|| {
     let mut config = Config::new();
@@ -53,20 +54,35 @@ pub(crate) fn compile(module: &[u8]) -> Response {
 }
 
 #[derive(Clone)]
-pub(crate) struct Compiled(InstancePre<Guest>);
+pub(crate) struct WebAssembly {
+    module: InstancePre<Guest>,
+    /// Whether the start of an answer is of use without the rest.
+    takes_parts: bool,
+}
 
-impl Compiled {
-    /// Also makes one instance, to see that it has the exports and what it declares as `keys`.
+impl Runtime for WebAssembly {
+    fn start(&self, seat: SeatSeeds) -> Box<dyn Bot> {
+        Box::new(WasmBot {
+            compiled: self.clone(),
+            seat,
+            running: None,
+            bot_log: BotLog::new(LOG_BYTES),
+        })
+    }
+
+    /// Also makes one instance, to see that it has the exports and what it declares.
     #[allow(unsafe_code)]
-    pub(crate) fn new(
-        pool: &Pool,
-        entry: &Entry,
-        source: &[u8],
-        keys: &[String],
-        declared: &mut Declared,
-    ) -> Result<Self, Unready> {
-        let reply =
-            pool.take(entry.content_hash())?.order(&Order::Compile(source), TIME_TO_COMPILE).reply;
+    fn prepare(job: &Preparation, declared: &mut Declared) -> Result<Self, PrepareError> {
+        let Preparation { pool, entry, .. } = *job;
+        let source = if entry.language() == Language::WebAssembly {
+            entry.bytes()
+        } else {
+            job.text.as_bytes()
+        };
+        let reply = pool
+            .take(entry.content_hash())?
+            .request(&ChildRequest::Compile(source), COMPILE_TIMEOUT)
+            .reply;
         if let Some(mut fault) = reply.failure {
             // An error in the text format has its place on the second line, and then a picture of it.
             fault.message = fault
@@ -78,24 +94,25 @@ impl Compiled {
                 .join("\n");
             return Err(locate(&fault, entry).into());
         }
-        backstop::start_ticking(engine()?);
+        cpu_limit::start_ticking(engine()?);
         // SAFETY: this is what our own compiler made of the module, in a child that ran none of it.
         let module = unsafe { Module::deserialize(engine()?, reply.answer.unwrap_or_default()) };
         let module = module
             .map_err(|cause| HostError::new(format!("cannot load a compiled module: {cause}")))?;
         let mut inspect = || {
-            let compiled = Self(wasi::linker(&module)?.instantiate_pre(&module)?);
-            let mut store = Guest::store(module.engine(), [0; 32], Journal::new(0));
+            let compiled = Self {
+                module: wasi::linker(&module)?.instantiate_pre(&module)?,
+                takes_parts: matches!(job.hosting.protocol, Protocol::Batches(_)),
+            };
+            let mut store = Guest::store(module.engine(), [0; 32], BotLog::new(0));
             let exports = Exports::new(&compiled, &mut store)?;
-            for key in keys {
-                declared.extend(
-                    exports.declaration(&mut store, key)?.map(|value| (key.clone(), value)),
-                );
+            for key in job.keys() {
+                declared.extend(exports.declaration(&mut store, &key)?.map(|value| (key, value)));
             }
             Result::<_>::Ok(compiled)
         };
         inspect().map_err(|cause| {
-            Diagnostic::error(fault(&cause, TIME_TO_LOAD, false).message.replace('\n', " ")).into()
+            Diagnostic::error(fault(&cause, LOAD_TIMEOUT, false).message.replace('\n', " ")).into()
         })
     }
 }
@@ -108,9 +125,9 @@ struct Exports {
 }
 
 impl Exports {
-    fn new(compiled: &Compiled, store: &mut Store<Guest>) -> Result<Self> {
-        Guest::refuel(store, TIME_TO_LOAD)?;
-        let instance = compiled.0.instantiate(&mut *store)?;
+    fn new(compiled: &WebAssembly, store: &mut Store<Guest>) -> Result<Self> {
+        Guest::refuel(store, LOAD_TIMEOUT)?;
+        let instance = compiled.module.instantiate(&mut *store)?;
         let lacks = |what: &str| format_err!("it does not export {what}");
         let memory = instance.get_memory(&mut *store, "memory").ok_or_else(|| lacks("`memory`"))?;
         let buffer = instance
@@ -168,27 +185,13 @@ impl Exports {
     }
 }
 
-pub(crate) struct WasmBot {
-    compiled: Compiled,
-    /// Whether the start of an answer is of use without the rest.
-    takes_parts: bool,
-    seat: Seat,
+struct WasmBot {
+    compiled: WebAssembly,
+    seat: SeatSeeds,
     /// A trap leaves the bot's own stack pointer anywhere, so its instance is then dropped.
     running: Option<(Store<Guest>, Exports)>,
     /// Kept here while there is no instance.
-    journal: Journal,
-}
-
-impl WasmBot {
-    pub(crate) fn new(compiled: Compiled, protocol: &Protocol, seat: Seat) -> Self {
-        Self {
-            compiled,
-            takes_parts: matches!(protocol, Protocol::Batches(_)),
-            seat,
-            running: None,
-            journal: Journal::new(LOG_BYTES),
-        }
-    }
+    bot_log: BotLog,
 }
 
 impl Bot for WasmBot {
@@ -196,8 +199,8 @@ impl Bot for WasmBot {
         let (mut store, exports) = match self.running.take() {
             Some((store, exports)) => (store, Ok(exports)),
             None => {
-                let journal = std::mem::replace(&mut self.journal, Journal::new(0));
-                let mut store = Guest::store(engine()?, self.seat.next_seed(), journal);
+                let bot_log = std::mem::replace(&mut self.bot_log, BotLog::new(0));
+                let mut store = Guest::store(engine()?, self.seat.next_seed(), bot_log);
                 let exports = Exports::new(&self.compiled, &mut store);
                 (store, exports)
             }
@@ -213,16 +216,16 @@ impl Bot for WasmBot {
             }
             Ok(exports)
         });
-        reply.log = store.data_mut().journal.take();
+        reply.log = store.data_mut().bot_log.take();
         match exports {
             Ok(exports) => self.running = Some((store, exports)),
             Err(cause) => {
                 reply.failure =
                     Some(fault(&cause, request.allowance, store.data().was_refused_memory));
-                self.journal = store.into_data().journal;
+                self.bot_log = store.into_data().bot_log;
             }
         }
-        if self.takes_parts || (reply.failure.is_none() && !answer.is_empty()) {
+        if self.compiled.takes_parts || (reply.failure.is_none() && !answer.is_empty()) {
             reply.answer = Some(answer);
         } else if request.question.is_some() {
             reply.failure.get_or_insert_with(|| {

@@ -8,7 +8,7 @@ use wasmtime::{
     bail, format_err,
 };
 
-use crate::journal::Journal;
+use crate::bot_log::BotLog;
 
 pub(super) const FUEL_PER_MILLISECOND: u64 = 500_000;
 pub(super) const MEMORY_BYTES: usize = 128 << 20;
@@ -21,7 +21,7 @@ const BAD_DESCRIPTOR: i32 = 8;
 const NOT_IMPLEMENTED: i32 = 52;
 
 pub(super) struct Guest {
-    pub(super) journal: Journal,
+    pub(super) bot_log: BotLog,
     pub(super) was_refused_memory: bool,
     rng: Rng,
     /// All the fuel that it has been given, less what was taken back unused.
@@ -29,10 +29,10 @@ pub(super) struct Guest {
 }
 
 impl Guest {
-    pub(super) fn store(engine: &Engine, seed: [u8; 32], journal: Journal) -> Store<Self> {
+    pub(super) fn store(engine: &Engine, seed: [u8; 32], bot_log: BotLog) -> Store<Self> {
         let mut store = Store::new(
             engine,
-            Self { journal, was_refused_memory: false, rng: Rng::new(seed), fuel_given: 0 },
+            Self { bot_log, was_refused_memory: false, rng: Rng::new(seed), fuel_given: 0 },
         );
         store.limiter(|guest| guest);
         store
@@ -42,7 +42,7 @@ impl Guest {
         let (unused, fuel) =
             (store.get_fuel()?, allowance.as_millis() as u64 * FUEL_PER_MILLISECOND);
         store.data_mut().fuel_given = store.data().fuel_given - unused + fuel;
-        super::backstop::allow(store, allowance);
+        super::cpu_limit::allow(store, allowance);
         store.set_fuel(fuel)
     }
 }
@@ -110,7 +110,7 @@ fn write(
             span(&mut caller, pieces.saturating_add(piece.saturating_mul(8)), 8)?.0.as_chunks().0;
         let (start, length) = (u32::from_le_bytes(words[0]), u32::from_le_bytes(words[1]));
         let (bytes, guest) = span(&mut caller, start, length)?;
-        guest.journal.stream(bytes);
+        guest.bot_log.stream(bytes);
         total = total.saturating_add(length);
     }
     put(&mut caller, written, &total.to_le_bytes())

@@ -5,8 +5,8 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use hilltop_engine::{Asset, assets};
 
-use super::Visit;
-use crate::refusal::{Answer, Refusal};
+use super::GameRequest;
+use crate::http_error::{HttpError, HttpResult};
 
 const OWN: &[Asset] = assets!("pages":
     "battle.js", "debugging.js", "draft.js", "editor.js", "fight.js", "jobs.js", "moments.js", "page.js",
@@ -20,18 +20,21 @@ const BORROWED: &[Asset] = &[
     Asset { name: "theme.css", text: hilltop_replay::THEME },
 ];
 
-pub(super) async fn shared(Path(name): Path<String>) -> Answer {
+pub(super) async fn shared(Path(name): Path<String>) -> HttpResult {
     serve(OWN.iter().chain(BORROWED), &name)
 }
 
-pub(super) async fn of_game(visit: Visit) -> Answer {
-    serve(visit.game.debugger().into_iter().flat_map(|debugger| debugger.assets()), &visit.subject)
+pub(super) async fn of_game(request: GameRequest) -> HttpResult {
+    serve(
+        request.game.debugger().into_iter().flat_map(|debugger| debugger.assets()),
+        &request.subject,
+    )
 }
 
-fn serve(mut assets: impl Iterator<Item = &'static Asset>, name: &str) -> Answer {
+fn serve(mut assets: impl Iterator<Item = &'static Asset>, name: &str) -> HttpResult {
     let asset = assets
         .find(|asset| asset.name == name)
-        .ok_or_else(|| Refusal::missing("there is no such file"))?;
+        .ok_or_else(|| HttpError::missing("there is no such file"))?;
     let kind = if name.ends_with(".css") {
         "text/css; charset=utf-8"
     } else {

@@ -2,22 +2,24 @@
 
 use askama::Template;
 use axum::response::IntoResponse;
+use hilltop_contest::ALL_EXAMPLES;
 use hilltop_engine::{GameInfo, OptionInfo, OptionValues};
 
-use super::{Frame, Visit, html};
-use crate::catalogue::{self, ALL_EXAMPLES, Choice, Shelf};
-use crate::gate::blocking;
-use crate::limits::{MOST_ENTRIES, MOST_GAMES};
-use crate::refusal::{Answer, Refusal};
-use crate::setup::{Query, ceiling};
+use super::{GameRequest, Layout, html};
+use crate::catalogue::{self, Choice, ChoiceGroup};
+use crate::http_error::{HttpError, HttpResult};
+use crate::limiter::blocking;
+use crate::limits::{MAX_ENTRIES, MAX_ROUNDS};
+use crate::query::Query;
+use crate::validation::max_allowed;
 
 #[derive(Template)]
 #[template(path = "battle.html")]
 struct Battle<'a> {
-    frame: Frame,
+    layout: Layout,
     game: &'static GameInfo,
     query: &'a Query,
-    shelves: Vec<Shelf>,
+    groups: Vec<ChoiceGroup>,
     seated: Vec<String>,
     problem: Option<&'a str>,
 }
@@ -34,9 +36,13 @@ impl Battle<'_> {
 
     /// By default the first two on offer, which are the newest that were saved.
     fn version(&self, name: &str) -> &str {
-        let mut choices = self.shelves.iter().flat_map(|(_, choices)| choices);
+        let mut choices = self.groups.iter().flat_map(|(_, choices)| choices);
         let usual = choices.nth(usize::from(name == "old")).map(|choice| choice.reference.as_str());
         self.query.get(name).or(usual).unwrap_or_default()
+    }
+
+    fn rounds(&self) -> &str {
+        self.query.get("rounds").unwrap_or(self.field("games"))
     }
 
     fn field(&self, name: &str) -> &str {
@@ -44,30 +50,30 @@ impl Battle<'_> {
     }
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
-    blocking(move || form(&visit, None)).await
+pub(super) async fn page(request: GameRequest) -> HttpResult {
+    blocking(move || form(&request, None)).await
 }
 
 /// The form as it was filled in, with what was wrong.
-pub(super) async fn refused(visit: Visit, refusal: Refusal) -> Answer {
-    blocking(move || Ok((refusal.status, form(&visit, Some(&refusal.message))?).into_response()))
+pub(super) async fn refused(request: GameRequest, refusal: HttpError) -> HttpResult {
+    blocking(move || Ok((refusal.status, form(&request, Some(&refusal.message))?).into_response()))
         .await
 }
 
-fn form(visit: &Visit, problem: Option<&str>) -> Answer {
-    let (game, query) = (visit.info(), &visit.query);
+fn form(request: &GameRequest, problem: Option<&str>) -> HttpResult {
+    let (game, query) = (request.info(), &request.query);
     let mut seated = query.references(game);
-    seated.truncate(MOST_ENTRIES);
+    seated.truncate(MAX_ENTRIES);
     if seated.is_empty() {
         seated =
             query.with("entry", ALL_EXAMPLES).references(game).into_iter().rev().take(2).collect();
     }
-    let mut shelves = catalogue::shelves(&visit.app.store, game)?;
+    let mut groups = catalogue::groups(&request.app.store, game)?;
     let mut others: Vec<Choice> = Vec::new();
     for reference in
         seated.iter().map(String::as_str).chain(query.get("old")).chain(query.get("new"))
     {
-        if shelves
+        if groups
             .iter()
             .flat_map(|(_, choices)| choices)
             .chain(&others)
@@ -80,6 +86,6 @@ fn form(visit: &Visit, problem: Option<&str>) -> Answer {
             });
         }
     }
-    shelves.extend((!others.is_empty()).then_some(("Others", others)));
-    html(Battle { frame: visit.frame("battle"), game, query, shelves, seated, problem })
+    groups.extend((!others.is_empty()).then_some(("Others", others)));
+    html(Battle { layout: request.layout("battle"), game, query, groups, seated, problem })
 }

@@ -5,58 +5,58 @@ use axum::Json;
 use axum::body::Body;
 use axum::http::header;
 use axum::response::IntoResponse;
-use hilltop_contest::SavedVersion;
+use hilltop_contest::{SavedVersion, Submissions};
 use hilltop_engine::text::{self, is_printable};
 use hilltop_engine::{Entry, GameInfo};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
-use url::form_urlencoded::byte_serialize;
 
-use super::{Frame, Visit, html, read_body};
-use crate::app::referee;
-use crate::catalogue::{self, Choice, Shelf};
-use crate::gate::blocking;
-use crate::limits::LONGEST_NAME;
-use crate::refusal::{Answer, Refusal};
-use crate::setup::accept;
+use super::{GameRequest, Layout, html, read_body};
+use crate::catalogue::{self, Choice, ChoiceGroup};
+use crate::http_error::{HttpError, HttpResult};
+use crate::limiter::blocking;
+use crate::limits::MAX_NAME_LENGTH;
+use crate::validation::accept;
+use crate::validation::referee;
 
 #[derive(Template)]
 #[template(path = "editor.html")]
 struct Editor {
-    frame: Frame,
+    layout: Layout,
     game: &'static GameInfo,
     extensions: Vec<&'static str>,
     vocabulary: Vec<&'static str>,
-    starters: [Shelf; 1],
-    shelves: Vec<Shelf>,
+    starters: [ChoiceGroup; 1],
+    groups: Vec<ChoiceGroup>,
     versions: Vec<(Choice, SavedVersion)>,
     is_rerun: bool,
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
+pub(super) async fn page(request: GameRequest) -> HttpResult {
     blocking(move || {
-        let (store, game) = (&visit.app.store, visit.info());
+        let (store, game) = (&request.app.store, request.info());
         let versions = store.saved_versions(game.name)?.into_iter();
         html(Editor {
-            frame: visit.frame("editor"),
+            layout: request.layout("editor"),
             game,
             extensions: catalogue::extensions(game),
-            vocabulary: visit.game.vocabulary(),
-            starters: [catalogue::starter_shelf(game)],
-            shelves: catalogue::shelves(store, game)?,
+            vocabulary: request.game.vocabulary(),
+            starters: [catalogue::starter_group(game)],
+            groups: catalogue::groups(store, game)?,
             versions: versions.map(|version| (Choice::from(&version), version)).collect(),
-            is_rerun: visit.query.get("fight").is_some(),
+            is_rerun: request.query.get("fight").is_some(),
         })
     })
     .await
 }
 
-pub(super) async fn source(visit: Visit) -> Answer {
+pub(super) async fn source(request: GameRequest) -> HttpResult {
     blocking(move || {
         let entry =
-            catalogue::find(&visit.app.store, visit.info(), visit.query.required("entry")?)?;
-        accept(visit.info(), entry.extension())?;
+            catalogue::find(&request.app.store, request.info(), request.query.required("entry")?)?;
+        accept(request.info(), entry.extension())?;
         let name = format!("{}.{}", entry.name(), entry.extension());
-        let name = String::from_iter(byte_serialize(name.as_bytes())).replace('+', "%20");
+        let name = utf8_percent_encode(&name, &const { NON_ALPHANUMERIC.remove(b'.') }).to_string();
         let headers =
             [(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}"))];
         Ok((headers, entry.bytes().to_vec()).into_response())
@@ -65,46 +65,50 @@ pub(super) async fn source(visit: Visit) -> Answer {
 }
 
 /// A file as people save it, as the text that Hilltop would read.
-pub(super) async fn decode(visit: Visit, body: Body) -> Answer<String> {
-    let bytes = read_body(body, visit.info().largest_entry as usize).await?;
-    Ok(text::decode(&bytes).map_err(|error| Refusal::bad(error.message))?.text)
+pub(super) async fn decode(request: GameRequest, body: Body) -> HttpResult<String> {
+    let bytes = read_body(body, request.info().largest_entry as usize).await?;
+    Ok(text::decode(&bytes).map_err(|error| HttpError::bad(error.message))?.text)
 }
 
-pub(super) async fn check(visit: Visit, body: Body) -> Answer {
-    let entry = handed_in(&visit, body).await?;
-    let (game, rules) = (visit.game, visit.query.rules(visit.info(), None)?);
+pub(super) async fn check(request: GameRequest, body: Body) -> HttpResult {
+    let entry = submitted_entry(&request, body).await?;
+    let (game, rules) = (request.game, request.query.rules(request.info(), None)?);
     // A bot that only has faults may still fight.
-    let rehearses = visit.query.get("source_only").is_none();
+    let rehearses = request.query.get("source_only").is_none();
+    let referee = referee(&request.app.store);
     let work = move |_: &_| {
-        let referee = referee();
-        let mut found = referee.check(game, &rules, &entry)?;
-        if rehearses && !found.iter().any(|diagnostic| diagnostic.is_error()) {
-            found.extend(referee.rehearse(game, &rules, &entry)?);
+        let mut checked = Submissions::default();
+        checked.add_entry(entry, String::new())?;
+        checked.check(&referee, game, &rules)?;
+        if rehearses {
+            checked.rehearse(&referee, game, &rules)?;
         }
-        Ok(Json(json!({"diagnostics": found})).into_response())
+        Ok(Json(json!({"diagnostics": checked.submissions[0].diagnostics})).into_response())
     };
-    visit.app.checks.run(work).await
+    request.app.checks.run(work).await
 }
 
 /// With `save`, the entry is listed as a version.
-pub(super) async fn keep(visit: Visit, body: Body) -> Answer {
-    let entry = handed_in(&visit, body).await?;
+pub(super) async fn keep(request: GameRequest, body: Body) -> HttpResult {
+    let entry = submitted_entry(&request, body).await?;
     blocking(move || {
-        visit.app.store.keep(visit.info().name, &entry, visit.query.get("save").is_some())?;
-        Ok(Json(json!({"reference": catalogue::reference(visit.info(), &entry)})).into_response())
+        request.app.store.keep(request.info().name, &entry, request.query.get("save").is_some())?;
+        Ok(Json(json!({"reference": catalogue::reference(request.info(), &entry)})).into_response())
     })
     .await
 }
 
-async fn handed_in(visit: &Visit, body: Body) -> Answer<Entry> {
-    let (name, extension) =
-        (visit.query.get("name").unwrap_or_default().trim(), visit.query.required("extension")?);
-    accept(visit.info(), extension)?;
+async fn submitted_entry(request: &GameRequest, body: Body) -> HttpResult<Entry> {
+    let (name, extension) = (
+        request.query.get("name").unwrap_or_default().trim(),
+        request.query.required("extension")?,
+    );
+    accept(request.info(), extension)?;
     let is_fit = |character| is_printable(character) && !matches!(character, '/' | '\\');
-    if !(1..=LONGEST_NAME).contains(&name.chars().count()) || !name.chars().all(is_fit) {
-        return Err(Refusal::bad(format!(
-            "a name has 1 to {LONGEST_NAME} characters, and no slash"
+    if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || !name.chars().all(is_fit) {
+        return Err(HttpError::bad(format!(
+            "a name has 1 to {MAX_NAME_LENGTH} characters, and no slash"
         )));
     }
-    Ok(Entry::new(name, extension, read_body(body, visit.info().largest_entry as usize).await?))
+    Ok(Entry::new(name, extension, read_body(body, request.info().largest_entry as usize).await?))
 }

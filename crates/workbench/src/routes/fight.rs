@@ -6,23 +6,23 @@ use askama::Template;
 use axum::Json;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Redirect};
-use hilltop_contest::{Inquiry, StoredMatch};
+use hilltop_contest::{MatchInspector, StoredMatch};
 use hilltop_engine::{GameInfo, MatchSpec};
 use hilltop_replay::{Replay, Sources};
-use hilltop_runner::{Referee, find_game, is_process};
+use hilltop_runner::Referee;
 
-use super::{Frame, Visit, battle, html};
-use crate::app::referee;
+use super::{GameRequest, Layout, battle, html};
 use crate::catalogue;
-use crate::gate::{Patience, blocking};
-use crate::refusal::{Answer, Refusal};
-use crate::setup::Query;
-use crate::studio::admit;
+use crate::http_error::{HttpError, HttpResult};
+use crate::limiter::{Deadline, blocking};
+use crate::query::Query;
+use crate::replay_cache::admit;
+use crate::validation::referee;
 
 #[derive(Template)]
 #[template(path = "fight.html")]
 struct Fight {
-    frame: Frame,
+    layout: Layout,
     game: &'static GameInfo,
     spec: MatchSpec,
     /// Without what it is compared with.
@@ -32,71 +32,77 @@ struct Fight {
     has_debugger: bool,
 }
 
-pub(super) async fn stored(visit: Visit) -> Answer<Redirect> {
+pub(super) async fn stored(request: GameRequest) -> HttpResult<Redirect> {
     blocking(move || {
-        let spec = StoredMatch::find(&visit.app.store, &visit.subject)?.spec;
-        let game = find_game(spec.rules.game()).map_err(Refusal::missing)?.info();
+        let spec = StoredMatch::find(&request.app.store, &request.subject)?.spec;
+        let game = request
+            .app
+            .store
+            .registry()
+            .find(spec.rules.game())
+            .map_err(HttpError::missing)?
+            .info();
         spec.rules.ensure_current(game)?;
         Ok(Redirect::to(&format!("/{}/fight?{}", game.name, Query::of(game, &spec))))
     })
     .await
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
-    if visit.query.get("seed").is_none() {
-        let query = visit.query.with("seed", visit.query.seed()?.text());
-        return Ok(Redirect::to(&format!("/{}/fight?{query}", visit.info().name)).into_response());
+pub(super) async fn page(request: GameRequest) -> HttpResult {
+    if request.query.get("seed").is_none() {
+        let query = request.query.with("seed", request.query.seed()?.text());
+        return Ok(Redirect::to(&format!("/{}/fight?{query}", request.info().name)).into_response());
     }
-    let asked = visit.clone();
-    match visit.app.checks.run(move |_| render(&asked)).await {
-        Err(refusal) => battle::refused(visit, refusal).await,
+    let asked = request.clone();
+    match request.app.checks.run(move |_| render(&asked)).await {
+        Err(refusal) => battle::refused(request, refusal).await,
         page => page,
     }
 }
 
-fn render(visit: &Visit) -> Answer {
-    let (store, game) = (&visit.app.store, visit.info());
-    let spec = visit.query.spec(store, visit.game)?;
-    admit(store, &referee(), visit.game, &spec)?;
-    let references = visit.query.references(game);
-    let query = visit.query.without("was").without("seat").with_all("entry", &references);
+fn render(request: &GameRequest) -> HttpResult {
+    let (store, game) = (&request.app.store, request.info());
+    let spec = request.query.spec(store, request.game)?;
+    admit(store, &referee(&request.app.store), request.game, &spec)?;
+    let references = request.query.references(game);
+    let query = request.query.without("was").without("seat").with_all("entry", &references);
     let edits = references.iter().zip(&spec.seats).enumerate().map(|(seat, (reference, entry))| {
-        (!is_process(entry)).then(|| {
+        (!entry.language().is_process()).then(|| {
             Query::default().with("from", reference).with("seat", seat).with("fight", &query)
         })
     });
-    let (edits, has_debugger) = (edits.collect(), visit.game.debugger().is_some());
-    html(Fight { frame: visit.frame("battle"), game, spec, query, edits, has_debugger })
+    let (edits, has_debugger) = (edits.collect(), request.game.debugger().is_some());
+    html(Fight { layout: request.layout("battle"), game, spec, query, edits, has_debugger })
 }
 
 /// What a task about one match works with.
-struct Study<'a> {
-    visit: &'a Visit,
+struct MatchTask<'a> {
+    request: &'a GameRequest,
     referee: Referee,
     spec: MatchSpec,
-    patience: &'a Patience,
+    deadline: &'a Deadline,
 }
 
-impl Study<'_> {
-    fn film(&self, spec: &MatchSpec) -> Answer<Arc<Replay>> {
-        let Visit { app, game, .. } = self.visit;
-        app.studio.film(&app.store, &self.referee, *game, spec, self.patience)
+impl MatchTask<'_> {
+    fn record_replay(&self, spec: &MatchSpec) -> HttpResult<Arc<Replay>> {
+        let GameRequest { app, game, .. } = self.request;
+        app.replays.record_replay(&app.store, &self.referee, *game, spec, self.deadline)
     }
 }
 
-async fn study(visit: Visit, work: fn(&Study) -> Answer) -> Answer {
-    let app = Arc::clone(&visit.app);
-    let task = move |patience: &Patience| {
-        visit.query.required("seed")?;
-        let spec = visit.query.spec(&visit.app.store, visit.game)?;
-        work(&Study { visit: &visit, referee: referee(), spec, patience })
+async fn match_task(request: GameRequest, work: fn(&MatchTask) -> HttpResult) -> HttpResult {
+    let app = Arc::clone(&request.app);
+    let task = move |deadline: &Deadline| {
+        request.query.required("seed")?;
+        let spec = request.query.spec(&request.app.store, request.game)?;
+        work(&MatchTask { request: &request, referee: referee(&request.app.store), spec, deadline })
     };
     app.fights.run(task).await
 }
 
-pub(super) async fn replay(visit: Visit) -> Answer {
-    study(visit, |study| {
-        let page = study.film(&study.spec)?.page(study.visit.info(), Sources::Omitted);
+pub(super) async fn replay(request: GameRequest) -> HttpResult {
+    match_task(request, |task| {
+        let page = task.record_replay(&task.spec)?.page(task.request.info(), Sources::Omitted);
         // The page has a policy of its own, which can say all but this.
         Ok(([(header::CONTENT_SECURITY_POLICY, "frame-ancestors 'self'")], Html(page))
             .into_response())
@@ -104,46 +110,50 @@ pub(super) async fn replay(visit: Visit) -> Answer {
     .await
 }
 
-pub(super) async fn trace(visit: Visit) -> Answer {
-    study(visit, |Study { visit, referee, spec, patience }| {
-        let debugger =
-            visit.game.debugger().ok_or_else(|| Refusal::missing("this game has no debugger"))?;
-        admit(&visit.app.store, referee, visit.game, spec)?;
+pub(super) async fn trace(request: GameRequest) -> HttpResult {
+    match_task(request, |MatchTask { request, referee, spec, deadline }| {
+        let debugger = request
+            .game
+            .debugger()
+            .ok_or_else(|| HttpError::missing("this game has no debugger"))?;
+        admit(&request.app.store, referee, request.game, spec)?;
         let trace = debugger
-            .trace(spec, visit.query.number("unit")?, &mut || patience.flow().is_continue())?;
-        let json = trace.ok_or_else(Patience::exhausted)?.to_json();
+            .trace(spec, request.query.number("unit")?, &mut || deadline.flow().is_continue())?;
+        let json = trace.ok_or_else(Deadline::exhausted)?.to_json();
         Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
     })
     .await
 }
 
-pub(super) async fn moments(visit: Visit) -> Answer {
-    study(visit, |study| {
-        let (query, replay) = (&study.visit.query, study.film(&study.spec)?);
+pub(super) async fn decisions(request: GameRequest) -> HttpResult {
+    match_task(request, |task| {
+        let (query, replay) = (&task.request.query, task.record_replay(&task.spec)?);
         let (turn, unit) =
             (query.number("turn")?.unwrap_or(0), query.number("seat")?.zip(query.number("unit")?));
-        Ok(Json(Inquiry::new(&study.referee, &study.spec, replay.tape())?.moments(turn, unit)?)
-            .into_response())
+        Ok(Json(
+            MatchInspector::new(&task.referee, &task.spec, replay.recorded_answers())?
+                .decisions(turn, unit)?,
+        )
+        .into_response())
     })
     .await
 }
 
 /// Against the same match with the entry `was` in `seat`.
-pub(super) async fn divergence(visit: Visit) -> Answer {
-    study(visit, |study| {
-        let Study { visit, referee, spec, .. } = study;
-        let was = catalogue::find(&visit.app.store, visit.info(), visit.query.required("was")?)?;
+pub(super) async fn divergence(request: GameRequest) -> HttpResult {
+    match_task(request, |task| {
+        let MatchTask { request, referee, spec, .. } = task;
+        let was =
+            catalogue::find(&request.app.store, request.info(), request.query.required("was")?)?;
         let mut earlier = spec.clone();
-        let seat = visit.query.number("seat")?.and_then(|seat: usize| earlier.seats.get_mut(seat));
         let seat =
-            seat.ok_or_else(|| Refusal::bad("`seat` must be one of the match's, counted from 0"))?;
+            request.query.number("seat")?.and_then(|seat: usize| earlier.seats.get_mut(seat));
+        let seat = seat
+            .ok_or_else(|| HttpError::bad("`seat` must be one of the match's, counted from 0"))?;
         *seat = was.renamed(seat.name());
-        let (now, then) = (study.film(spec)?, study.film(&earlier)?);
-        let found = Inquiry::new(referee, spec, now.tape())?.divergence(&Inquiry::new(
-            referee,
-            &earlier,
-            then.tape(),
-        )?)?;
+        let (now, then) = (task.record_replay(spec)?, task.record_replay(&earlier)?);
+        let found = MatchInspector::new(referee, spec, now.recorded_answers())?
+            .divergence(&MatchInspector::new(referee, &earlier, then.recorded_answers())?)?;
         Ok(Json(found).into_response())
     })
     .await

@@ -6,86 +6,97 @@ use askama::Template;
 use axum::Json;
 use axum::body::Body;
 use axum::response::{IntoResponse, Redirect};
-use hilltop_contest::{Comparison, Entrant, Plan, Trial, Version};
+use hilltop_contest::{Comparison, ComparisonPlan, Entrant, Plan, Version, matches_per_round};
 use hilltop_engine::GameInfo;
 use hilltop_engine::text::listed;
 use serde_json::json;
+use url::form_urlencoded;
 
-use super::{Frame, Visit, battle, html, read_body};
-use crate::app::referee;
+use super::{GameRequest, Layout, battle, html, read_body};
 use crate::catalogue;
+use crate::http_error::{HttpError, HttpResult};
 use crate::jobs::{Job, State, Task};
-use crate::limits::{LARGEST_FORM, MOST_GAMES, MOST_MATCHES};
-use crate::refusal::{Answer, Refusal};
-use crate::setup::{Query, vet};
+use crate::limits::{MAX_FORM_BYTES, MAX_MATCHES, MAX_ROUNDS};
+use crate::query::Query;
+use crate::validation::referee;
+use crate::validation::validate;
 
-pub(super) async fn start(mut visit: Visit, body: Body) -> Answer {
-    visit.query = Query::parse(&read_body(body, LARGEST_FORM).await?);
-    let asked = visit.clone();
-    let task = visit.app.checks.run(move |_| task(&asked)).await;
-    match task.and_then(|(title, task)| visit.app.jobs.add(visit.info(), title, task)) {
+pub(super) async fn start(mut request: GameRequest, body: Body) -> HttpResult {
+    request.query = Query::new(
+        form_urlencoded::parse(&read_body(body, MAX_FORM_BYTES).await?).into_owned().collect(),
+    );
+    let asked = request.clone();
+    let task = request.app.checks.run(move |_| task(&asked)).await;
+    match task.and_then(|(title, task)| request.app.jobs.add(request.info(), title, task)) {
         Ok(number) => {
-            Ok(Redirect::to(&format!("/{}/jobs/{number}", visit.info().name)).into_response())
+            Ok(Redirect::to(&format!("/{}/jobs/{number}", request.info().name)).into_response())
         }
-        Err(refusal) => battle::refused(visit, refusal).await,
+        Err(refusal) => battle::refused(request, refusal).await,
     }
 }
 
 /// With a title.
-fn task(Visit { app, game, query, .. }: &Visit) -> Answer<(String, Task)> {
-    let (info, referee) = (game.info(), referee());
+fn task(GameRequest { app, game, query, .. }: &GameRequest) -> HttpResult<(String, Task)> {
+    let (info, referee) = (game.info(), referee(&app.store));
     let (entries, rules, seed) =
         (query.entries(&app.store, info)?, query.rules(info, None)?, query.seed()?);
-    let games = query.number("games")?;
-    if games.is_some_and(|games| !(1..=MOST_GAMES).contains(&games)) {
-        return Err(Refusal::bad(format!(
-            "here `games` is 1 to {MOST_GAMES}; the command line allows more"
+    let rounds = query.rounds()?;
+    if rounds.is_some_and(|rounds| !(1..=MAX_ROUNDS).contains(&rounds)) {
+        return Err(HttpError::bad(format!(
+            "here `rounds` is 1 to {MAX_ROUNDS}; the command line allows more"
         )));
     }
-    vet(&referee, *game, &rules, &entries)?;
+    validate(&referee, *game, &rules, &entries)?;
     let names = listed(entries.iter().map(|entry| entry.name().into()), 4);
     let (title, task, matches) = if query.get("kind") == Some("comparison") {
         let version = |name| catalogue::find(&app.store, info, query.required(name)?);
         let versions = [version("old")?, version("new")?];
-        vet(&referee, *game, &rules, &versions)?;
+        validate(&referee, *game, &rules, &versions)?;
         let title = format!(
             "Comparison of {} with {}, against {names}",
             versions[1].name(),
             versions[0].name()
         );
-        let mut trial = Trial::new(rules, seed, versions, entries);
-        trial.games = games;
-        let matches = trial.most_matches()?;
-        (title, Task::Comparison(trial), matches)
+        let mut plan = ComparisonPlan::with_registry(
+            app.store.registry().clone(),
+            rules,
+            seed,
+            versions,
+            entries,
+        );
+        plan.games = rounds;
+        let matches = plan.most_matches()?;
+        (title, Task::Comparison(plan), matches)
     } else {
         let entrants = entries.into_iter().zip(query.references(info));
         let mut plan =
             Plan::new(rules, entrants.map(|(entry, origin)| Entrant::new(entry, origin)).collect());
         (plan.seed, plan.games, plan.is_aside) =
-            (Some(seed), games.or(Some(info.default_games)), true);
-        let matches = plan.matches_per_round()? * u64::from(plan.games.unwrap_or_default());
+            (Some(seed), rounds.or(Some(info.default_games)), true);
+        let matches = matches_per_round(*game, &plan.rules, plan.entrants.len())?
+            * u64::from(plan.games.unwrap_or_default());
         (format!("Contest of {names}"), Task::Contest(plan), matches)
     };
-    if matches > MOST_MATCHES {
-        return Err(Refusal::bad(format!(
-            "that could be {matches} matches, and here the limit is {MOST_MATCHES}; play fewer games"
+    if matches > MAX_MATCHES {
+        return Err(HttpError::bad(format!(
+            "that could be {matches} matches, and here the limit is {MAX_MATCHES}; play fewer rounds"
         )));
     }
     Ok((title, task))
 }
 
-fn find(visit: &Visit) -> Answer<Arc<Job>> {
+fn find(request: &GameRequest) -> HttpResult<Arc<Job>> {
     let is_it = |job: &Arc<Job>| {
-        job.game.name == visit.info().name && job.number.to_string() == visit.subject
+        job.game.name == request.info().name && job.number.to_string() == request.subject
     };
     let missing = "there is no such job; jobs are forgotten on a restart, but contests are on their game's page";
-    visit.app.jobs.all().into_iter().find(is_it).ok_or_else(|| Refusal::missing(missing))
+    request.app.jobs.all().into_iter().find(is_it).ok_or_else(|| HttpError::missing(missing))
 }
 
 #[derive(Template)]
 #[template(path = "job.html")]
 struct JobPage {
-    frame: Frame,
+    layout: Layout,
     game: &'static GameInfo,
     job: Arc<Job>,
     state: State,
@@ -95,24 +106,24 @@ fn versions(comparison: &Comparison) -> [(&'static str, &Version); 2] {
     [("Old", &comparison.old), ("New", &comparison.new)]
 }
 
-pub(super) async fn page(visit: Visit) -> Answer {
-    let job = find(&visit)?;
+pub(super) async fn page(request: GameRequest) -> HttpResult {
+    let job = find(&request)?;
     match job.state() {
         State { contest: Some(number), failure: None, stage, .. } if stage.is_over() => {
             Ok(Redirect::to(&format!("/{}?contest={number}", job.game.name)).into_response())
         }
-        state => html(JobPage { frame: visit.frame("battle"), game: job.game, job, state }),
+        state => html(JobPage { layout: request.layout("battle"), game: job.game, job, state }),
     }
 }
 
-pub(super) async fn progress(visit: Visit) -> Answer {
-    let State { stage, share, .. } = find(&visit)?.state();
+pub(super) async fn progress(request: GameRequest) -> HttpResult {
+    let State { stage, share, .. } = find(&request)?.state();
     Ok(Json(json!({"stage": format!("{stage:?}"), "share": share, "is_over": stage.is_over()}))
         .into_response())
 }
 
-pub(super) async fn cancel(visit: Visit) -> Answer<Redirect> {
-    let job = find(&visit)?;
+pub(super) async fn cancel(request: GameRequest) -> HttpResult<Redirect> {
+    let job = find(&request)?;
     job.cancel();
     Ok(Redirect::to(&format!("/{}/jobs/{}", job.game.name, job.number)))
 }

@@ -19,12 +19,12 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use hilltop_engine::{Game, GameInfo};
-use hilltop_runner::{GAMES, find_game};
 
 use crate::app::App;
-use crate::guard::guard;
-use crate::refusal::{Answer, Refusal};
-use crate::setup::Query;
+use crate::auth::authorize;
+use crate::http_error::{HttpError, HttpResult};
+
+use crate::query::Query;
 
 pub(crate) fn router(app: Arc<App>) -> Router {
     Router::new()
@@ -42,21 +42,21 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/{game}/fight", get(fight::page))
         .route("/{game}/replay", get(fight::replay))
         .route("/{game}/trace", get(fight::trace))
-        .route("/{game}/moments", get(fight::moments))
+        .route("/{game}/moments", get(fight::decisions))
         .route("/{game}/divergence", get(fight::divergence))
         .route("/{game}/jobs", post(jobs::start))
         .route("/{game}/jobs/{number}", get(jobs::page))
         .route("/{game}/jobs/{number}/progress", get(jobs::progress))
         .route("/{game}/jobs/{number}/cancel", post(jobs::cancel))
-        .fallback(async || Refusal::missing("there is no such page"))
-        .layer(from_fn_with_state(Arc::clone(&app), dress_refusals))
-        .layer(from_fn_with_state(Arc::clone(&app), guard))
+        .fallback(async || HttpError::missing("there is no such page"))
+        .layer(from_fn_with_state(Arc::clone(&app), errors_as_pages))
+        .layer(from_fn_with_state(Arc::clone(&app), authorize))
         .with_state(app)
 }
 
 /// A request about one game.
 #[derive(Clone)]
-struct Visit {
+struct GameRequest {
     app: Arc<App>,
     game: &'static dyn Game,
     query: Query,
@@ -64,14 +64,18 @@ struct Visit {
     subject: String,
 }
 
-impl FromRequestParts<Arc<App>> for Visit {
-    type Rejection = Refusal;
+impl FromRequestParts<Arc<App>> for GameRequest {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        let path = RawPathParams::from_request_parts(parts, app).await.map_err(Refusal::bad)?;
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> HttpResult<Self> {
+        let path = RawPathParams::from_request_parts(parts, app).await.map_err(HttpError::bad)?;
         let mut values = path.iter().map(|(_, value)| value);
-        let game = find_game(values.next().unwrap_or_default()).map_err(Refusal::missing)?;
-        let query = Query::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        let game = app
+            .store
+            .registry()
+            .find(values.next().unwrap_or_default())
+            .map_err(HttpError::missing)?;
+        let query = Query::of_address(&parts.uri)?;
         Ok(Self {
             app: Arc::clone(app),
             game,
@@ -81,29 +85,29 @@ impl FromRequestParts<Arc<App>> for Visit {
     }
 }
 
-impl Visit {
+impl GameRequest {
     fn info(&self) -> &'static GameInfo {
         self.game.info()
     }
 
-    fn frame(&self, tab: &'static str) -> Frame {
-        Frame { game: Some(self.info()), tab, ..Frame::new(&self.app) }
+    fn layout(&self, tab: &'static str) -> Layout {
+        Layout { game: Some(self.info()), tab, ..Layout::new(&self.app) }
     }
 }
 
 /// What `layout.html` shows round a page.
-struct Frame {
+struct Layout {
     nonce: String,
     games: Vec<&'static GameInfo>,
     game: Option<&'static GameInfo>,
     tab: &'static str,
 }
 
-impl Frame {
+impl Layout {
     fn new(app: &App) -> Self {
         Self {
             nonce: app.nonce.clone(),
-            games: GAMES.iter().map(|game| game.info()).collect(),
+            games: app.store.registry().iter().map(|game| game.info()).collect(),
             game: None,
             tab: "",
         }
@@ -114,13 +118,13 @@ impl Frame {
     }
 }
 
-fn html(page: impl Template) -> Answer {
-    Ok(Html(page.render().map_err(Refusal::broken)?).into_response())
+fn html(page: impl Template) -> HttpResult {
+    Ok(Html(page.render().map_err(HttpError::internal)?).into_response())
 }
 
-async fn read_body(body: Body, limit: usize) -> Answer<Bytes> {
+async fn read_body(body: Body, limit: usize) -> HttpResult<Bytes> {
     let too_large = |_| {
-        Refusal::new(
+        HttpError::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("this may have at most {} KiB", limit >> 10),
         )
@@ -130,22 +134,22 @@ async fn read_body(body: Body, limit: usize) -> Answer<Bytes> {
 
 #[derive(Template)]
 #[template(path = "refusal.html")]
-struct RefusalPage {
-    frame: Frame,
+struct ErrorPage {
+    layout: Layout,
     message: String,
 }
 
-async fn dress_refusals(
+async fn errors_as_pages(
     State(app): State<Arc<App>>,
     request: Request,
     next: Next,
-) -> Answer<Response> {
+) -> HttpResult<Response> {
     let accepted = request.headers().get(header::ACCEPT);
     let wants_page = accepted.is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"));
     let mut response = next.run(request).await;
     match response.extensions_mut().remove().filter(|_| wants_page) {
-        Some(Refusal { status, message }) => {
-            Ok((status, html(RefusalPage { frame: Frame::new(&app), message })?).into_response())
+        Some(HttpError { status, message }) => {
+            Ok((status, html(ErrorPage { layout: Layout::new(&app), message })?).into_response())
         }
         None => Ok(response),
     }

@@ -15,15 +15,15 @@ use hilltop_engine::Diagnostic;
 use hilltop_engine::text::decode;
 
 use self::quirk::Quirk;
-use self::source::{Code, LONGEST_LINE, SourceLine};
+use self::source::{Code, MAX_LINE_LENGTH, SourceLine};
 use self::syntax::Term;
 use self::tree::{Action, Condition, Half, Line, Program};
 use self::typing::Typing;
 use crate::LINES;
 use crate::edition::Edition;
 
-pub(crate) const LARGEST_FILE: usize = 64 * 1024;
-const MOST_FINDINGS: usize = 100;
+pub(crate) const MAX_FILE_BYTES: usize = 64 * 1024;
+const MAX_FINDINGS: usize = 100;
 
 pub(crate) struct Loaded {
     /// `None` if any diagnostic is an error.
@@ -64,14 +64,14 @@ impl Findings<'_> {
     fn add(&mut self, diagnostic: Diagnostic, span: Range<usize>) {
         let is_first_error =
             diagnostic.is_error() && !self.diagnostics.iter().any(Diagnostic::is_error);
-        if self.diagnostics.len() < MOST_FINDINGS || is_first_error {
+        if self.diagnostics.len() < MAX_FINDINGS || is_first_error {
             self.diagnostics.push(diagnostic.at(self.source, span));
         }
     }
 }
 
 pub(crate) fn load(bytes: &[u8], edition: Edition) -> Loaded {
-    if bytes.len() > LARGEST_FILE {
+    if bytes.len() > MAX_FILE_BYTES {
         let message = format!("the file has {} bytes; the limit is 64 KiB", bytes.len());
         return Loaded::refused(Diagnostic::error(message));
     }
@@ -156,7 +156,7 @@ fn find_start(lines: &[SourceLine], findings: &mut Findings) -> Option<usize> {
 fn read_line(line: &SourceLine, edition: Edition, findings: &mut Findings) -> Option<Line> {
     match line {
         // The length has been reported, and bounds the work that a line can cause.
-        SourceLine::Code(code) if code.text.chars().count() > LONGEST_LINE => None,
+        SourceLine::Code(code) if code.text.chars().count() > MAX_LINE_LENGTH => None,
         SourceLine::Code(code) => read_code(code, edition, findings),
         SourceLine::Comment(span) => {
             let message = "in `classic`, a comment-only line takes a line number and does nothing";

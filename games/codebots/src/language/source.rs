@@ -6,7 +6,7 @@ use hilltop_engine::Diagnostic;
 
 use super::Findings;
 
-pub(super) const LONGEST_LINE: usize = 2000;
+pub(super) const MAX_LINE_LENGTH: usize = 2000;
 
 pub(super) enum SourceLine {
     Code(Code),
@@ -62,9 +62,10 @@ pub(super) fn lines(source: &str, findings: &mut Findings) -> Vec<SourceLine> {
         let end = start + line.len();
         let comment = line.find("//");
         let code = Code::squeeze(&line[..comment.unwrap_or(line.len())], start);
-        if let Some((excess, _)) = line.char_indices().nth(LONGEST_LINE) {
+        if let Some((excess, _)) = line.char_indices().nth(MAX_LINE_LENGTH) {
             let length = line.chars().count();
-            let message = format!("this line has {length} characters; the limit is {LONGEST_LINE}");
+            let message =
+                format!("this line has {length} characters; the limit is {MAX_LINE_LENGTH}");
             findings.add(Diagnostic::error(message), start + excess..start + excess + 1);
         }
         if !code.text.is_empty() {

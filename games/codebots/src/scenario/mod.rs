@@ -53,7 +53,7 @@ pub(crate) fn parse(
                 }
             }
         }
-        if problems.len() >= MOST_PROBLEMS
+        if problems.len() >= MAX_PROBLEMS
             || room == 0
             || text[start..].len() == text[stream.byte_offset()..].len()
         {
@@ -66,11 +66,11 @@ pub(crate) fn parse(
     if problems.is_empty() { Ok(scenarios) } else { Err(problems) }
 }
 
-const MOST_PROBLEMS: usize = 50;
+const MAX_PROBLEMS: usize = 50;
 /// For all the programs of a file, which are held at once.
-const ROOM: usize = 2 * crate::game::MOST_SOURCE;
+const ROOM: usize = 2 * crate::game::MAX_SOURCE;
 /// What a program takes of that room, however short it is.
-const LEAST_PROGRAM: usize = 512;
+const MIN_PROGRAM_BYTES: usize = 512;
 
 fn json_error(error: &serde_json::Error, text: &str) -> Diagnostic {
     let message = error.to_string();
@@ -110,7 +110,7 @@ impl Scenario {
                     (file.clone(), read_program(file).map_err(|message| (message, Vec::new()))?)
                 }
             };
-            *room = room.saturating_sub(bytes.len().max(LEAST_PROGRAM));
+            *room = room.saturating_sub(bytes.len().max(MIN_PROGRAM_BYTES));
             if *room == 0 {
                 return Err((
                     "the file's programs pass 8 MiB here; split the file".into(),

@@ -7,28 +7,28 @@ use hilltop_engine::text::unknown;
 
 use super::format::Setup;
 use crate::LINES;
-use crate::codebook::MOST_ENTRIES;
+use crate::codebook::MAX_ENTRIES;
 use crate::edition::Edition;
-use crate::game::MOST_TURNS;
+use crate::game::MAX_TURNS;
 
-const LONGEST_NAME: usize = 100;
-const LONGEST_SIDE: u32 = 1000;
-const MOST_BOT_TURNS: u64 = 1_000_000_000;
-const MOST_BOT_STATES: u64 = 100_000;
+const MAX_NAME_LENGTH: usize = 100;
+const MAX_SIDE: u32 = 1000;
+const MAX_BOT_TURNS: u64 = 1_000_000_000;
+const MAX_BOT_STATES: u64 = 100_000;
 
 /// The editions to play, if all is well.
 pub(super) fn validate(setup: &Setup) -> Result<Vec<Edition>, String> {
     let bots = setup.bots.len() as u64;
-    within("`width`", setup.width, 2..=LONGEST_SIDE)?;
-    within("`height`", setup.height, 2..=LONGEST_SIDE)?;
-    within("`turns`", setup.turns, 0..=MOST_TURNS)?;
-    within("the number of programs", setup.programs.len(), 1..=MOST_ENTRIES)?;
-    within("the number of bots", bots, 1..=MOST_BOT_STATES)?;
-    within("bots times turns", bots * u64::from(setup.turns), 0..=MOST_BOT_TURNS)?;
-    within("bots times checks", bots * setup.checks.len() as u64, 0..=MOST_BOT_STATES)?;
+    within("`width`", setup.width, 2..=MAX_SIDE)?;
+    within("`height`", setup.height, 2..=MAX_SIDE)?;
+    within("`turns`", setup.turns, 0..=MAX_TURNS)?;
+    within("the number of programs", setup.programs.len(), 1..=MAX_ENTRIES)?;
+    within("the number of bots", bots, 1..=MAX_BOT_STATES)?;
+    within("bots times turns", bots * u64::from(setup.turns), 0..=MAX_BOT_TURNS)?;
+    within("bots times checks", bots * setup.checks.len() as u64, 0..=MAX_BOT_STATES)?;
 
     for name in setup.programs.keys().chain([&setup.name]) {
-        within("the length of a name", name.chars().count(), 0..=LONGEST_NAME)?;
+        within("the length of a name", name.chars().count(), 0..=MAX_NAME_LENGTH)?;
     }
 
     let mut cells = HashMap::new();

@@ -11,7 +11,7 @@ use crate::codebook::{Id, Seat};
 use crate::language::tree::Part;
 
 /// A longer trace would take gigabytes.
-const MOST_TURNS: u32 = 100_000;
+const MAX_TURNS: u32 = 100_000;
 
 /// By part and line.
 type Lines = [[Id; LINES]; 2];

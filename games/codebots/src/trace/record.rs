@@ -2,7 +2,7 @@
 
 use hilltop_engine::{MatchSpec, SetupError};
 
-use super::{BotTrace, Lines, MOST_TURNS, Opponent, Step, Write};
+use super::{BotTrace, Lines, MAX_TURNS, Opponent, Step, Write};
 use crate::codebook::{Codebook, Id};
 use crate::game::set_up;
 use crate::language::spelled;
@@ -18,9 +18,9 @@ pub(super) fn follow(
     is_wanted: &mut dyn FnMut() -> bool,
 ) -> Result<Option<BotTrace>, SetupError> {
     let ((book, mut world, mut rng), turns) = (set_up(spec)?, spec.rules.number("turns")?);
-    if turns > MOST_TURNS {
+    if turns > MAX_TURNS {
         return Err(SetupError::new(format!(
-            "a trace has at most {MOST_TURNS} turns; lower `turns`"
+            "a trace has at most {MAX_TURNS} turns; lower `turns`"
         )));
     }
     let mut trace = BotTrace::begin(spec, &book, &world, unit)?;

@@ -13,7 +13,7 @@ use super::view::View;
 use crate::codebook::Id;
 use crate::grid::Grid;
 use crate::language::tree::{Part, Variable};
-use crate::walker::MOST_REFERENCES;
+use crate::walker::MAX_REFERENCES;
 use crate::world::{Bot, Effect};
 
 const C: usize = Variable::C as usize;
@@ -38,7 +38,7 @@ pub(super) fn play(
     for actor in 0..bots.len() {
         let me = &mut bots[actor];
         me.variables[Variable::E as usize] = draws[actor];
-        context.turn.references_left = MOST_REFERENCES;
+        context.turn.references_left = MAX_REFERENCES;
         // Two copies of `play_bot`, each without the other's cases.
         match grid.neighbour(me, me.facing()) {
             None => play_bot(context, grid, bots, outlooks, actor, None),

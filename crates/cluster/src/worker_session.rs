@@ -1,0 +1,279 @@
+//! A worker's part in one contest: whether it takes it, and the playing of its batches.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{AckKind, Message};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::TryStreamExt;
+use hilltop_engine::{Entry, MatchId, MatchSpec, Rules, RulesRecord, Seed};
+use hilltop_runner::{ProgressMeter, Referee, Registry, Runtimes, Settings};
+use serde::Deserialize;
+use tokio::sync::{Mutex, OnceCell};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use crate::NatsError;
+use crate::messages::{Announcement, Batch, BatchResult, EntryRef, MatchStatus, PROTOCOL, Status};
+use crate::streams::{LEASE, Queue, Streams, is_poison};
+
+const FETCH_TIMEOUT: Duration = Duration::from_secs(2);
+/// More different failures than this in a row point to the machine.
+const MAX_FAILURES: usize = 3;
+const MAX_REFUSALS: u32 = 5;
+
+pub(crate) struct WorkerSession {
+    pub(crate) streams: Streams,
+    worker: String,
+    takes_processes: bool,
+    referee: Referee,
+    consumer: OnceCell<PullConsumer>,
+    /// Those that have been fetched, and have passed their check on this machine.
+    entries: Mutex<HashMap<EntryRef, Entry>>,
+    declines: OnceLock<String>,
+    /// The first match of each batch that has failed here since one last succeeded.
+    failures: Mutex<HashSet<MatchId>>,
+    meter: ProgressMeter,
+}
+
+/// Why a batch is not played.
+enum BatchError {
+    Declined(String),
+    NatsError(NatsError),
+}
+
+impl<T: Into<NatsError>> From<T> for BatchError {
+    fn from(cause: T) -> Self {
+        Self::NatsError(cause.into())
+    }
+}
+
+fn playable(registry: &Registry, record: &RulesRecord) -> Result<Rules, String> {
+    let check = || -> Result<_, NatsError> {
+        let rules = registry.read_rules(record)?;
+        rules.ensure_current(registry.find(rules.game())?.info())?;
+        Ok(rules)
+    };
+    check().map_err(|cause| format!("{cause}; install the same Hilltop on every machine"))
+}
+
+impl WorkerSession {
+    pub(crate) fn new(
+        streams: Streams,
+        worker: String,
+        settings: Settings,
+        registry: Registry,
+    ) -> Self {
+        let (consumer, entries, declines, failures, meter) = Default::default();
+        let (takes_processes, referee) =
+            (settings.processes, Referee::with_registry(Runtimes::new(settings), registry));
+        Self {
+            streams,
+            worker,
+            takes_processes,
+            referee,
+            consumer,
+            entries,
+            declines,
+            failures,
+            meter,
+        }
+    }
+
+    pub(crate) fn consider(&self, announcement: &Announcement) {
+        let objection = match announcement.protocol {
+            PROTOCOL => announcement.rules.iter().find_map(|rules| {
+                let record = RulesRecord::deserialize(rules).map_err(|cause| cause.to_string());
+                record.and_then(|record| playable(self.referee.registry(), &record)).err()
+            }),
+            other => Some(format!(
+                "it speaks protocol {PROTOCOL}, not {other}; install the same Hilltop on every machine"
+            )),
+        };
+        let _ = objection.map(|reason| self.declines.set(reason));
+    }
+
+    pub(crate) fn declines(&self) -> Option<&String> {
+        self.declines.get()
+    }
+
+    pub(crate) fn status(&self, jobs: usize) -> Status {
+        let underway = self.meter.underway();
+        Status { worker: self.worker.clone(), jobs, underway, declines: self.declines().cloned() }
+    }
+
+    /// Matches in play are given up.
+    pub(crate) fn stop(&self) {
+        self.meter.stop();
+    }
+
+    /// At most so many batches, of those that are waiting now.
+    pub(crate) async fn fetch(&self, most: usize) -> Vec<Message> {
+        let mut messages = Vec::new();
+        let fetch = async {
+            let consumer =
+                self.consumer.get_or_try_init(|| self.streams.consumer(Queue::Work)).await?;
+            let mut batch = consumer.fetch().max_messages(most).messages().await?;
+            while let Some(message) = batch.try_next().await? {
+                messages.push(message);
+            }
+            Ok::<_, NatsError>(())
+        };
+        // A server that is away has no work, and the coordinator says so.
+        let _ = timeout(FETCH_TIMEOUT, fetch).await;
+        messages
+    }
+
+    /// Plays a batch, keeps its lease alive meanwhile, and gives the result that was sent.
+    pub(crate) async fn serve(self: Arc<Self>, message: Message) -> Option<BatchResult> {
+        let renew = async {
+            loop {
+                sleep(LEASE / 5).await;
+                let _ = message.ack_with(AckKind::Progress).await;
+            }
+        };
+        let work = async {
+            let batch = self.streams.read(&message).await.ok()?;
+            let is_repeated = message.info().is_ok_and(|info| info.delivered > 1);
+            let result = self.play(batch, is_repeated).await;
+            if !is_repeated {
+                self.check_health(&result).await;
+            }
+            // Hours of work may be in it, so it waits for a server that is away, but not for a coordinator that is gone.
+            let mut refusals = 0;
+            while self.streams.send(Queue::Results, &result).await.is_err() {
+                refusals += u32::from(self.streams.is_abandoned().await);
+                if self.meter.is_stopped() || refusals == MAX_REFUSALS {
+                    return None;
+                }
+                sleep(LEASE / 20).await;
+            }
+            Some(result)
+        };
+        let result = tokio::select! { result = work => result, never = renew => never };
+        if result.is_some() || is_poison(&message) {
+            // Failing that it is delivered again, which does no harm.
+            let _ = self.streams.acknowledge(&message).await;
+        }
+        result
+    }
+
+    /// A faulty worker is quick, and left alone would use up the tries of every match.
+    async fn check_health(&self, result: &BatchResult) {
+        let mut failures = self.failures.lock().await;
+        if result.fates.iter().any(|(_, fate)| matches!(fate, MatchStatus::Played { .. })) {
+            failures.clear();
+        } else if let Some((id, MatchStatus::Failed(cause))) = result.fates.first()
+            && failures.insert(*id)
+            && failures.len() > MAX_FAILURES
+        {
+            let _ = self.declines.set(format!("its matches keep failing: {cause}"));
+        }
+    }
+
+    async fn play(self: &Arc<Self>, batch: Batch, is_repeated: bool) -> BatchResult {
+        let all = |fate: MatchStatus| (0.0, vec![fate; batch.orders.len()]);
+        // The coordinator counts the tries, so a repeated batch goes back to it.
+        let specs =
+            if is_repeated { Err("its worker was lost".into()) } else { self.specs(&batch).await };
+        let (seconds, fates) = match specs {
+            Ok(specs) => {
+                let this = Arc::clone(self);
+                let played = spawn_blocking(move || this.play_all(&specs)).await;
+                played.unwrap_or_else(|cause| all(MatchStatus::Failed(cause.to_string())))
+            }
+            Err(BatchError::NatsError(cause)) => all(MatchStatus::Failed(cause.to_string())),
+            Err(BatchError::Declined(reason)) => {
+                let _ = self.declines.set(reason);
+                all(MatchStatus::Returned)
+            }
+        };
+        BatchResult {
+            batch: batch.number,
+            worker: self.worker.clone(),
+            seconds,
+            fates: batch.orders.iter().map(|order| order.id).zip(fates).collect(),
+        }
+    }
+
+    async fn specs(self: &Arc<Self>, batch: &Batch) -> Result<Vec<MatchSpec>, BatchError> {
+        let (rules, mut entries) = (
+            playable(self.referee.registry(), &batch.rules).map_err(BatchError::Declined)?,
+            Vec::new(),
+        );
+        for label in &batch.entries {
+            entries.push(self.entry(label, &rules).await?);
+        }
+        let specs = batch.orders.iter().map(|order| {
+            let seats = order
+                .seats
+                .iter()
+                .map(|&seat| entries.get(seat).cloned())
+                .collect::<Option<_>>()?;
+            Some(MatchSpec::new(rules.clone(), Seed::new(&order.seed), seats))
+                .filter(|spec| spec.id() == order.id)
+        });
+        Ok(specs.collect::<Option<_>>().ok_or("what arrived did not fit the match's id")?)
+    }
+
+    /// The coordinator has checked it, so an error here is this machine's, such as a missing compiler.
+    async fn entry(self: &Arc<Self>, label: &EntryRef, rules: &Rules) -> Result<Entry, BatchError> {
+        let mut entries = self.entries.lock().await;
+        if let Some(entry) = entries.get(label) {
+            return Ok(entry.clone());
+        }
+        let entry = label
+            .unpack(&self.streams.get(&label.object).await?)
+            .ok_or("an entry arrived damaged")?;
+        if entry.language().is_process() && !self.takes_processes {
+            let reason = format!(
+                "`{}` is a process bot, and the worker was not started with --allow-processes",
+                label.name
+            );
+            return Err(BatchError::Declined(reason));
+        }
+        let (this, game, rules, checked) = (
+            Arc::clone(self),
+            self.referee.registry().find(rules.game())?,
+            rules.clone(),
+            entry.clone(),
+        );
+        let error = match spawn_blocking(move || this.referee.check(game, &rules, &checked)).await?
+        {
+            Ok(found) => {
+                found.into_iter().find(|found| found.is_error()).map(|error| error.message)
+            }
+            Err(cause) => Some(cause.to_string()),
+        };
+        match error {
+            Some(error) => Err(BatchError::Declined(format!(
+                "`{}` cannot play on that machine: {error}",
+                label.name
+            ))),
+            None => Ok(entries.entry(label.clone()).or_insert(entry).clone()),
+        }
+    }
+
+    /// With the seconds that they took.
+    fn play_all(&self, specs: &[MatchSpec]) -> (f64, Vec<MatchStatus>) {
+        let (started, mut counted) = (Instant::now(), 0);
+        let fates = specs.iter().map(|spec| {
+            let (played, steps) = self.meter.play(&self.referee, spec);
+            counted += steps;
+            match played {
+                // The signal that stops us may also have killed a bot, which is not its fault.
+                _ if self.meter.is_stopped() => MatchStatus::Returned,
+                Ok(played) => MatchStatus::Played {
+                    outcome: played.outcome,
+                    tape: BASE64_STANDARD.encode(played.tape.to_bytes()),
+                },
+                Err(cause) => MatchStatus::Failed(cause.to_string()),
+            }
+        });
+        let fates = fates.collect();
+        self.meter.clear(counted);
+        (started.elapsed().as_secs_f64(), fates)
+    }
+}

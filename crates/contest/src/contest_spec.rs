@@ -1,0 +1,37 @@
+//! All that decides a contest's report.
+
+use hilltop_engine::{MatchSpec, Rules, Seating, Seed};
+use hilltop_tournament::Schedule;
+
+use crate::Entrant;
+
+#[derive(Clone, Debug)]
+pub(crate) struct ContestSpec {
+    pub(crate) rules: Rules,
+    pub(crate) seating: Seating,
+    pub(crate) seed: Seed,
+    /// By name.
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) rounds: u32,
+    pub(crate) matches_per_round: u64,
+    /// Set if it stops once it is settled.
+    pub(crate) margin: Option<f64>,
+    pub(crate) skipped: Vec<String>,
+}
+
+impl ContestSpec {
+    pub(crate) fn schedule(&self) -> Schedule {
+        let names = self.entrants.iter().map(|entrant| entrant.entry.name().into()).collect();
+        Schedule::new(names, self.seating.group, self.seed.clone())
+    }
+
+    pub(crate) fn matches(&self) -> u64 {
+        u64::from(self.rounds).saturating_mul(self.matches_per_round)
+    }
+
+    /// `seats` are indices into the entrants.
+    pub(crate) fn match_spec(&self, seed: Seed, seats: &[usize]) -> MatchSpec {
+        let seats = seats.iter().map(|&entrant| self.entrants[entrant].entry.clone()).collect();
+        MatchSpec::new(self.rules.clone(), seed, seats)
+    }
+}

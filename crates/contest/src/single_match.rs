@@ -1,0 +1,51 @@
+//! One match, outside any contest.
+
+use hilltop_engine::{Game, MatchSpec, Outcome};
+use hilltop_runner::built_in_games;
+
+use crate::contest_spec::ContestSpec;
+use crate::standings_builder::StandingsBuilder;
+use crate::store::MatchRow;
+use crate::{Entrant, Error, MatchReport, Matches, Report};
+
+impl Report {
+    /// As [`Self::of_single_match`], for a built-in game.
+    pub fn of_match(spec: &MatchSpec, outcome: Outcome) -> Result<Self, Error> {
+        Self::of_single_match(built_in_games().find(spec.rules.game())?, spec, outcome)
+    }
+
+    /// The result of one match. Its ranks follow the scores, and claim nothing about other matches.
+    pub fn of_single_match(
+        game: &dyn Game,
+        spec: &MatchSpec,
+        outcome: Outcome,
+    ) -> Result<Self, Error> {
+        let entrants = spec.seats.iter().map(|entry| Entrant::new(entry.clone(), String::new()));
+        let contest = ContestSpec {
+            rules: spec.rules.clone(),
+            seed: spec.seed.clone(),
+            entrants: entrants.collect(),
+            seating: game.seating(&spec.rules, spec.seats.len())?,
+            rounds: 1,
+            matches_per_round: 1,
+            margin: None,
+            skipped: Vec::new(),
+        };
+        let (seed, seats) = (spec.seed.text().into(), (0..spec.seats.len()).collect());
+        let row = MatchRow { position: 0, id: spec.id(), seed, seats, outcome: Ok(outcome) };
+        let mut standings = StandingsBuilder::new(&contest);
+        standings.add(row.clone());
+        let mut report = standings.report(Matches::single(MatchReport::new(row, &contest)));
+
+        let scores: Vec<_> = report.standings.iter().map(|standing| standing.score).collect();
+        for standing in &mut report.standings {
+            standing.rank = 1 + scores.partition_point(|&score| score > standing.score);
+            standing.possible_ranks = [standing.rank; 2];
+            standing.rating = None;
+        }
+        report.standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
+        report.head_to_head.clear();
+        report.seat_scores.clear();
+        Ok(report)
+    }
+}

@@ -1,0 +1,53 @@
+//! Rules, each set kept once.
+
+use hilltop_engine::Rules;
+use hilltop_runner::Registry;
+use rusqlite::Connection;
+
+use super::{Store, StoreError, StoreResult};
+use crate::Error;
+
+/// Gives the rules' number.
+pub(super) fn put_rules(connection: &Connection, rules: &Rules) -> StoreResult<i64> {
+    let json = serde_json::to_string(rules)?;
+    connection
+        .execute("INSERT OR IGNORE INTO rules (game, json) VALUES (?, ?)", [rules.game(), &json])?;
+    Ok(connection.query_row("SELECT number FROM rules WHERE json = ?", [json], |row| row.get(0))?)
+}
+
+pub(super) fn rules(
+    connection: &Connection,
+    registry: &Registry,
+    number: i64,
+) -> StoreResult<Rules> {
+    let json: String =
+        connection
+            .query_row("SELECT json FROM rules WHERE number = ?", [number], |row| row.get(0))?;
+    registry.read_rules(&serde_json::from_str(&json)?).map_err(|error| {
+        StoreError::Refused(format!("it has rules that this Hilltop does not know: {error}"))
+    })
+}
+
+/// The stored rules, with their numbers, under which a match goes as it does under `wanted`.
+/// There are several if the game has gained options.
+pub(super) fn rules_like(
+    connection: &Connection,
+    registry: &Registry,
+    wanted: &Rules,
+) -> StoreResult<Vec<(i64, Rules)>> {
+    let mut query = connection.prepare_cached("SELECT number FROM rules WHERE game = ?")?;
+    let numbers: Vec<i64> =
+        query.query_map([wanted.game()], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    // Rules that this release cannot read are like none that it can.
+    let known = numbers
+        .into_iter()
+        .filter_map(|number| Some((number, rules(connection, registry, number).ok()?)));
+    Ok(known.filter(|(_, rules)| rules.plays_like(wanted)).collect())
+}
+
+impl Store {
+    pub(crate) fn rules_like(&self, wanted: &Rules) -> Result<Vec<Rules>, Error> {
+        let found = self.read(|connection| rules_like(connection, self.registry(), wanted))?;
+        Ok(found.into_iter().map(|(_, rules)| rules).collect())
+    }
+}

@@ -1,0 +1,99 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use hilltop_engine::GameInfo;
+
+use crate::cli::Status;
+use crate::cli::arguments::{
+    Format, FormatFlag, RulesFlags, SandboxFlags, SeedFlag, parse_margin, rounds_parser,
+};
+use crate::cli::cluster_flags::ExecutorFlags;
+use crate::{Arena, CompareOptions, Comparison};
+
+use crate::cli::output::json;
+use crate::cli::output::observer::TerminalObserver;
+use crate::cli::output::table::{Cell, Table, sentence};
+
+/// Tell whether a new version of a bot is better than the old, playing only as long as that takes
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  hilltop compare workerwars old/Mine.js Mine.js
+  hilltop compare codebots Old.bot New.bot --against entries/ --margin 2")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    rules: RulesFlags,
+    /// The bot as it was
+    old: PathBuf,
+    /// The bot as it is now
+    new: PathBuf,
+    /// The opponents that each version plays [default: the built-in examples]
+    #[arg(long, value_name = "ENTRY", num_args = 1..)]
+    against: Vec<PathBuf>,
+    /// The most rounds to play [default: 50 times those of a contest]
+    #[arg(long, alias = "games", value_name = "N", value_parser = rounds_parser())]
+    rounds: Option<u32>,
+    /// Mean scores that differ by less count as equal [default: the game's own]
+    #[arg(long, value_name = "SCORE", value_parser = parse_margin)]
+    margin: Option<f64>,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+    #[command(flatten)]
+    output: FormatFlag,
+    #[command(flatten)]
+    executor: ExecutorFlags,
+}
+
+pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let arena = arguments.executor.apply(arguments.sandbox.apply(arena))?;
+    let (setup, mut observer) = (
+        arguments.rules.setup(&arguments.against, Some(&arguments.seed)),
+        TerminalObserver::default(),
+    );
+    let options = CompareOptions {
+        rounds: arguments.rounds,
+        margin: arguments.margin,
+        observer: Some(&mut observer),
+    };
+    let comparison = arena.compare(&setup, &arguments.old, &arguments.new, options)?;
+    observer.finish();
+    let game = arena.registry().find(comparison.rules.game())?;
+    print(&comparison, game.info(), arguments.output.format, out)?;
+    Ok(if comparison.complete { Status::Done } else { Status::Interrupted })
+}
+
+fn print(found: &Comparison, game: &GameInfo, format: Format, out: &mut dyn Write) -> Result<()> {
+    match format {
+        Format::Json => json::print_line(found, out)?,
+        Format::Csv => {
+            let titles =
+                ["old", "new", "verdict", "seed", "difference", "low", "high", "margin", "games"];
+            let verdict = format!("{:?}", found.verdict).to_lowercase();
+            let words = [&found.old.name, &found.new.name, &verdict, &found.seed].map(Cell::text);
+            let numbers =
+                [found.difference, found.low, found.high, found.margin, found.rounds.into()];
+            let mut table = Table::new(titles);
+            table.add(words.into_iter().chain(numbers.map(Cell::number)));
+            table.print(format, out)?;
+        }
+        Format::Table | Format::Markdown => {
+            let mut table = Table::new(["Version", "Entry", "Mean", "Faults"]);
+            for (label, version) in [("old", &found.old), ("new", &found.new)] {
+                let mean = Cell::number(format!("{:.1$}", version.score, found.decimals));
+                table.add([
+                    Cell::text(label),
+                    Cell::text(&version.name),
+                    mean,
+                    Cell::number(version.faults),
+                ]);
+            }
+            writeln!(out, "{}\n", sentence(&found.heading(game), format))?;
+            table.print(format, out)?;
+            writeln!(out, "\n{}", found.conclusion())?;
+        }
+    }
+    Ok(())
+}

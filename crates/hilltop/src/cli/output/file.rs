@@ -1,0 +1,59 @@
+//! Writes a file whole or not at all, and never over one that Hilltop did not write.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::{Builder, NamedTempFile};
+
+pub(crate) struct OutputFile {
+    path: PathBuf,
+}
+
+impl OutputFile {
+    /// Call it before the work, so that a bad path costs nothing. Files of this kind begin with `mark`.
+    pub(crate) fn reserve(path: &Path, mark: &str) -> Result<Self> {
+        let destination = Self { path: path.into() };
+        if let Ok(found) = fs::metadata(path) {
+            ensure!(
+                found.is_file() && (found.len() == 0 || begins_with(path, mark)),
+                "{} exists, and is not a file of this kind that Hilltop wrote; choose another name, or remove it",
+                path.display()
+            );
+        }
+        destination.draft().with_context(|| destination.failure())?;
+        Ok(destination)
+    }
+
+    pub(crate) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let write = || {
+            let mut draft = self.draft()?;
+            draft.write_all(bytes.as_ref())?;
+            draft.persist(&self.path).map(drop).map_err(io::Error::from)
+        };
+        write().with_context(|| self.failure())
+    }
+
+    pub(crate) fn remove(&self) -> Result<()> {
+        let removed = self.path.exists().then(|| fs::remove_file(&self.path));
+        removed.transpose().map(drop).with_context(|| self.failure())
+    }
+
+    /// It is made as any new file is, and not for its owner's eyes alone, as it is to be shared.
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        Builder::new().make_in(folder, |path| File::create_new(path))
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+}
+
+pub(crate) fn begins_with(path: &Path, mark: &str) -> bool {
+    let mut start = vec![0; mark.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == mark.as_bytes()
+}

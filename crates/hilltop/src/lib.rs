@@ -1,0 +1,51 @@
+//! An arena for programming games: check bots, play them against each other, and rank them.
+//!
+//! ```standalone_crate
+//! use hilltop::{Arena, RunOptions, Setup};
+//!
+//! fn main() -> Result<(), hilltop::Error> {
+//!     hilltop::serve_if_child();
+//!     let setup = Setup::new("workerwars").entries(["example:all"]).seed("7");
+//!     let results = Arena::new().run(&setup, RunOptions::new().rounds(10))?;
+//!     results.report.standings.iter().for_each(|row| println!("{} {:.3}", row.name, row.score));
+//! #   assert_eq!(results.report.standings[0].name, "Duellist");
+//!     Ok(())
+//! }
+//! ```
+//!
+//! Bots run in sandboxed copies of your program, so its `main` begins with [`serve_if_child`].
+//!
+//! | To | Call |
+//! |---|---|
+//! | Find the errors in entries | [`Arena::check`] |
+//! | Play one match | [`Arena::play`] |
+//! | Play a contest | [`Arena::run`] |
+//! | Tell whether a new version is better | [`Arena::compare`] |
+//! | Read or verify a database | [`Arena::read_contest`], [`Arena::read_database`], [`Arena::verify`] |
+//! | Add a game | [`Arena::with_game`], [`engine`], [`conformance`] |
+//! | Be the `hilltop` command, with more games | [`Arena::main`] |
+
+mod arena;
+mod cli;
+pub mod conformance;
+mod observer;
+mod setup;
+mod use_cases;
+
+pub use hilltop_cluster::ConnectionSettings;
+pub use hilltop_contest::{
+    Comparison, Contest, Error, MatchCounts, MatchReport, Progress, Report, Standing, Store,
+    Submission, Submissions, Verdict, Verification,
+};
+/// All that a game is made of.
+pub use hilltop_engine as engine;
+pub use hilltop_engine::{Diagnostic, Entry, ErrorKind};
+pub use hilltop_replay::{Replay, Sources};
+pub use hilltop_runner::{Registry, Settings, Turn, serve_if_child};
+
+pub use crate::arena::Arena;
+pub use crate::observer::Observer;
+pub use crate::setup::{EntrySource, Setup};
+pub use crate::use_cases::{
+    CompareOptions, ContestResults, MatchResults, PlayOptions, RunOptions, VerifyOptions,
+};

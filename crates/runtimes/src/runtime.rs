@@ -1,0 +1,72 @@
+//! What JavaScript, WebAssembly and processes have in common.
+
+use std::sync::Arc;
+
+use hilltop_engine::{Bot, Declared, Diagnostic, Entry, HostError, Hosting, Seed};
+
+use crate::Settings;
+use crate::pool::Pool;
+
+/// One way of running bots. A value is an entry that is ready to play, in any number of matches.
+pub(crate) trait Runtime: Send + Sync {
+    /// Compiles or builds the entry, and fills in what it has `declared`.
+    fn prepare(job: &Preparation, declared: &mut Declared) -> Result<Self, PrepareError>
+    where
+        Self: Sized;
+
+    /// The bot for one seat of a match. Nothing runs until it is first asked.
+    fn start(&self, seeds: SeatSeeds) -> Box<dyn Bot>;
+}
+
+/// An entry that is to be prepared, and all that this takes.
+pub(crate) struct Preparation<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) pool: &'a Arc<Pool>,
+    pub(crate) hosting: &'static Hosting,
+    pub(crate) entry: &'a Entry,
+    /// The entry's source or manifest. It is empty for a binary file.
+    pub(crate) text: &'a str,
+}
+
+impl Preparation<'_> {
+    /// What the entry must declare.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        self.hosting.declarations.iter().map(|(key, _)| key.to_string()).collect()
+    }
+}
+
+/// Why an entry cannot be made ready.
+pub(crate) enum PrepareError {
+    Entry(Diagnostic),
+    Host(HostError),
+}
+
+impl From<Diagnostic> for PrepareError {
+    fn from(error: Diagnostic) -> Self {
+        Self::Entry(error)
+    }
+}
+
+impl From<HostError> for PrepareError {
+    fn from(error: HostError) -> Self {
+        Self::Host(error)
+    }
+}
+
+/// The source of a bot's seeds in one match. Each start gets another.
+pub(crate) struct SeatSeeds {
+    seed: Seed,
+    seat: usize,
+    starts: u32,
+}
+
+impl SeatSeeds {
+    pub(crate) fn new(seed: Seed, seat: usize) -> Self {
+        Self { seed, seat, starts: 0 }
+    }
+
+    pub(crate) fn next_seed(&mut self) -> [u8; 32] {
+        self.starts += 1;
+        self.seed.derive(&format!("seat {} start {}", self.seat, self.starts - 1))
+    }
+}

@@ -1,0 +1,34 @@
+//! Systems with no sandbox. Time there is measured on the wall clock.
+
+use std::io;
+use std::time::Duration;
+
+use super::{Policy, Usage};
+
+pub(crate) fn confine_engine(_parent: u32) -> io::Result<()> {
+    Ok(())
+}
+
+pub(super) fn confine(_parent: u32, _policy: &Policy) -> io::Result<()> {
+    Err(io::Error::other("this system has no sandbox"))
+}
+
+pub(crate) fn is_available() -> bool {
+    false
+}
+
+pub(crate) fn usage(_process: u32) -> Option<Usage> {
+    None
+}
+
+pub(crate) fn members(_group: u32) -> Vec<u32> {
+    Vec::new()
+}
+
+pub(crate) fn adopt_orphans() -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn orphans_cpu() -> Duration {
+    Duration::ZERO
+}

@@ -1,0 +1,65 @@
+//! One bot, to be asked questions.
+
+use std::time::Duration;
+
+use hilltop_engine::{Bot, Entry, Hosting, Protocol, Reply, Request, Seed};
+use hilltop_runtimes::{Runtimes, Settings};
+
+pub(crate) static HOSTING: Hosting =
+    Hosting { protocol: Protocol::Messages, declarations: &[], python_helper: "" };
+
+pub(crate) fn settings() -> Settings {
+    let mut settings = Settings::default();
+    settings.program = Some(env!("CARGO_BIN_EXE_hilltop-child").into());
+    settings
+}
+
+pub(crate) struct Tested {
+    bot: Box<dyn Bot>,
+    pub(crate) allowance: Duration,
+    _runtimes: Runtimes,
+}
+
+impl Tested {
+    pub(crate) fn new(entry: &Entry) -> Self {
+        Self::with(settings(), entry, "1")
+    }
+
+    #[track_caller]
+    pub(crate) fn with(settings: Settings, entry: &Entry, seed: &str) -> Self {
+        let runtimes = Runtimes::new(settings);
+        assert_eq!(runtimes.inspect(&HOSTING, entry).unwrap().diagnostics, []);
+        let bot = runtimes.start(&HOSTING, entry, &Seed::new(seed), 0).unwrap();
+        Self { bot, allowance: Duration::from_secs(2), _runtimes: runtimes }
+    }
+
+    pub(crate) fn ask(&mut self, question: &str) -> Reply {
+        self.ask_after(&[], question)
+    }
+
+    pub(crate) fn ask_after(&mut self, notices: &[&str], question: &str) -> Reply {
+        let notices = Vec::from_iter(notices.iter().map(|&notice| notice.into()));
+        let request = Request::new(Some(question.as_bytes()), 1 << 16, self.allowance);
+        self.bot.ask(&request.after(&notices)).unwrap()
+    }
+}
+
+/// The answer, and then the kind of each fault, as in "7" or "none, timeout".
+pub(crate) fn summary(reply: &Reply) -> String {
+    let answer = reply.answer.as_deref().map_or("none".into(), String::from_utf8_lossy);
+    let kinds = reply.faults.iter().chain(&reply.failure).map(|fault| format!(", {}", fault.kind));
+    format!("{answer}{}", String::from_iter(kinds))
+}
+
+pub(crate) fn folder(files: &[(&str, &str)]) -> Entry {
+    let files = files.iter().map(|&(name, text)| (name.into(), text.into()));
+    Entry::folder("bot", files.collect(), None)
+}
+
+/// A program that runs `setup` once, and `turn` for each `line` before it answers with that line.
+pub(crate) fn python_program(setup: &str, turn: &str) -> Entry {
+    let source = format!(
+        "import os, sys, time\n{setup}\nprint('ready', flush=True)\nfor line in sys.stdin:\n  {turn}\n  print(line.strip(), flush=True)\n"
+    );
+    folder(&[("bot.toml", "run = ['python3', 'bot.py']"), ("bot.py", &source)])
+}

@@ -1,0 +1,154 @@
+//! What a JavaScript worker finds around it.
+
+use hilltop_engine::{Entry, Request, Seed};
+use hilltop_runtimes::Runtimes;
+
+use crate::support::{HOSTING, Tested, settings, summary};
+
+fn worker(source: &str) -> Tested {
+    Tested::new(&Entry::new("bot", "js", source))
+}
+
+/// What `source` logs at its top level.
+fn logs_with_seed(source: &str, seed: &str) -> Vec<String> {
+    let entry = Entry::new("bot", "js", format!("{source}; onmessage = () => postMessage(1);"));
+    let reply = Tested::with(settings(), &entry, seed).ask("");
+    assert_eq!(summary(&reply), "1", "{reply:?}");
+    reply.log
+}
+
+fn logs(source: &str) -> Vec<String> {
+    logs_with_seed(source, "1")
+}
+
+#[test]
+fn it_is_a_classic_sloppy_script_with_no_way_out() {
+    assert_eq!(
+        logs(
+            "undeclared = 010; with (Math) console.log(this === self, self === globalThis, undeclared, abs(-1))"
+        ),
+        ["true true 8 1"]
+    );
+    let absent =
+        ["fetch", "importScripts", "XMLHttpRequest", "require", "process", "std", "os", "print"];
+    assert_eq!(logs(&format!("console.log({absent:?}.filter((name) => name in self))")), ["[]"]);
+    assert_eq!(logs("import('os').catch((error) => console.log('refused'))"), ["refused"]);
+}
+
+#[test]
+fn the_console_shows_any_value() {
+    let source = "const loop = {}; loop.loop = loop; console.error('%s!', 'a', 1n, null, undefined, [1], loop, Symbol('s'), '\\ud800')";
+    assert_eq!(logs(source), ["a! 1 null undefined [1] [object Object] Symbol(s) �"]);
+}
+
+#[test]
+fn timers_run_in_order_and_can_be_cleared() {
+    let source = "const at = (name) => console.log(name, performance.now());
+        setTimeout(at, 900, 'late'); setTimeout(at, 5, 'soon'); clearTimeout(setTimeout(at, 7, 'never')); Promise.resolve('now').then(at)";
+    assert_eq!(logs(source), ["now 0", "soon 5", "late 900"]);
+}
+
+#[test]
+fn chance_follows_the_seed() {
+    let draws = |seed| logs_with_seed("console.log(Math.random(), Math.random())", seed);
+    assert_eq!(draws("a"), draws("a"));
+    assert_ne!(draws("a"), draws("b"));
+}
+
+#[test]
+fn the_clock_starts_in_2020() {
+    let source = "console.log(new Date().toISOString(), Date.now(), new (new Date().constructor)().getHours(), new Date(5) instanceof Date)";
+    assert_eq!(logs(source), ["2020-01-01T00:00:00.000Z 1577836800000 0 true"]);
+}
+
+/// These figures decide stored matches, so a new QuickJS must give the same.
+#[test]
+fn the_clock_runs_on_work_and_at_a_fixed_rate() {
+    assert_eq!(logs("for (let i = 0; i < 1e6; i++); console.log(performance.now())"), ["CLOCK1"]);
+    let search = "let steps = 0; for (const end = Date.now() + 50; Date.now() < end; ) steps++; console.log(steps)";
+    assert_eq!(logs(search), ["CLOCK2"]);
+}
+
+#[test]
+fn an_answer_counts_if_it_is_due_within_the_allowance() {
+    for (handler, expected) in [
+        ("() => setTimeout(answer, 2000)", "1"),
+        (
+            "async () => { await new Promise((wake) => setTimeout(wake, 999)); await null; answer(); }",
+            "1",
+        ),
+        (
+            "() => { asked = true; }; let asked = false; setInterval(() => { if (asked) answer(); asked = false; }, 10)",
+            "1",
+        ),
+        ("() => setTimeout(answer, 2001)", "none, no reply"),
+        ("() => setTimeout(() => setTimeout(answer, 1500), 1500)", "none, no reply"),
+        (
+            "async () => { for (let i = 0; i < 30; i++) await new Promise((wake) => setTimeout(wake, 100)); answer(); }",
+            "none, no reply",
+        ),
+        ("async () => { await null; throw new Error('rejected'); }", "none, exception"),
+    ] {
+        let mut bot =
+            worker(&format!("const answer = () => postMessage(1); onmessage = {handler};"));
+        // A late answer to one question is not taken for that to the next.
+        assert_eq!([(); 3].map(|()| summary(&bot.ask(""))), [expected; 3], "{handler}");
+    }
+}
+
+#[test]
+fn only_the_first_message_after_a_question_is_its_answer() {
+    let mut bot = worker(
+        "postMessage('at load');
+        onmessage = ({ data }) => data === 'notice' ? postMessage('event') : setTimeout(() => {
+          postMessage(data);
+          postMessage('second');
+          setTimeout(() => postMessage('third'));
+        }, 5);",
+    );
+    assert_eq!(
+        ["a", "b"].map(|question| summary(&bot.ask_after(&["notice"], question))),
+        ["a", "b"]
+    );
+}
+
+#[test]
+fn an_exception_at_load_or_in_a_notice_is_a_fault_that_costs_no_answer() {
+    let mut bot = worker(
+        "onmessage = ({ data }) => { if (data === 'notice') throw 1; postMessage(data); }; throw 2;",
+    );
+    assert_eq!(summary(&bot.ask_after(&["notice"], "a")), "a, exception, exception");
+}
+
+#[test]
+fn nothing_survives_from_one_match_to_the_next() {
+    let source = "const seen = [self.mark, [].mark]; self.mark = Array.prototype.mark = 1; onmessage = () => postMessage(seen);";
+    let (runtimes, entry) = (Runtimes::new(settings()), Entry::new("bot", "js", source));
+    for _ in 0..3 {
+        let mut bot = runtimes.start(&HOSTING, &entry, &Seed::new("1"), 0).unwrap();
+        let reply = bot.ask(&Request::new(Some(b""), 99, std::time::Duration::from_secs(1)));
+        assert_eq!(summary(&reply.unwrap()), "[null,null]");
+    }
+}
+
+#[test]
+fn a_bot_keeps_its_memory_after_an_overrun_and_gets_a_fresh_vm_after_a_kill() {
+    for (trouble, count) in [("for (;;);", "2"), ("for (;;) new Promise(() => { for (;;); })", "1")]
+    {
+        let mut bot = worker(&format!(
+            "let asked = 0; onmessage = ({{ data }}) => {{ asked++; if (data) {trouble}; postMessage(asked); }};"
+        ));
+        assert_eq!([summary(&bot.ask("hang")), summary(&bot.ask(""))], ["none, timeout", count]);
+    }
+}
+
+#[test]
+fn a_log_is_capped() {
+    let mut bot = worker(
+        "onmessage = () => { for (let i = 0; i < 100; i++) console.log('x'.repeat(5000)); postMessage(1); };",
+    );
+    let replies = [(); 4].map(|()| bot.ask(""));
+    let log: Vec<_> = replies.iter().flat_map(|reply| reply.log.clone()).collect();
+    assert!(log.concat().len() < 270_000 && log.last().unwrap().contains("the rest is dropped"));
+    assert_eq!(replies.each_ref().map(summary), ["1"; 4]);
+}

@@ -1,0 +1,60 @@
+//! What the workbench will play.
+
+use hilltop_contest::{Store, Submissions};
+use hilltop_engine::{Entry, Game, GameInfo, OptionInfo, OptionValues, Rules, Value};
+use hilltop_runner::{Referee, Runtimes, Settings};
+
+use crate::catalogue;
+use crate::http_error::{HttpError, HttpResult};
+use crate::limits::MAX_TIMES_DEFAULT;
+
+/// A referee that never runs a program. Each task has its own, as a referee keeps every entry that it has met.
+pub(crate) fn referee(store: &Store) -> Referee {
+    let mut settings = Settings::default();
+    settings.processes = false;
+    Referee::with_registry(Runtimes::new(settings), store.registry().clone())
+}
+
+/// The most that the workbench allows, if the option is a number.
+pub(crate) fn max_allowed(option: &OptionInfo) -> Option<u32> {
+    let OptionValues::Number { default, max, .. } = option.values else { return None };
+    Some(max.min(default.max(1).saturating_mul(MAX_TIMES_DEFAULT)))
+}
+
+/// Refuses what is too large for the workbench, is not a file that it takes, or has errors.
+pub(crate) fn validate(
+    referee: &Referee,
+    game: &dyn Game,
+    rules: &Rules,
+    entries: &[Entry],
+) -> HttpResult<()> {
+    for (name, value) in rules.options() {
+        let most =
+            game.info().options.iter().find(|option| option.name == name).and_then(max_allowed);
+        if let (Value::Number(number), Some(most)) = (value, most)
+            && number > most
+        {
+            return Err(HttpError::bad(format!(
+                "here `{name}` is at most {most}, not {number}; the command line allows more"
+            )));
+        }
+    }
+    let mut submissions = Submissions::default();
+    for entry in entries {
+        accept(game.info(), entry.extension())?;
+        submissions.add_entry(entry.clone(), entry.file_name().into())?;
+    }
+    submissions.check(referee, game, rules)?;
+    Ok(submissions.all_playable().map(drop)?)
+}
+
+pub(crate) fn accept(game: &GameInfo, extension: &str) -> HttpResult<()> {
+    let extensions = catalogue::extensions(game);
+    let refusal = || {
+        HttpError::bad(format!(
+            "the workbench takes .{} files, and never runs a program; not .{extension}",
+            extensions.join(", .")
+        ))
+    };
+    extensions.contains(&extension).then_some(()).ok_or_else(refusal)
+}
