@@ -33,10 +33,10 @@ export function mount({ holder, trace, goTo, follow }) {
   const botField = element("input", { type: "number", min: "0", max: String(trace.entries.length - 1), value: String(trace.bot) });
   botField.addEventListener("change", () => botField.value && botField.reportValidity() && follow(botField.valueAsNumber, index + 1));
   const controls = [button("◂◂ Last break", () => run(-1)), back, forward, button("Next break ▸▸", () => run(1))];
-  const [story, own, opponent] = [element("p", { class: "story" }), element("div"), element("div")];
+  const [summary, own, opponent] = [element("p", { class: "story" }), element("div"), element("div")];
   holder.replaceChildren(
     element("div", { class: "row" }, ...controls, element("label", {}, "Turn", turnField), element("label", {}, "Bot", botField), status),
-    story,
+    summary,
     element("div", { class: "listings" }, own, opponent),
   );
 
@@ -47,7 +47,7 @@ export function mount({ holder, trace, goTo, follow }) {
     [turnField.valueAsNumber, status.textContent] = [index + 1, ""];
     [back.disabled, forward.disabled] = [index === 0, index === trace.steps.length - 1];
     const why = step.values[step.line] === "t" ? `Line ${step.line} fires` : `No condition is true, so C picks line ${step.line}`;
-    story.replaceChildren(...step.suffered.map((event) => `Before this, ${event}. `), element("b", {}, why), `: ${step.did.replaceAll("`", "")}.`);
+    summary.replaceChildren(...step.suffered.map((event) => `Before this, ${event}. `), element("b", {}, why), `: ${step.did.replaceAll("`", "")}.`);
     own.replaceChildren(
       element("h3", {}, `In turn ${index + 1}, ${botName(trace, trace.bot)} is at (${step.at.join(", ")})`),
       element("p", { class: "note muted" }, `As it begins its move, and scans from line ${trace.start}. The replay shows the end of the turn.`),

@@ -35,7 +35,7 @@ function table(titles, rows, kind) {
 export function ownListing(trace, index, breakBoxes, follow) {
   const [step, { code, writes }] = [trace.steps[index], codeAt(trace, index)];
   /** @param {Write} write */
-  const credit = ({ part, turn, writer, writerLine, origin }) => {
+  const describeWrite = ({ part, turn, writer, writerLine, origin }) => {
     const link = element("button", { class: "link" }, writer === trace.bot ? "itself" : botName(trace, writer));
     link.addEventListener("click", () => follow(writer, turn));
     const rest = ` in turn ${turn}, at its line ${writerLine}; ${trace.names[origin]}'s code`;
@@ -50,7 +50,7 @@ export function ownListing(trace, index, breakBoxes, follow) {
       { class: kinds.filter(Boolean).join(" ") },
       element("th", { scope: "row" }, `${line === step.line ? "▶ " : ""}${line}`),
       element("td", { class: `value ${value}` }, value),
-      element("td", { class: "source" }, source(trace, code, line), ...changes.map(credit)),
+      element("td", { class: "source" }, source(trace, code, line), ...changes.map(describeWrite)),
       element("td", { class: "box" }, fires),
       element("td", { class: "box" }, overwritten),
     );

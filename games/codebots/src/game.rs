@@ -6,13 +6,13 @@ use hilltop_engine::{
     examples,
 };
 
-use crate::camera::Camera;
-use crate::codebook::{Codebook, MAX_ENTRIES};
+use crate::code_table::{CodeTable, MAX_ENTRIES};
 use crate::edition::{EDITIONS, Edition};
+use crate::frame_recorder::FrameRecorder;
 use crate::language::tree::Condition;
 use crate::language::{Loaded, MAX_FILE_BYTES, load, usages};
+use crate::optimized::{Engine, is_always_true};
 use crate::trace::Tracer;
-use crate::tuned::{Engine, is_always_true};
 use crate::world::World;
 use crate::{LINES, layout, scenario};
 
@@ -59,7 +59,7 @@ static INFO: GameInfo = GameInfo {
         headers: &[],
     }],
     renderer: assets!("viewer":
-        "renderer.js", "renderer.css", "census.js", "gestures.js", "inspector.js", "painter.js",
+        "renderer.js", "renderer.css", "owner-counter.js", "gestures.js", "inspector.js", "painter.js",
         "picking.js", "position.js", "toolbar.js", "viewport.js"
     ),
 };
@@ -97,11 +97,11 @@ impl Game for CodeBots {
     }
 
     fn start(&self, spec: &MatchSpec, _: &[Declared]) -> Result<Box<dyn Match>, SetupError> {
-        let (book, world, rng) = set_up(spec)?;
+        let (code_table, world, rng) = set_up(spec)?;
         let draws = vec![0; world.bots.len()];
-        Ok(Box::new(Battle {
-            engine: Engine::new(book, world),
-            camera: None,
+        Ok(Box::new(MatchState {
+            engine: Engine::new(code_table, world),
+            recorder: None,
             rng,
             draws,
             turns: spec.rules.number("turns")?,
@@ -122,7 +122,7 @@ impl Game for CodeBots {
 }
 
 /// The code, the first position, and the source of all later draws.
-pub(crate) fn set_up(spec: &MatchSpec) -> Result<(Codebook, World, Rng), SetupError> {
+pub(crate) fn set_up(spec: &MatchSpec) -> Result<(CodeTable, World, Rng), SetupError> {
     CodeBots.seating(&spec.rules, spec.seats.len())?;
     if spec.seats.iter().map(Entry::size).sum::<usize>() > MAX_SOURCE {
         return Err(SetupError::new("the entries of a match have at most 4 MiB in all"));
@@ -132,10 +132,10 @@ pub(crate) fn set_up(spec: &MatchSpec) -> Result<(Codebook, World, Rng), SetupEr
         let program = load(entry.bytes(), edition).program;
         program.ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
     });
-    let book = Codebook::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
+    let code_table = CodeTable::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
     let mut rng = spec.seed.engine_stream();
-    let world = layout::populate(&book, spec.rules.number("copies")?, edition, &mut rng);
-    Ok((book, world, rng))
+    let world = layout::populate(&code_table, spec.rules.number("copies")?, edition, &mut rng);
+    Ok((code_table, world, rng))
 }
 
 pub(crate) fn check(source: &[u8], edition: Edition) -> Vec<Diagnostic> {
@@ -161,37 +161,39 @@ fn note_unreachable_conditions(loaded: &mut Loaded) {
     }
 }
 
-struct Battle {
+struct MatchState {
     engine: Engine,
     /// If there is one, it plays in place of the engine.
-    camera: Option<Camera>,
+    recorder: Option<FrameRecorder>,
     rng: Rng,
     /// Each bot's E for the coming turn.
     draws: Vec<u8>,
     turns: u32,
 }
 
-impl Battle {
+impl MatchState {
     fn world(&self) -> &World {
-        self.camera.as_ref().map_or(self.engine.world(), |camera| &camera.world)
+        self.recorder.as_ref().map_or(self.engine.world(), |recorder| &recorder.world)
     }
 }
 
-impl Match for Battle {
+impl Match for MatchState {
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         self.rng.fill_below::<{ LINES as u8 }>(&mut self.draws);
-        match self.camera.as_mut().zip(players.frames()) {
-            Some((camera, film)) => camera.play_turn(self.engine.book(), &self.draws, film),
+        match self.recorder.as_mut().zip(players.frames()) {
+            Some((recorder, frames)) => {
+                recorder.play_turn(self.engine.code_table(), &self.draws, frames)
+            }
             None => self.engine.play_turn(&self.draws),
         }
 
-        let (book, world) = (self.engine.book(), self.world());
+        let (code_table, world) = (self.engine.code_table(), self.world());
         if world.turn < self.turns {
             return Ok(Progress::Playing { turn: world.turn, turns: self.turns });
         }
-        let (mut scores, mut undecided) = (vec![0.0; book.programs.len()], 0);
+        let (mut scores, mut undecided) = (vec![0.0; code_table.programs.len()], 0);
         for bot in &world.bots {
-            match bot.majority(book) {
+            match bot.majority(code_table) {
                 Some(seat) => scores[usize::from(seat)] += 1.0,
                 None => undecided += 1,
             }
@@ -199,8 +201,9 @@ impl Match for Battle {
         Ok(Progress::Over(players.outcome(scores).with_figure(NO_MAJORITY, undecided)))
     }
 
-    fn begin_film(&mut self, film: &mut Frames) {
-        self.camera = Some(Camera::new(self.engine.book(), self.engine.world().clone(), film));
+    fn begin_film(&mut self, frames: &mut Frames) {
+        self.recorder =
+            Some(FrameRecorder::new(self.engine.code_table(), self.engine.world().clone(), frames));
     }
 
     fn digest(&self) -> u64 {

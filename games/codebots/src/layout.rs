@@ -1,9 +1,9 @@
-//! The position in which a game begins.
+//! The position in which a match begins.
 
 use hilltop_engine::Rng;
 
 use crate::LINES;
-use crate::codebook::{Codebook, Seat};
+use crate::code_table::{CodeTable, Seat};
 use crate::edition::Edition;
 use crate::world::{Bot, World};
 
@@ -24,8 +24,13 @@ fn lattice(count: u32, edition: Edition) -> (u32, u32, Vec<u32>) {
 }
 
 /// Places `copies` bots of each entry. Their positions and their order are drawn separately.
-pub(crate) fn populate(book: &Codebook, copies: u32, edition: Edition, rng: &mut Rng) -> World {
-    let seats = 0..book.programs.len() as Seat;
+pub(crate) fn populate(
+    code_table: &CodeTable,
+    copies: u32,
+    edition: Edition,
+    rng: &mut Rng,
+) -> World {
+    let seats = 0..code_table.programs.len() as Seat;
     let mut entries: Vec<_> = seats.flat_map(|seat| (0..copies).map(move |_| seat)).collect();
     let (width, height, mut cells) = lattice(entries.len() as u32, edition);
     rng.shuffle(&mut entries);
@@ -33,7 +38,7 @@ pub(crate) fn populate(book: &Codebook, copies: u32, edition: Edition, rng: &mut
     let offsets = if edition == Edition::Classic { 16 } else { LINES };
     let bots = entries.into_iter().zip(cells).map(|(entry, cell)| {
         let [offset, d, e] = [offsets, LINES, LINES].map(|bound| rng.below(bound as u64) as u8);
-        Bot::new(book, entry, cell, offset, [d, e])
+        Bot::new(code_table, entry, cell, offset, [d, e])
     });
     World::new(width, height, bots.collect())
 }
@@ -49,8 +54,8 @@ mod tests {
 
     fn world(entries: usize, copies: u32, edition: Edition) -> World {
         let program = load(b"Start:Flag", edition).program.unwrap();
-        let book = Codebook::new(&vec![program; entries], edition);
-        populate(&book, copies, edition, &mut Seed::new("layout").engine_stream())
+        let code_table = CodeTable::new(&vec![program; entries], edition);
+        populate(&code_table, copies, edition, &mut Seed::new("layout").engine_stream())
     }
 
     fn with_a_neighbour(world: &World) -> usize {

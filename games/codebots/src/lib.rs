@@ -1,20 +1,20 @@
 //! Code Bots 2: 24-line event-driven programs that overwrite each other's code on a grid.
 //!
-//! `language` reads programs, `codebook` numbers their texts, and `world` holds a position.
-//! `walker` defines a turn; `tuned` plays the same turn faster.
+//! `language` reads programs, `code_table` numbers their texts, and `world` holds a position.
+//! `interpreter` defines a turn; `optimized` plays the same turn faster.
 
-mod camera;
-mod codebook;
+mod code_table;
 mod edition;
+mod frame_recorder;
 mod game;
 mod grid;
+mod interpreter;
 mod language;
 mod layout;
-mod pedigree;
+mod optimized;
+mod provenance;
 mod scenario;
 mod trace;
-mod tuned;
-mod walker;
 mod world;
 
 pub use game::GAME;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::LINES;
-use crate::codebook::{Codebook, Id, Seat};
+use crate::code_table::{CodeTable, Id, Seat};
 use crate::grid::Grid;
 use crate::language::tree::{Part, Variable};
 
@@ -67,13 +67,13 @@ pub(crate) struct Bot {
 
 impl Bot {
     pub(crate) fn new(
-        book: &Codebook,
+        code_table: &CodeTable,
         entry: Seat,
         cell: u32,
         offset: u8,
         [d, e]: [u8; 2],
     ) -> Self {
-        let (code, start) = book.programs[usize::from(entry)];
+        let (code, start) = code_table.programs[usize::from(entry)];
         Self {
             variables: [0, 0, 0, d, e, 0, 0, 0],
             offset,
@@ -110,10 +110,10 @@ impl Bot {
     }
 
     /// The entry that owns more of this bot's flags than any other does.
-    pub(crate) fn majority(&self, book: &Codebook) -> Option<Seat> {
+    pub(crate) fn majority(&self, code_table: &CodeTable) -> Option<Seat> {
         let actions = (0..LINES as u8).map(|line| self.code.get(Part::Action, line));
         let mut owners: Vec<_> =
-            actions.filter_map(|id| book.flag_owners[usize::from(id)]).collect();
+            actions.filter_map(|id| code_table.flag_owners[usize::from(id)]).collect();
         owners.sort_unstable();
         let holdings = || owners.chunk_by(|a, b| a == b);
         let most = holdings().map(<[Seat]>::len).max()?;

@@ -1,7 +1,7 @@
 // Turns the mouse and fingers into taps, drags and zooms.
 
 /** How many pixels a tap may wander. */
-const SLOP = 6;
+const TAP_TOLERANCE = 6;
 const ZOOM_PER_WHEEL_PIXEL = 1.002;
 const PIXELS_PER_WHEEL_LINE = 30;
 
@@ -30,7 +30,7 @@ export function watchGestures(surface, { tap, drag, zoom }) {
 
   surface.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
     const before = pointers.get(pointerId);
-    if (!before || (isTap && Math.hypot(x - before.x, y - before.y) < SLOP)) return;
+    if (!before || (isTap && Math.hypot(x - before.x, y - before.y) < TAP_TOLERANCE)) return;
     isTap = false;
     pointers.set(pointerId, { x, y });
     const other = [...pointers].find(([id]) => id !== pointerId)?.[1];

@@ -4,15 +4,15 @@ import { element, swatch } from "viewer/dom.js";
 import { LINES, NOBODY, authorOf, textOf } from "game/position.js";
 
 /**
- * @import { Census } from "game/census.js"
+ * @import { OwnerCounter } from "game/owner-counter.js"
  * @import { Position, Scene } from "game/position.js"
  */
 
 export class Inspector {
   /**
    * @param {Stage<Scene>} stage
-   * @param {Census} flags
-   * @param {Census} code
+   * @param {OwnerCounter} flags
+   * @param {OwnerCounter} code
    * @param {() => void} onClose
    */
   constructor(stage, flags, code, onClose) {
@@ -24,7 +24,7 @@ export class Inspector {
     this.title = element("h2", { "aria-live": "polite" });
     this.summary = element("dl", { class: "bot-summary" });
     this.listing = element("ol", { class: "bot-listing", start: "0", "aria-label": "Its lines" });
-    // The button outlasts each update, so that it can be pressed while the film plays.
+    // The button outlasts each update, so that it can be pressed while the replay plays.
     const close = element("button", { type: "button" }, "Close");
     close.addEventListener("click", onClose);
     const heading = element("div", { class: "bot-heading" }, this.title, close);
@@ -75,11 +75,11 @@ export class Inspector {
   }
 
   /**
-   * @param {Census} census
+   * @param {OwnerCounter} counter
    * @param {Uint16Array} code
    */
-  #holdings(census, code) {
-    const holdings = census.holdings(code);
+  #holdings(counter, code) {
+    const holdings = counter.holdings(code);
     if (holdings.length === 0) return ["none"];
     return holdings.map(({ seat, count }) => this.#named(seat, " ", element("b", {}, String(count))));
   }

@@ -6,7 +6,7 @@ import { NOBODY } from "game/position.js";
  * @import { Position } from "game/position.js"
  * @import { Viewport } from "game/viewport.js"
  *
- * @typedef {object} Picture
+ * @typedef {object} DrawState
  * @property {Position} position
  * @property {Int16Array} colouring The seat whose colour each bot has.
  * @property {number | null} picked
@@ -16,9 +16,9 @@ import { NOBODY } from "game/position.js";
  */
 
 /** The least size of a cell, in pixels, for each detail. */
-const ROOM_FOR = { shapes: 4, origins: 8, lines: 14, marks: 15, originMarks: 30 };
+const MIN_CELL_SIZE = { shapes: 4, origins: 8, lines: 14, marks: 15, originMarks: 30 };
 /** For how many frames a change of code shows. */
-const AFTERGLOW = 6;
+const HIGHLIGHT_FRAMES = 6;
 const FADED = 0.13;
 /** A bot that faces east, in cells from its centre. */
 const OUTLINE = [[0.56, 0], [0.14, 0.44], [-0.44, 0.44], [-0.44, -0.44], [0.14, -0.44]];
@@ -31,28 +31,28 @@ const opacity = ({ highlighted }, seat) => (highlighted === null || highlighted 
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Picture} picture
+ * @param {DrawState} state
  */
-export function paint(context, picture) {
-  const { cell, left, top } = picture.viewport.placement;
+export function paint(context, state) {
+  const { cell, left, top } = state.viewport.placement;
   context.translate(left, top);
   context.save();
-  paintGround(context, picture);
-  if (cell < ROOM_FOR.shapes) paintPixels(context, picture);
-  else paintBots(context, picture);
+  paintBackground(context, state);
+  if (cell < MIN_CELL_SIZE.shapes) paintPixels(context, state);
+  else paintBots(context, state);
   context.restore();
-  paintRing(context, picture);
+  paintRing(context, state);
 }
 
 /** @type {typeof paint} */
-function paintGround(context, { viewport, view: { theme } }) {
+function paintBackground(context, { viewport, view: { theme } }) {
   const { cell } = viewport.placement;
   const [width, height] = [viewport.grid.width * cell, viewport.grid.height * cell];
   context.fillStyle = theme.card;
   context.fillRect(0, 0, width, height);
   context.strokeStyle = context.fillStyle = theme.line;
   context.strokeRect(-2.5, -2.5, width + 5, height + 5);
-  if (cell >= ROOM_FOR.lines) {
+  if (cell >= MIN_CELL_SIZE.lines) {
     context.globalAlpha = 0.45;
     for (let x = 1; x < viewport.grid.width; x++) context.fillRect(x * cell - 0.5, 0, 1, height);
     for (let y = 1; y < viewport.grid.height; y++) context.fillRect(0, y * cell - 0.5, width, 1);
@@ -85,8 +85,8 @@ function paintPixels(context, { position, colouring, seats, viewport, view }) {
 }
 
 /** @type {typeof paint} */
-function paintBots(context, picture) {
-  const { position, colouring, seats, viewport, view } = picture;
+function paintBots(context, state) {
+  const { position, colouring, seats, viewport, view } = state;
   const { cell } = viewport.placement;
   const [first, last] = [viewport.locate(-2 * cell, -2 * cell), viewport.locate(viewport.width, viewport.height)];
   const shown = [];
@@ -114,31 +114,31 @@ function paintBots(context, picture) {
     context.fillStyle = seat === NOBODY ? neutral(view.theme) : seats[seat].colour;
     context.fill();
     const age = position.frame - position.changedAt[bot];
-    if (position.changedAt[bot] === 0 || age >= AFTERGLOW) continue;
-    context.globalAlpha *= 1 - age / AFTERGLOW;
+    if (position.changedAt[bot] === 0 || age >= HIGHLIGHT_FRAMES) continue;
+    context.globalAlpha *= 1 - age / HIGHLIGHT_FRAMES;
     context.stroke();
   }
 
-  if (cell >= ROOM_FOR.marks) {
+  if (cell >= MIN_CELL_SIZE.marks) {
     context.font = `600 ${Math.round(3 + cell * 0.38)}px system-ui, sans-serif`;
     for (const { seat, x, y } of shown.filter(({ seat }) => seat !== NOBODY)) {
       context.globalAlpha = opacity(view, seat);
       paintMark(context, seats[seat], x, y, cell * 0.74);
     }
   }
-  if (cell >= ROOM_FOR.origins) paintOrigins(context, picture, shown);
+  if (cell >= MIN_CELL_SIZE.origins) paintOrigins(context, state, shown);
 }
 
 /**
  * A dot at the tail of each bot that no longer has the colour that it started with.
  * @param {CanvasRenderingContext2D} context
- * @param {Picture} picture
+ * @param {DrawState} state
  * @param {{ bot: number, seat: number, x: number, y: number, across: number, down: number }[]} shown
  */
 function paintOrigins(context, { position, seats, viewport, view }, shown) {
   const { cell } = viewport.placement;
   // It makes way for the bot's own mark.
-  const hasMark = cell >= ROOM_FOR.marks;
+  const hasMark = cell >= MIN_CELL_SIZE.marks;
   const [behind, aside] = hasMark ? [0.36, 0.36] : [0.12, 0];
   context.font = `600 ${Math.round(cell * 0.25)}px system-ui, sans-serif`;
   context.strokeStyle = view.theme.card;
@@ -153,7 +153,7 @@ function paintOrigins(context, { position, seats, viewport, view }, shown) {
     context.arc(dotX, dotY, cell * 0.18, 0, 2 * Math.PI);
     if (hasMark) context.stroke();
     context.fill();
-    if (cell >= ROOM_FOR.originMarks) paintMark(context, seats[origin], dotX, dotY, cell * 0.3);
+    if (cell >= MIN_CELL_SIZE.originMarks) paintMark(context, seats[origin], dotX, dotY, cell * 0.3);
   }
 }
 

@@ -1,4 +1,4 @@
-// Reads what `src/camera.rs` writes.
+// Reads what `src/frame_recorder.rs` writes.
 
 import { Reader } from "viewer/reader.js";
 
@@ -61,7 +61,7 @@ export class Position {
   }
 
   /** @param {Scene} scene */
-  static opening(scene) {
+  static initial(scene) {
     const { width, programs, bots } = scene;
     const loaded = programs.map((_, entry) =>
       Uint16Array.from({ length: HALVES }, (_, half) => LINES * entry + (half % LINES)),

@@ -1,8 +1,8 @@
-// Shows a game of Code Bots.
+// Shows a match of Code Bots.
 
 import { element, freshCanvas } from "viewer/dom.js";
 import { Timeline } from "viewer/timeline.js";
-import { Census } from "game/census.js";
+import { OwnerCounter } from "game/owner-counter.js";
 import { watchGestures } from "game/gestures.js";
 import { Inspector } from "game/inspector.js";
 import { paint } from "game/painter.js";
@@ -12,7 +12,7 @@ import { Toolbar } from "game/toolbar.js";
 import { Viewport } from "game/viewport.js";
 
 /** How many pixels a tap may miss a bot by. */
-const REACH = 18;
+const PICK_RADIUS = 18;
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 const KEYS = "Enter picks a bot, Shift and an arrow picks the next, and Escape lets go.";
 
@@ -22,8 +22,8 @@ const KEYS = "Enter picks a bot, Shift and an arrow picks the next, and Escape l
  */
 export function mount(stage) {
   const { scene } = stage.film;
-  const timeline = new Timeline(stage.film, Position.opening(scene));
-  const [flags, code] = [Census.ofFlags(scene), Census.ofCode(scene)];
+  const timeline = new Timeline(stage.film, Position.initial(scene));
+  const [flags, code] = [OwnerCounter.ofFlags(scene), OwnerCounter.ofCode(scene)];
   const origins = Int16Array.from(scene.bots, ([entry]) => entry);
   const colourings = {
     Flags: () => flags.majorities(position),
@@ -55,7 +55,7 @@ export function mount(stage) {
   }
 
   watchGestures(canvas, {
-    tap: (x, y) => pick(nearestBot(position, viewport.locate(x, y), 0.5 + REACH / viewport.placement.cell)),
+    tap: (x, y) => pick(nearestBot(position, viewport.locate(x, y), 0.5 + PICK_RADIUS / viewport.placement.cell)),
     drag(across, down) {
       if (viewport.zoom > 1) isFollowing = false;
       viewport.panBy(across, down);

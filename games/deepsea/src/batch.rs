@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hilltop_engine::{Batches, Fault, FaultKind, HostError, Players, Request};
 
-use crate::chart::Chart;
+use crate::cell_map::CellMap;
 use crate::creature::{Creature, Decision, Kind};
 use crate::sea::Sea;
 
@@ -13,8 +13,8 @@ pub(crate) const HEADER_BYTES: usize = 16;
 pub(crate) const CELLS_AT: usize = 12;
 const UNSEEN: u8 = b'?';
 
-const TIME_FOR_A_PHASE: Duration = Duration::from_millis(500);
-const TIME_FOR_AN_ANIMAL: Duration = Duration::from_micros(500);
+const TIMEOUT_PER_PHASE: Duration = Duration::from_millis(500);
+const TIMEOUT_PER_ANIMAL: Duration = Duration::from_micros(500);
 /// After so many turns in a row with an overrun, an entry is not asked again.
 const MAX_OVERRUNS: u8 = 3;
 
@@ -24,22 +24,22 @@ pub(crate) enum Phase {
     Act,
 }
 
-/// What the game remembers about one entry's bot.
+/// What a match remembers about one entry's bot.
 #[derive(Clone, Debug, Default)]
-struct Line {
+struct BotState {
     overruns: u8,
     has_overrun_this_turn: bool,
     never_dashes: bool,
 }
 
-pub(crate) struct Questioner {
-    lines: Vec<Line>,
+pub(crate) struct BatchClient {
+    states: Vec<BotState>,
     message: Vec<u8>,
 }
 
-impl Questioner {
+impl BatchClient {
     pub(crate) fn new(seats: usize) -> Self {
-        Self { lines: vec![Line::default(); seats], message: Vec::new() }
+        Self { states: vec![BotState::default(); seats], message: Vec::new() }
     }
 
     /// Sets the decision of each of the seat's animals. False if the entry was not asked.
@@ -50,32 +50,35 @@ impl Questioner {
         sea: &mut Sea,
         players: &mut Players,
     ) -> Result<bool, HostError> {
-        let (line, shoal) = (&mut self.lines[seat], &mut sea.shoals[seat]);
-        if phase == Phase::Dash && (shoal.kind != Kind::Shark || line.never_dashes) {
+        let (state, shoal) = (&mut self.states[seat], &mut sea.shoals[seat]);
+        if phase == Phase::Dash && (shoal.kind != Kind::Shark || state.never_dashes) {
             return Ok(false);
         }
         let (count, mut answer) = (shoal.creatures.len(), Vec::new());
-        let is_asked = count > 0 && line.overruns < MAX_OVERRUNS && !line.has_overrun_this_turn;
+        let is_asked = count > 0 && state.overruns < MAX_OVERRUNS && !state.has_overrun_this_turn;
         let mut has_failed = !is_asked;
         if is_asked {
             write(&mut self.message, phase, seat, sea);
-            let allowance = TIME_FOR_A_PHASE + TIME_FOR_AN_ANIMAL * count as u32;
-            let reply = players.ask(seat, &Request::new(Some(&self.message), count, allowance))?;
+            let timeout = TIMEOUT_PER_PHASE + TIMEOUT_PER_ANIMAL * count as u32;
+            let reply = players.ask(seat, &Request::new(Some(&self.message), count, timeout))?;
             (answer, has_failed) = (reply.bytes.unwrap_or_default(), reply.failure.is_some());
-            line.has_overrun_this_turn =
+            state.has_overrun_this_turn =
                 reply.failure.is_some_and(|kind| kind != FaultKind::InvalidReply);
-            line.never_dashes |= phase == Phase::Dash && answer.is_empty() && !has_failed;
+            state.never_dashes |= phase == Phase::Dash && answer.is_empty() && !has_failed;
         }
         let shoal = &mut sea.shoals[seat];
         shoal.unreported_dead.clear();
-        let is_excused = has_failed || (phase == Phase::Dash && line.never_dashes);
-        if let Some(fault) = read(&answer, is_excused, &mut shoal.creatures) {
+        let may_be_incomplete = has_failed || (phase == Phase::Dash && state.never_dashes);
+        if let Some(fault) = read(&answer, may_be_incomplete, &mut shoal.creatures) {
             players.fault(seat, fault);
         }
-        if phase == Phase::Act && line.overruns < MAX_OVERRUNS {
-            line.overruns =
-                if std::mem::take(&mut line.has_overrun_this_turn) { line.overruns + 1 } else { 0 };
-            if line.overruns == MAX_OVERRUNS {
+        if phase == Phase::Act && state.overruns < MAX_OVERRUNS {
+            state.overruns = if std::mem::take(&mut state.has_overrun_this_turn) {
+                state.overruns + 1
+            } else {
+                0
+            };
+            if state.overruns == MAX_OVERRUNS {
                 players.narrate(Some(seat), || {
                     "has overrun three turns in a row, and is not asked again".into()
                 });
@@ -107,8 +110,8 @@ fn write(message: &mut Vec<u8>, phase: Phase, seat: usize, sea: &Sea) {
         *bytes = word.to_le_bytes();
     }
     match sight {
-        1 => write_records::<3, 4>(records, width, &shoal.creatures, &sea.chart),
-        _ => write_records::<5, 8>(records, width, &shoal.creatures, &sea.chart),
+        1 => write_records::<3, 4>(records, width, &shoal.creatures, &sea.cell_map),
+        _ => write_records::<5, 8>(records, width, &shoal.creatures, &sea.cell_map),
     }
 }
 
@@ -116,7 +119,7 @@ fn write_records<const SIDE: usize, const WORD: usize>(
     records: &mut [u8],
     width: usize,
     animals: &[Creature],
-    chart: &Chart,
+    cell_map: &CellMap,
 ) {
     for (record, animal) in records.chunks_exact_mut(width).zip(animals) {
         let (facts, cells) = record.split_at_mut(CELLS_AT);
@@ -126,21 +129,21 @@ fn write_records<const SIDE: usize, const WORD: usize>(
             [animal.at.z, animal.counter, animal.is_blind.into(), 0],
         ];
         facts.copy_from_slice(words.as_flattened());
-        chart.copy_view::<SIDE, WORD>(animal.at, cells);
+        cell_map.copy_view::<SIDE, WORD>(animal.at, cells);
         if animal.is_blind {
             cells[..SIDE.pow(3)].fill(UNSEEN);
         }
     }
 }
 
-/// An animal with no valid decision stays. That is a fault, unless it was never reached and that
-/// `is_excused`.
-fn read(answer: &[u8], is_excused: bool, animals: &mut [Creature]) -> Option<Fault> {
+/// An animal with no valid decision stays. That is a fault, unless it was never reached and the
+/// answer `may_be_incomplete`.
+fn read(answer: &[u8], may_be_incomplete: bool, animals: &mut [Creature]) -> Option<Fault> {
     let bytes = answer.iter().copied().chain(std::iter::repeat(Batches::UNANSWERED));
     let (mut invalid, mut first) = (0, None);
     for (animal, byte) in animals.iter_mut().zip(bytes) {
         animal.decision = Decision::from_byte(byte).unwrap_or_else(|| {
-            if byte != Batches::UNANSWERED || !is_excused {
+            if byte != Batches::UNANSWERED || !may_be_incomplete {
                 invalid += 1;
                 first.get_or_insert(animal.id);
             }
@@ -148,7 +151,7 @@ fn read(answer: &[u8], is_excused: bool, animals: &mut [Creature]) -> Option<Fau
         });
     }
     let message = match first {
-        _ if answer.len() != animals.len() && !is_excused => {
+        _ if answer.len() != animals.len() && !may_be_incomplete => {
             format!("it gave {} decisions for {} animals", answer.len(), animals.len())
         }
         Some(id) => format!("the answer for animal {id} is not a decision"),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::chart::Position;
+use crate::cell_map::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -172,7 +172,7 @@ impl Shoal {
         })
     }
 
-    pub(crate) fn bury_the_dead(&mut self) {
+    pub(crate) fn remove_dead(&mut self) {
         for dead in self.creatures.extract_if(.., |creature| creature.is_dead) {
             self.free_ids.push(dead.id);
             self.unreported_dead.push(dead.id);

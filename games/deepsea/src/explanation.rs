@@ -3,7 +3,7 @@
 use hilltop_engine::Batches;
 
 use crate::creature::{Action, Decision, Step};
-use crate::lines::{Question, read_question};
+use crate::json_lines::{Question, read_question};
 
 pub(crate) fn explain(message: &[u8], answer: &[u8]) -> Vec<hilltop_engine::Decision> {
     let Question { call, size, sight, animals, .. } = read_question(message);
@@ -13,7 +13,7 @@ pub(crate) fn explain(message: &[u8], answer: &[u8]) -> Vec<hilltop_engine::Deci
                 format!("{call}: size {size}, z {z}, age {age}, counter {counter}, blind {blind}");
             let byte = answer.get(index).filter(|&&byte| byte != Batches::UNANSWERED);
             let input = format!("{facts}\n{}", layers(cells, sight.into()));
-            hilltop_engine::Decision::new(Some(id), input, byte.map(|&byte| spelled(byte)))
+            hilltop_engine::Decision::new(Some(id), input, byte.map(|&byte| format_decision(byte)))
         });
     explained.collect()
 }
@@ -34,7 +34,7 @@ fn layers(cells: &str, sight: usize) -> String {
     [heading].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
 }
 
-fn spelled(byte: u8) -> String {
+fn format_decision(byte: u8) -> String {
     let Some(Decision { step, action }) = Decision::from_byte(byte) else {
         return "not a decision".into();
     };
@@ -61,7 +61,7 @@ mod tests {
         ];
         assert_eq!(layers(&cells, 1), expected.join("\n"));
         assert_eq!(
-            [13, 94, 41, 200].map(spelled),
+            [13, 94, 41, 200].map(format_decision),
             ["STAY", "BREED", "move(1, 0, 0, PAPER)", "not a decision"]
         );
     }

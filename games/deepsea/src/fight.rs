@@ -2,7 +2,7 @@
 
 use crate::creature::{Action, Kind};
 use crate::sea::Sea;
-use crate::{Chance, Edition};
+use crate::{Edition, RandomSource};
 
 /// All that matters about one side of a fight.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub(crate) fn survivor(
     edition: Edition,
     z: u8,
     sides: [Side; 2],
-    chance: &mut impl Chance,
+    rng: &mut impl RandomSource,
 ) -> Option<usize> {
     let [first, second] = sides;
     // The side that survives only one time in three.
@@ -29,15 +29,15 @@ pub(crate) fn survivor(
         (Action::Breed, _, _) => false,
         (_, Action::Breed, _) => true,
         (ours, theirs, Edition::Rps) if ours != theirs => ours.beats(theirs),
-        (_, _, Edition::Odds) if is_weaker[0] != is_weaker[1] => chance.one_in(3) == is_weaker[0],
-        _ => chance.one_in(2),
+        (_, _, Edition::Odds) if is_weaker[0] != is_weaker[1] => rng.one_in(3) == is_weaker[0],
+        _ => rng.one_in(2),
     };
     Some(usize::from(!first_survives))
 }
 
 impl Sea {
     /// Leaves at most one creature in each cell, and none in a net's.
-    pub(crate) fn fight(&mut self, chance: &mut impl Chance) {
+    pub(crate) fn fight(&mut self, rng: &mut impl RandomSource) {
         const CROWDED: u8 = 2;
         const NETTED: u8 = 3;
         self.scratch.fill(0);
@@ -68,13 +68,13 @@ impl Sea {
         for cell in fighters.chunk_by(|a, b| a.0 == b.0) {
             crowd.extend(cell.iter().map(|&(_, shoal, index)| (shoal, index)));
             while crowd.len() > 1 {
-                let pair = [(); 2].map(|()| crowd.swap_remove(chance.below(crowd.len())));
+                let pair = [(); 2].map(|()| crowd.swap_remove(rng.below(crowd.len())));
                 let side = |(shoal, index): (usize, usize)| Side {
                     kind: self.shoals[shoal].kind,
                     action: self.shoals[shoal].creatures[index].decision.action,
                 };
                 crowd.extend(
-                    survivor(self.edition, cell[0].0[0] as u8, pair.map(side), chance)
+                    survivor(self.edition, cell[0].0[0] as u8, pair.map(side), rng)
                         .map(|side| pair[side]),
                 );
             }
@@ -82,7 +82,7 @@ impl Sea {
                 self.shoals[shoal].creatures[index].is_dead = false;
             }
         }
-        self.shoals.iter_mut().for_each(|shoal| shoal.bury_the_dead());
-        self.draw();
+        self.shoals.iter_mut().for_each(|shoal| shoal.remove_dead());
+        self.update_cell_map();
     }
 }

@@ -6,12 +6,12 @@ use hilltop_engine::{
     Starter, assets, examples,
 };
 
-use crate::batch::Questioner;
-use crate::camera::Camera;
-use crate::chart::Shape;
+use crate::batch::BatchClient;
+use crate::cell_map::Shape;
 use crate::creature::{Kind, SPECIES};
-use crate::sea::{Sea, Stock};
-use crate::{Edition, explanation, lines};
+use crate::frame_recorder::FrameRecorder;
+use crate::sea::{Sea, SpawnCounts};
+use crate::{Edition, explanation, json_lines};
 
 const MAX_ENTRIES: usize = 200;
 const DECISIONS: &str = "decisions";
@@ -59,8 +59,8 @@ static INFO: GameInfo = GameInfo {
     hosting: Some(Hosting {
         protocol: Protocol::Batches(Batches {
             javascript_driver: include_str!("../drivers/driver.js"),
-            to_line: lines::to_line,
-            from_line: lines::from_line,
+            to_line: json_lines::to_line,
+            from_line: json_lines::from_line,
             explain: explanation::explain,
         }),
         declarations: &[("species", SPECIES)],
@@ -93,8 +93,8 @@ static INFO: GameInfo = GameInfo {
         },
     ],
     renderer: assets!("viewer":
-        "renderer.js", "renderer.css", "position.js", "water.js", "sprites.js", "panel.js", "sea-view.js",
-        "lens.js", "raster.js", "scenery.js", "layer-view.js", "tiles.js", "profile-view.js"
+        "renderer.js", "renderer.css", "position.js", "drawing.js", "sprites.js", "panel.js", "sea-view.js",
+        "projection.js", "raster.js", "scenery.js", "layer-view.js", "tiles.js", "profile-view.js"
     ),
 };
 
@@ -122,13 +122,13 @@ impl Game for DeepSea {
         self.seating(&spec.rules, declared.len())?;
         let [animals, nets, jellyfish, shrimp] = ["animals", "nets", "jellyfish", "shrimp"]
             .map(|name| spec.rules.number(name).map(|count| count as usize));
-        let stock =
-            Stock { animals: animals?, nets: nets?, jellyfish: jellyfish?, shrimp: shrimp? };
-        Ok(Box::new(Voyage::new(
+        let counts =
+            SpawnCounts { animals: animals?, nets: nets?, jellyfish: jellyfish?, shrimp: shrimp? };
+        Ok(Box::new(MatchState::new(
             &spec.rules,
             &spec.seed,
             declared,
-            stock,
+            counts,
             spec.rules.number("turns")?,
         )?))
     }
@@ -140,19 +140,24 @@ impl Game for DeepSea {
         declared: &Declared,
         players: &mut Players,
     ) -> Result<(), HostError> {
-        let stock = Stock { animals: 40, nets: 2, jellyfish: 20, shrimp: 20 };
-        let voyage =
-            Voyage::new(rules, &Seed::new("check"), std::slice::from_ref(declared), stock, 130);
-        let mut voyage = voyage.map_err(|error| HostError::new(error.to_string()))?;
-        while let Progress::Playing { .. } = voyage.step(players)? {}
+        let counts = SpawnCounts { animals: 40, nets: 2, jellyfish: 20, shrimp: 20 };
+        let state = MatchState::new(
+            rules,
+            &Seed::new("check"),
+            std::slice::from_ref(declared),
+            counts,
+            130,
+        );
+        let mut state = state.map_err(|error| HostError::new(error.to_string()))?;
+        while let Progress::Playing { .. } = state.step(players)? {}
         Ok(())
     }
 }
 
-struct Voyage {
+struct MatchState {
     sea: Sea,
-    bots: Questioner,
-    camera: Option<Camera>,
+    bots: BatchClient,
+    recorder: Option<FrameRecorder>,
     rng: Rng,
     turn: u32,
     turns: u32,
@@ -160,12 +165,12 @@ struct Voyage {
     decisions: u64,
 }
 
-impl Voyage {
+impl MatchState {
     fn new(
         rules: &Rules,
         seed: &Seed,
         declared: &[Declared],
-        stock: Stock,
+        counts: SpawnCounts,
         turns: u32,
     ) -> Result<Self, SetupError> {
         let species: Option<Vec<_>> =
@@ -176,9 +181,9 @@ impl Voyage {
             seed.engine_stream(),
         );
         Ok(Self {
-            sea: Sea::new(edition, &species, stock, &mut rng),
-            bots: Questioner::new(species.len()),
-            camera: None,
+            sea: Sea::new(edition, &species, counts, &mut rng),
+            bots: BatchClient::new(species.len()),
+            recorder: None,
             rng,
             turn: 0,
             turns,
@@ -187,7 +192,7 @@ impl Voyage {
     }
 }
 
-impl Match for Voyage {
+impl Match for MatchState {
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         players.begin_turn(self.turn);
         self.decisions += self.sea.populations().sum::<usize>() as u64;
@@ -198,8 +203,8 @@ impl Match for Voyage {
                 players.narrate(Some(seat), || format!("has {count} alive"))
             });
         }
-        if let Some((camera, film)) = self.camera.as_mut().zip(players.frames()) {
-            camera.add_frame(&self.sea, self.turn, film);
+        if let Some((recorder, frames)) = self.recorder.as_mut().zip(players.frames()) {
+            recorder.add_frame(&self.sea, self.turn, frames);
         }
         if self.turn >= self.turns {
             return Ok(Progress::Over(
@@ -211,8 +216,8 @@ impl Match for Voyage {
         Ok(Progress::Playing { turn: self.turn, turns: self.turns })
     }
 
-    fn begin_film(&mut self, film: &mut Frames) {
-        self.camera = Some(Camera::new(&self.sea, film));
+    fn begin_film(&mut self, frames: &mut Frames) {
+        self.recorder = Some(FrameRecorder::new(&self.sea, frames));
     }
 
     fn digest(&self) -> u64 {

@@ -1,9 +1,9 @@
 //! Nets, jellyfish and shrimp: how they move, and what they do to animals near them.
 
-use crate::chart::{Position, Shape};
+use crate::cell_map::{Position, Shape};
 use crate::creature::{Action, Creature, Decision, Kind, Step};
 use crate::sea::Sea;
-use crate::{Chance, Edition};
+use crate::{Edition, RandomSource};
 
 pub(crate) const NET_LAYERS: std::ops::RangeInclusive<u8> = 18..=20;
 const BUBBLE_ODDS: usize = 10;
@@ -49,10 +49,10 @@ impl Sea {
         self.mark_animals_near(&jellyfish, 1, |animal, is_near| animal.is_stung = is_near);
     }
 
-    pub(crate) fn bubble(&mut self, chance: &mut impl Chance) {
+    pub(crate) fn bubble(&mut self, rng: &mut impl RandomSource) {
         let shrimp = self.shoals[self.hazard(Kind::Shrimp)].creatures.iter();
         let bubbles: Vec<_> =
-            shrimp.filter(|_| chance.one_in(BUBBLE_ODDS)).map(|creature| creature.at).collect();
+            shrimp.filter(|_| rng.one_in(BUBBLE_ODDS)).map(|creature| creature.at).collect();
         self.mark_animals_near(&bubbles, BUBBLE_RADIUS, |animal, is_near| {
             animal.is_blind = is_near
         });
@@ -79,33 +79,33 @@ impl Sea {
     }
 
     /// Makes the decisions of the jellyfish and the shrimp.
-    pub(crate) fn steer_hazards(&mut self, chance: &mut impl Chance) {
+    pub(crate) fn steer_hazards(&mut self, rng: &mut impl RandomSource) {
         let (jellyfish, shrimp) = (self.hazard(Kind::Jellyfish), self.hazard(Kind::Shrimp));
         for index in 0..self.shoals[jellyfish].creatures.len() {
-            let step = self.drift(&self.shoals[jellyfish].creatures[index], chance);
-            let action = if chance.one_in(2) { Action::Paper } else { Action::Scissors };
+            let step = self.jellyfish_step(&self.shoals[jellyfish].creatures[index], rng);
+            let action = if rng.one_in(2) { Action::Paper } else { Action::Scissors };
             self.shoals[jellyfish].creatures[index].decision = Decision { step, action };
         }
-        let step = chance.pick(Step::all().filter(|step| step.dz() == 0)).unwrap_or(Step::STAY);
+        let step = rng.pick(Step::all().filter(|step| step.dz() == 0)).unwrap_or(Step::STAY);
         self.shoals[shrimp]
             .creatures
             .iter_mut()
             .for_each(|shrimp| shrimp.decision = Decision { step, action: Action::Scissors });
     }
 
-    fn drift(&self, jellyfish: &Creature, chance: &mut impl Chance) -> Step {
+    fn jellyfish_step(&self, jellyfish: &Creature, rng: &mut impl RandomSource) -> Step {
         let (is_rps, heading) = (self.edition == Edition::Rps, i32::from(jellyfish.heading));
         let holds_an_animal = |at| {
-            [Kind::Whale, Kind::Shark, Kind::Squid].map(Kind::letter).contains(&self.chart[at])
+            [Kind::Whale, Kind::Shark, Kind::Squid].map(Kind::letter).contains(&self.cell_map[at])
         };
         let watched = Step::all().filter(|step| is_rps || step.dz() == heading);
         let prey = watched
             .filter(|&step| self.shape.step(jellyfish.at, step).is_some_and(holds_an_animal));
         let upwards =
             Step::all().filter(|&step| step.dz() == 1 && !(is_rps && step == Step::new(0, 0, 1)));
-        let step = chance
+        let step = rng
             .pick(prey)
-            .or_else(|| (heading == 1).then(|| chance.pick(upwards))?)
+            .or_else(|| (heading == 1).then(|| rng.pick(upwards))?)
             .unwrap_or(Step::new(0, 0, -1));
 
         let [dx, dy, dz] = step.offsets();

@@ -1,17 +1,17 @@
 //! Deep Sea: whales, sharks and squid that breed and fight in a 3-D sea full of hazards.
 //!
-//! `turn` is the six phases of a turn. They work on a `Sea` of creatures and its `Chart`, and ask
+//! `turn` is the six phases of a turn. They work on a `Sea` of creatures and its `CellMap`, and ask
 //! bots through `batch`.
 
 mod batch;
-mod camera;
-mod chart;
+mod cell_map;
 mod creature;
 mod explanation;
 mod fight;
+mod frame_recorder;
 mod game;
 mod hazards;
-mod lines;
+mod json_lines;
 mod sea;
 mod turn;
 
@@ -29,8 +29,8 @@ enum Edition {
     Rps,
 }
 
-/// The source of all chance, which tests can force.
-trait Chance {
+/// The source of all randomness, which tests can force.
+trait RandomSource {
     /// A number in `0..bound`.
     fn below(&mut self, bound: usize) -> usize;
 
@@ -45,7 +45,7 @@ trait Chance {
     }
 }
 
-impl Chance for hilltop_engine::Rng {
+impl RandomSource for hilltop_engine::Rng {
     #[inline]
     fn below(&mut self, bound: usize) -> usize {
         Self::below(self, bound as u64) as usize

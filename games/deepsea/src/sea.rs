@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use crate::chart::{Chart, LAYERS, NET, Position, Shape, WATER};
+use crate::cell_map::{CellMap, LAYERS, NET, Position, Shape, WATER};
 use crate::creature::{Kind, Shoal};
 use crate::hazards::Net;
-use crate::{Chance, Edition};
+use crate::{Edition, RandomSource};
 
 /// How many of each thing there are for each entry.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stock {
+pub(crate) struct SpawnCounts {
     pub(crate) animals: usize,
     pub(crate) nets: usize,
     pub(crate) jellyfish: usize,
@@ -26,18 +26,18 @@ pub(crate) struct Sea {
     /// The shrimp that blew a bubble at the end of the last turn.
     pub(crate) bubbles: Vec<Position>,
     /// What animals see. It is up to date between turns, and after the dashes.
-    pub(crate) chart: Chart,
+    pub(crate) cell_map: CellMap,
     /// Room for a phase to count or mark cells in.
-    pub(crate) scratch: Chart,
+    pub(crate) scratch: CellMap,
 }
 
 impl Sea {
-    /// The options' limits keep `stock` within what the sea can hold.
+    /// The options' limits keep `counts` within what the sea can hold.
     pub(crate) fn new(
         edition: Edition,
         species: &[Kind],
-        stock: Stock,
-        chance: &mut impl Chance,
+        counts: SpawnCounts,
+        rng: &mut impl RandomSource,
     ) -> Self {
         let (seats, shape) = (species.len(), Shape::for_entries(species.len()));
         let shoals = species
@@ -51,42 +51,40 @@ impl Sea {
             shoals,
             nets: Vec::new(),
             bubbles: Vec::new(),
-            chart: Chart::new(shape, WATER),
-            scratch: Chart::new(shape, 0),
+            cell_map: CellMap::new(shape, WATER),
+            scratch: CellMap::new(shape, 0),
         };
-        for heading in [1, -1].into_iter().cycle().take(seats * stock.nets) {
-            let net = Net { tip: sea.empty_cell(LAYERS - 1..=LAYERS - 1, chance), heading };
-            net.cells(shape).for_each(|at| sea.chart[at] = NET);
+        for heading in [1, -1].into_iter().cycle().take(seats * counts.nets) {
+            let net = Net { tip: sea.empty_cell(LAYERS - 1..=LAYERS - 1, rng), heading };
+            net.cells(shape).for_each(|at| sea.cell_map[at] = NET);
             sea.nets.push(net);
         }
-        let hazards = [(seats, seats * stock.jellyfish), (seats + 1, seats * stock.shrimp)];
+        let hazards = [(seats, seats * counts.jellyfish), (seats + 1, seats * counts.shrimp)];
         let animals = species.iter().map(|&kind| {
-            stock.animals + if kind == Kind::Whale { (stock.animals + 5) / 10 } else { 0 }
+            counts.animals + if kind == Kind::Whale { (counts.animals + 5) / 10 } else { 0 }
         });
         for (shoal, count) in hazards.into_iter().chain(animals.enumerate()) {
             let kind = sea.shoals[shoal].kind;
             for _ in 0..count {
-                let at = sea.empty_cell(
-                    if kind.is_hazard() { kind.home() } else { 0..=LAYERS - 1 },
-                    chance,
-                );
-                sea.chart[at] = kind.letter();
+                let at = sea
+                    .empty_cell(if kind.is_hazard() { kind.home() } else { 0..=LAYERS - 1 }, rng);
+                sea.cell_map[at] = kind.letter();
                 let creature = sea.shoals[shoal].spawn(at);
                 if kind == Kind::Jellyfish {
-                    creature.heading = if chance.one_in(2) { 1 } else { -1 };
+                    creature.heading = if rng.one_in(2) { 1 } else { -1 };
                     creature.turn_at_the_bounds();
                 }
             }
         }
-        sea.chart.wrap_margins();
+        sea.cell_map.wrap_margins();
         sea
     }
 
-    fn empty_cell(&self, layers: RangeInclusive<u8>, chance: &mut impl Chance) -> Position {
+    fn empty_cell(&self, layers: RangeInclusive<u8>, rng: &mut impl RandomSource) -> Position {
         loop {
-            let [x, y] = [(); 2].map(|()| chance.below(self.shape.size.into()) as u16);
-            let at = Position { x, y, z: layers.start() + chance.below(layers.len()) as u8 };
-            if self.chart[at] == WATER {
+            let [x, y] = [(); 2].map(|()| rng.below(self.shape.size.into()) as u16);
+            let at = Position { x, y, z: layers.start() + rng.below(layers.len()) as u8 };
+            if self.cell_map[at] == WATER {
                 return at;
             }
         }
@@ -106,16 +104,19 @@ impl Sea {
         self.seats() + usize::from(kind == Kind::Shrimp)
     }
 
-    pub(crate) fn draw(&mut self) {
-        self.chart.fill(WATER);
-        self.nets.iter().flat_map(|net| net.cells(self.shape)).for_each(|at| self.chart[at] = NET);
+    pub(crate) fn update_cell_map(&mut self) {
+        self.cell_map.fill(WATER);
+        self.nets
+            .iter()
+            .flat_map(|net| net.cells(self.shape))
+            .for_each(|at| self.cell_map[at] = NET);
         for shoal in &self.shoals {
             shoal
                 .creatures
                 .iter()
-                .for_each(|creature| self.chart[creature.at] = shoal.kind.letter());
+                .for_each(|creature| self.cell_map[creature.at] = shoal.kind.letter());
         }
-        self.chart.wrap_margins();
+        self.cell_map.wrap_margins();
     }
 
     pub(crate) fn digest(&self) -> u64 {

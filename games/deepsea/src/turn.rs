@@ -2,34 +2,34 @@
 
 use hilltop_engine::{HostError, Players};
 
-use crate::batch::{Phase, Questioner};
-use crate::chart::WATER;
+use crate::batch::{BatchClient, Phase};
+use crate::cell_map::WATER;
 use crate::creature::{Action, Creature, Decision, Kind, Step};
 use crate::sea::Sea;
-use crate::{Chance, Edition};
+use crate::{Edition, RandomSource};
 
 const BIRTH_ODDS: usize = 10;
 /// In `odds`, the counter after a birth.
-const REST: u8 = 10;
+const BREEDING_COOLDOWN: u8 = 10;
 
 impl Sea {
     pub(crate) fn play_turn(
         &mut self,
-        bots: &mut Questioner,
+        bots: &mut BatchClient,
         players: &mut Players,
-        chance: &mut impl Chance,
+        rng: &mut impl RandomSource,
     ) -> Result<(), HostError> {
         self.sting();
         self.dash(bots, players)?;
-        self.decide(bots, players, chance)?;
-        self.breed(chance);
+        self.decide(bots, players, rng)?;
+        self.breed(rng);
         self.advance();
-        self.fight(chance);
-        self.bubble(chance);
+        self.fight(rng);
+        self.bubble(rng);
         Ok(())
     }
 
-    fn dash(&mut self, bots: &mut Questioner, players: &mut Players) -> Result<(), HostError> {
+    fn dash(&mut self, bots: &mut BatchClient, players: &mut Players) -> Result<(), HostError> {
         let mut claims = Vec::new();
         for seat in 0..self.seats() {
             if bots.ask(Phase::Dash, seat, self, players)? {
@@ -41,7 +41,7 @@ impl Sea {
                 let targets = sharks.filter_map(|(index, shark)| {
                     Some((seat, index, self.shape.step(shark.at, shark.decision.step)?))
                 });
-                claims.extend(targets.filter(|&(.., to)| self.chart[to] == WATER));
+                claims.extend(targets.filter(|&(.., to)| self.cell_map[to] == WATER));
             }
         }
         if claims.is_empty() {
@@ -51,26 +51,26 @@ impl Sea {
         claims.iter().for_each(|&(.., to)| self.scratch[to] += 1);
         for (seat, index, to) in claims.into_iter().filter(|&(.., to)| self.scratch[to] == 1) {
             let from = std::mem::replace(&mut self.shoals[seat].creatures[index].at, to);
-            (self.chart[from], self.chart[to]) = (WATER, Kind::Shark.letter());
+            (self.cell_map[from], self.cell_map[to]) = (WATER, Kind::Shark.letter());
         }
-        self.chart.wrap_margins();
+        self.cell_map.wrap_margins();
         Ok(())
     }
 
     fn decide(
         &mut self,
-        bots: &mut Questioner,
+        bots: &mut BatchClient,
         players: &mut Players,
-        chance: &mut impl Chance,
+        rng: &mut impl RandomSource,
     ) -> Result<(), HostError> {
         for seat in 0..self.seats() {
             bots.ask(Phase::Act, seat, self, players)?;
         }
-        self.steer_hazards(chance);
+        self.steer_hazards(rng);
         Ok(())
     }
 
-    fn breed(&mut self, chance: &mut impl Chance) {
+    fn breed(&mut self, rng: &mut impl RandomSource) {
         const BREEDS: Decision = Decision { step: Step::STAY, action: Action::Breed };
         let (shape, mut births) = (self.shape, Vec::new());
         for shoal in self.shoals.iter_mut().filter(|shoal| !shoal.kind.is_hazard()) {
@@ -80,18 +80,19 @@ impl Sea {
                 if animal.counter == 0
                     && animal.decision == BREEDS
                     && home.contains(&animal.at.z)
-                    && chance.one_in(BIRTH_ODDS)
+                    && rng.one_in(BIRTH_ODDS)
                 {
                     births.extend(
-                        chance.pick(Step::all().filter_map(|step| shape.step(animal.at, step))),
+                        rng.pick(Step::all().filter_map(|step| shape.step(animal.at, step))),
                     );
-                    animal.counter = if self.edition == Edition::Odds { REST } else { 0 };
+                    animal.counter =
+                        if self.edition == Edition::Odds { BREEDING_COOLDOWN } else { 0 };
                 } else {
                     animal.counter = animal.counter.saturating_sub(1);
                 }
             }
             for at in births.drain(..) {
-                shoal.spawn(at).decision.action = Action::ALL[chance.below(3)];
+                shoal.spawn(at).decision.action = Action::ALL[rng.below(3)];
             }
         }
     }

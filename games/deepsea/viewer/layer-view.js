@@ -1,11 +1,11 @@
 // One layer from above, with north at the top, beside small pictures of them all.
 
 import { centreOf, drawCreatures, drawDots, drawGrid, drawWater } from "game/tiles.js";
-import { breedersAt, flood, ring, spans, write } from "game/water.js";
+import { breedersAt, fillBackground, drawRing, spans, drawText } from "game/drawing.js";
 
 /** @import { Animal, Position, Scene } from "game/position.js" */
 /** @import { Tile } from "game/tiles.js" */
-/** @import { Shot } from "game/water.js" */
+/** @import { DrawState } from "game/drawing.js" */
 
 const MARGIN = 10;
 const TITLE_HEIGHT = 22;
@@ -14,7 +14,7 @@ const COLUMNS = 3;
 const NUMBER_WIDTH = 26;
 const SMALLEST_TILE = 36;
 /** A finger that lands this many pixels from an animal still picks it. */
-const REACH = 14;
+const PICK_RADIUS = 14;
 
 export class LayerView {
   description = "One layer of the sea. The up and down keys change the layer, and Enter picks its next animal.";
@@ -38,7 +38,7 @@ export class LayerView {
    * The animals of a layer.
    * @param {Position} position
    */
-  *residents(position, layer = this.layer) {
+  *animalsInLayer(position, layer = this.layer) {
     for (const seat of this.stage.seats.keys()) {
       const { count, x, y, z, ids, birthFrames } = position.shoals[seat];
       for (let index = 0; index < count; index++) {
@@ -67,41 +67,41 @@ export class LayerView {
    */
   animalAt(position, x, y) {
     const { scene } = this.stage.film;
-    let [nearest, least] = [/** @type {Animal | null} */ (null), Math.max(REACH, this.tiles[0].side / scene.size)];
-    for (const resident of this.residents(position)) {
-      const centre = centreOf(scene, this.tiles[0], resident);
+    let [nearest, least] = [/** @type {Animal | null} */ (null), Math.max(PICK_RADIUS, this.tiles[0].side / scene.size)];
+    for (const candidate of this.animalsInLayer(position)) {
+      const centre = centreOf(scene, this.tiles[0], candidate);
       const distance = Math.hypot(centre.x - x, centre.y - y);
-      if (distance < least) [nearest, least] = [resident.animal, distance];
+      if (distance < least) [nearest, least] = [candidate.animal, distance];
     }
     return nearest;
   }
 
-  /** @param {Shot} shot */
-  draw(shot) {
-    const { context, scene, water, followed } = shot;
-    const [large, ...small] = (this.tiles = layOut(shot, this.layer));
-    flood(shot);
-    for (const tile of this.tiles) drawWater(shot, tile);
-    drawGrid(shot, large);
-    drawCreatures(shot, large);
-    if (small.length > 0) drawDots(shot, small);
+  /** @param {DrawState} state */
+  draw(state) {
+    const { context, scene, palette, followed } = state;
+    const [large, ...small] = (this.tiles = layOut(state, this.layer));
+    fillBackground(state);
+    for (const tile of this.tiles) drawWater(state, tile);
+    drawGrid(state, large);
+    drawCreatures(state, large);
+    if (small.length > 0) drawDots(state, small);
 
-    write(shot, title(scene, this.layer), large.left, large.top - TITLE_HEIGHT / 2 - 2, { isBold: true, size: 13 });
+    drawText(state, title(scene, this.layer), large.left, large.top - TITLE_HEIGHT / 2 - 2, { isBold: true, size: 13 });
     for (const { layer, left, top, side } of small) {
       const isBold = layer === this.layer;
-      write(shot, String(layer), left - 4, top + 8, { align: "right", size: 11, isBold });
-      if (isBold) Object.assign(context, { strokeStyle: water.ink, lineWidth: 3 }).strokeRect(left, top, side, side);
+      drawText(state, String(layer), left - 4, top + 8, { align: "right", size: 11, isBold });
+      if (isBold) Object.assign(context, { strokeStyle: palette.ink, lineWidth: 3 }).strokeRect(left, top, side, side);
     }
     if (!followed) return;
     for (const tile of this.tiles.filter(({ layer }) => layer === followed.layer)) {
       const { x, y } = centreOf(scene, tile, followed);
-      ring(shot, x, y, tile === large ? 6 + (0.7 * tile.side) / scene.size : 5);
+      drawRing(state, x, y, tile === large ? 6 + (0.7 * tile.side) / scene.size : 5);
     }
   }
 }
 
 /**
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {number} chosen
  * @returns {Tile[]}
  */

@@ -1,14 +1,14 @@
-// The card beside the board: the followed animal, and a census of the sea.
+// The card beside the board: the followed animal, and the population of each species.
 
 import { element, swatch } from "viewer/dom.js";
 import { icon } from "game/sprites.js";
-import { SPECIES } from "game/water.js";
+import { SPECIES } from "game/drawing.js";
 
 /** @import { Animal, Position, Scene } from "game/position.js" */
 
 export class Panel {
   details = element("div", { class: "sea-followed" });
-  census = element("ul", { class: "sea-census" });
+  populations = element("ul", { class: "sea-census" });
   hazards = element("p", { class: "muted sea-hazards" });
 
   /**
@@ -25,7 +25,7 @@ export class Panel {
       next.focus();
     });
     const buttons = element("div", { class: "sea-actions" }, next, this.clear);
-    stage.panel.append(element("h2", {}, "Follow an animal"), this.details, buttons, this.census, this.hazards);
+    stage.panel.append(element("h2", {}, "Follow an animal"), this.details, buttons, this.populations, this.hazards);
   }
 
   /**
@@ -36,7 +36,7 @@ export class Panel {
     const hint = element("p", { class: "muted" }, "In Layers, click or tap an animal to follow it through every view.");
     this.details.replaceChildren(...(picked ? this.describe(position, picked) : [hint]));
     this.clear.hidden = picked === null;
-    this.census.replaceChildren(...this.count(position));
+    this.populations.replaceChildren(...this.count(position));
     const [jellyfish, shrimp] = position.shoals.slice(-2).map(({ count }) => count);
     this.hazards.textContent = `Hazards left: nets ${position.nets.length}, jellyfish ${jellyfish}, shrimp ${shrimp}`;
   }

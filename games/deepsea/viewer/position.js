@@ -1,4 +1,4 @@
-// Decodes the frames that `src/camera.rs` writes.
+// Decodes the frames that `src/frame_recorder.rs` writes.
 
 import { Reader } from "viewer/reader.js";
 
@@ -59,12 +59,12 @@ export class Shoal {
     }
   }
 
-  /** @param {Uint8Array} fates */
-  move(fates) {
+  /** @param {Uint8Array} moves */
+  move(moves) {
     const { x, y, z, steps, ids, birthFrames, size } = this;
     let kept = 0;
-    for (let index = 0; index < fates.length; index++) {
-      const step = fates[index];
+    for (let index = 0; index < moves.length; index++) {
+      const step = moves[index];
       if (step === DIED) continue;
       x[kept] = wrap(x[index] + STEP_X[step], size);
       y[kept] = wrap(y[index] + STEP_Y[step], size);

@@ -1,4 +1,4 @@
-// Stamps sprites straight into pixels. With ten thousand animals, `drawImage` takes several times as long.
+// Blits sprites straight into pixels. With ten thousand animals, `drawImage` takes several times as long.
 
 import { element } from "viewer/dom.js";
 
@@ -49,7 +49,7 @@ export class Raster {
    * @param {number} y
    * @param {number} opacity
    */
-  stamp(sprite, x, y, opacity) {
+  blit(sprite, x, y, opacity) {
     const { pixels, width, height } = this;
     const source = sprite.pixels;
     const left = Math.round(x - sprite.width / 2) | 0;

@@ -8,7 +8,7 @@ import { Position } from "game/position.js";
 import { ProfileView } from "game/profile-view.js";
 import { SeaView } from "game/sea-view.js";
 import { Sprites, icon } from "game/sprites.js";
-import { DAY, NIGHT } from "game/water.js";
+import { LIGHT, DARK } from "game/drawing.js";
 
 /** @import { Animal, Scene } from "game/position.js" */
 
@@ -122,7 +122,7 @@ class SeaRenderer {
     const { layers } = this.stage.film.scene;
     for (let descent = 0; descent < layers; descent++) {
       const layer = (views.Layers.layer - descent + layers) % layers;
-      const animals = Array.from(views.Layers.residents(position, layer), ({ animal }) => animal);
+      const animals = Array.from(views.Layers.animalsInLayer(position, layer), ({ animal }) => animal);
       if (animals.length === 0) continue;
       const index = animals.findIndex(({ seat, id }) => seat === picked?.seat && id === picked.id);
       views.Layers.layer = layer;
@@ -135,18 +135,18 @@ class SeaRenderer {
     const { canvas, chosen, picked, stage, views } = this;
     const hasMoved = view.frame !== this.position.frame;
     const position = (this.position = this.timeline.at(view.frame));
-    const water = view.theme.isDark ? NIGHT : DAY;
-    if (this.sprites?.water !== water || this.sprites.ratio !== devicePixelRatio) {
-      this.sprites = new Sprites(stage, water);
-      const keyColours = { "--hazard": water.hazard, "--hazard-fill": water.hazardFill, "--bubble": water.bubble };
+    const palette = view.theme.isDark ? DARK : LIGHT;
+    if (this.sprites?.palette !== palette || this.sprites.ratio !== devicePixelRatio) {
+      this.sprites = new Sprites(stage, palette);
+      const keyColours = { "--hazard": palette.hazard, "--hazard-fill": palette.hazardFill, "--bubble": palette.bubble };
       for (const [name, colour] of Object.entries(keyColours)) this.key.style.setProperty(name, colour);
     }
 
     const place = picked && position.find(picked);
-    // While the film stands still, the spectator is free to look at other layers.
+    // While the replay is paused, the spectator is free to look at other layers.
     if (place && hasMoved) views.Layers.layer = place.z;
-    const gliding = picked && position.find(picked, view.blend);
-    const followed = place && gliding && { ...gliding, seat: picked.seat, layer: place.z };
+    const interpolated = picked && position.find(picked, view.blend);
+    const followed = place && interpolated && { ...interpolated, seat: picked.seat, layer: place.z };
 
     this.layerControl.hidden = chosen !== "Layers";
     this.slider.valueAsNumber = views.Layers.layer;
@@ -154,9 +154,9 @@ class SeaRenderer {
     canvas.ariaLabel = views[chosen].description;
     const { seats, film } = stage;
     const { sprites } = this;
-    const shot = { ...freshCanvas(canvas), scene: film.scene, seats, view, position, water, sprites, followed };
+    const state = { ...freshCanvas(canvas), scene: film.scene, seats, view, position, palette, sprites, followed };
     // A board that is not laid out, as in a hidden frame, has no pixels to read.
-    if (canvas.width > 0 && canvas.height > 0) views[chosen].draw(shot);
+    if (canvas.width > 0 && canvas.height > 0) views[chosen].draw(state);
     this.panel.show(position, picked);
   }
 

@@ -1,12 +1,12 @@
 // The whole sea in three dimensions.
 
-import { Lens } from "game/lens.js";
+import { Projection } from "game/projection.js";
 import { Raster, scratchContext } from "game/raster.js";
 import { Scenery } from "game/scenery.js";
 import { HAZES } from "game/sprites.js";
-import { NARROW, faint, opacityOf, ring, write } from "game/water.js";
+import { NARROW, withOpacity, opacityOf, drawRing, drawText } from "game/drawing.js";
 
-/** @import { Shot } from "game/water.js" */
+/** @import { DrawState } from "game/drawing.js" */
 
 const STEEPEST_PITCH = 0.9;
 const RADIANS_PER_PIXEL = 0.008;
@@ -40,49 +40,49 @@ export class SeaView {
     return drag !== undefined;
   }
 
-  /** @param {Shot} shot */
-  draw(shot) {
-    const { width, height, scene, seats, position } = shot;
+  /** @param {DrawState} state */
+  draw(state) {
+    const { width, height, scene, seats, position } = state;
     const left = width < NARROW ? 48 : 96;
-    const lens = new Lens(scene, this.angles, { left, top: 12, width: width - left - 6, height: height - 24 });
-    const scenery = new Scenery(shot, lens);
+    const projection = new Projection(scene, this.angles, { left, top: 12, width: width - left - 6, height: height - 24 });
+    const scenery = new Scenery(state, projection);
     const shoals = [...position.shoals.keys()];
     const population = seats.reduce((sum, _, seat) => sum + position.shoals[seat].count, 0);
     // Animals shrink as the sea fills, so that one can still see into it.
-    const size = Math.max(6, lens.scale * Math.min(0.05, 0.24 / population ** 0.27));
-    const hazardSize = Math.max(9, lens.scale * Math.min(0.04, 1.5 / scene.size));
+    const size = Math.max(6, projection.scale * Math.min(0.05, 0.24 / population ** 0.27));
+    const hazardSize = Math.max(9, projection.scale * Math.min(0.04, 1.5 / scene.size));
 
-    const raster = this.emptySea(shot, lens);
-    drawShoals(shot, lens, raster, shoals.slice(0, seats.length), size);
+    const raster = this.emptySea(state, projection);
+    drawShoals(state, projection, raster, shoals.slice(0, seats.length), size);
     // Hazards go on top, or a crowd would hide them.
-    drawShoals(shot, lens, raster, shoals.slice(seats.length), hazardSize);
-    shot.context.putImageData(raster.image, 0, 0);
+    drawShoals(state, projection, raster, shoals.slice(seats.length), hazardSize);
+    state.context.putImageData(raster.image, 0, 0);
     scenery.drawNets();
     scenery.drawBubbles();
-    if (shot.followed) {
-      const { seat, x, y, z } = shot.followed;
-      const at = lens.project(x, y, z);
-      scenery.trace([[[x, y, z], [x, y, -0.5]]], { stroke: faint(shot.water.ink, 0.7), width: 1.5 });
-      shot.context.beginPath();
-      shot.context.arc(at.x, at.y, 16, 0, 2 * Math.PI);
-      Object.assign(shot.context, { fillStyle: shot.water.surface }).fill();
-      shot.sprites.stamp(shot.context, seat, at.x, at.y, 24);
-      ring(shot, at.x, at.y, 17);
+    if (state.followed) {
+      const { seat, x, y, z } = state.followed;
+      const at = projection.project(x, y, z);
+      scenery.drawLines([[[x, y, z], [x, y, -0.5]]], { stroke: withOpacity(state.palette.ink, 0.7), width: 1.5 });
+      state.context.beginPath();
+      state.context.arc(at.x, at.y, 16, 0, 2 * Math.PI);
+      Object.assign(state.context, { fillStyle: state.palette.surface }).fill();
+      state.sprites.blit(state.context, seat, at.x, at.y, 24);
+      drawRing(state, at.x, at.y, 17);
     }
-    write(shot, "Drag to turn", width - 10, height - 14, { align: "right", size: 11 });
+    drawText(state, "Drag to turn", width - 10, height - 14, { align: "right", size: 11 });
   }
 
   /**
-   * @param {Shot} shot
-   * @param {Lens} lens
+   * @param {DrawState} state
+   * @param {Projection} projection
    */
-  emptySea(shot, lens) {
-    const { width, height } = shot.context.canvas;
-    const key = JSON.stringify([width, height, devicePixelRatio, this.angles, shot.view.theme.isDark]);
+  emptySea(state, projection) {
+    const { width, height } = state.context.canvas;
+    const key = JSON.stringify([width, height, devicePixelRatio, this.angles, state.view.theme.isDark]);
     if (this.backdrop?.key !== key) {
       const context = scratchContext(width, height);
-      context.scale(width / shot.width, height / shot.height);
-      new Scenery({ ...shot, context }, lens).drawBehind();
+      context.scale(width / state.width, height / state.height);
+      new Scenery({ ...state, context }, projection).drawBehind();
       this.backdrop = { key, empty: new Raster(context), filled: new Raster(context) };
     }
     this.backdrop.filled.pixels.set(this.backdrop.empty.pixels);
@@ -92,21 +92,21 @@ export class SeaView {
 
 /**
  * What is further away is smaller and hazier.
- * @param {Shot} shot
- * @param {Lens} lens
+ * @param {DrawState} state
+ * @param {Projection} projection
  * @param {Raster} raster
  * @param {number[]} shoals
  * @param {number} size
  */
-function drawShoals(shot, lens, raster, shoals, size) {
-  const { position, sprites, view } = shot;
+function drawShoals(state, projection, raster, shoals, size) {
+  const { position, sprites, view } = state;
   /** @type {{ shoal: number, x: number, y: number }[][]} */
   const slices = Array.from({ length: SLICES }, () => []);
   for (const shoal of shoals) {
     const creatures = position.shoals[shoal];
     for (let index = 0; index < creatures.count; index++) {
       const place = creatures.place(index, view.blend);
-      const { x, y, distance } = lens.project(place.x, place.y, place.z);
+      const { x, y, distance } = projection.project(place.x, place.y, place.z);
       slices[Math.floor(distance * SLICES)].push({ shoal, x, y });
     }
   }
@@ -115,7 +115,7 @@ function drawShoals(shot, lens, raster, shoals, size) {
     const apparentSize = size * (1.2 - (0.4 * haze) / (HAZES - 1));
     for (const { shoal, x, y } of slices[slice]) {
       const sprite = sprites.get(shoal, apparentSize, haze).raster;
-      raster.stamp(sprite, x * sprites.ratio, y * sprites.ratio, opacityOf(shot, shoal));
+      raster.blit(sprite, x * sprites.ratio, y * sprites.ratio, opacityOf(state, shoal));
     }
   }
 }

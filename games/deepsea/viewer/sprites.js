@@ -1,11 +1,11 @@
-// The creatures' shapes, as icons and as small pictures that are quick to stamp by the thousand.
+// The creatures' shapes, as icons and as small pictures that are quick to draw by the thousand.
 
 import { element } from "viewer/dom.js";
 import { Raster, scratchContext } from "game/raster.js";
-import { NIGHT, faint, mix } from "game/water.js";
+import { DARK, withOpacity, mix } from "game/drawing.js";
 
 /** @import { Scene } from "game/position.js" */
-/** @import { Water } from "game/water.js" */
+/** @import { Palette } from "game/drawing.js" */
 
 /** The side of the square, centred on the origin, that holds each shape with its outline. */
 const BOX = 26;
@@ -45,11 +45,11 @@ export class Sprites {
 
   /**
    * @param {Stage<Scene>} stage
-   * @param {Water} water
+   * @param {Palette} palette
    */
-  constructor(stage, water) {
+  constructor(stage, palette) {
     this.stage = stage;
-    this.water = water;
+    this.palette = palette;
   }
 
   /**
@@ -72,7 +72,7 @@ export class Sprites {
    * @param {number} y
    * @param {number} size
    */
-  stamp(context, shoal, x, y, size) {
+  blit(context, shoal, x, y, size) {
     const { ratio } = this;
     const { canvas } = this.get(shoal, size);
     const [left, top] = [x, y].map((centre) => Math.round(centre * ratio - canvas.width / 2) / ratio);
@@ -85,9 +85,9 @@ export class Sprites {
    * @param {number} haze
    */
   paint(shoal, pixels, haze) {
-    const { water, stage } = this;
+    const { palette, stage } = this;
     const context = scratchContext(pixels, pixels);
-    const distance = mix(water.surface, water.depths, 0.5);
+    const distance = mix(palette.surface, palette.depths, 0.5);
     const hazy = (/** @type {string} */ colour) => mix(colour, distance, (THICKEST_HAZE * haze) / (HAZES - 1));
     const path = new Path2D(SHAPES[stage.film.scene.shoals[shoal]]);
     const colour = stage.seats[shoal]?.colour;
@@ -95,13 +95,13 @@ export class Sprites {
     Object.assign(context, { lineJoin: "round", lineCap: "round", lineWidth: 1.8 });
     if (colour) {
       // A dark colour needs a pale outline to show in dark water.
-      const isLost = water === NIGHT && stage.seats[shoal].ink.startsWith("#f");
-      context.strokeStyle = faint(hazy(isLost ? mix(colour, "#ffffff", 0.4) : mix(colour, "#000000", 0.6)), 0.9);
+      const needsPaleOutline = palette === DARK && stage.seats[shoal].ink.startsWith("#f");
+      context.strokeStyle = withOpacity(hazy(needsPaleOutline ? mix(colour, "#ffffff", 0.4) : mix(colour, "#000000", 0.6)), 0.9);
       context.stroke(path);
       Object.assign(context, { fillStyle: hazy(colour) }).fill(path);
     } else {
-      Object.assign(context, { fillStyle: hazy(water.hazardFill) }).fill(path);
-      Object.assign(context, { strokeStyle: water.hazard }).stroke(path);
+      Object.assign(context, { fillStyle: hazy(palette.hazardFill) }).fill(path);
+      Object.assign(context, { strokeStyle: palette.hazard }).stroke(path);
     }
     return { canvas: context.canvas, raster: new Raster(context) };
   }

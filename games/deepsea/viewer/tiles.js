@@ -2,10 +2,10 @@
 
 import { wrap } from "game/position.js";
 import { Raster, pixelOf, scratchContext } from "game/raster.js";
-import { breedersAt, faint, mix, opacityOf, spans } from "game/water.js";
+import { breedersAt, withOpacity, mix, opacityOf, spans } from "game/drawing.js";
 
 /** @import { Scene } from "game/position.js" */
-/** @import { Shot } from "game/water.js" */
+/** @import { DrawState } from "game/drawing.js" */
 /** @typedef {{ layer: number, left: number, top: number, side: number }} Tile Where a layer is on the board. */
 
 /** In pixels, the smallest cell that has room for a grid. */
@@ -22,23 +22,23 @@ export function centreOf({ size }, { left, top, side }, { x, y }) {
 
 /**
  * The water, and the bubbles and nets in it.
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {Tile} tile
  */
-export function drawWater(shot, tile) {
-  const { context, scene, position, water } = shot;
+export function drawWater(state, tile) {
+  const { context, scene, position, palette } = state;
   const { layer, left, top, side } = tile;
   const cell = side / scene.size;
   const isGrounds = breedersAt(scene, layer) !== undefined;
-  const colour = mix(water.depths, water.surface, 0.25 + (0.75 * layer) / scene.layers);
-  context.fillStyle = layer === 0 ? water.sand : mix(colour, water.grounds, isGrounds ? 0.1 : 0);
+  const colour = mix(palette.depths, palette.surface, 0.25 + (0.75 * layer) / scene.layers);
+  context.fillStyle = layer === 0 ? palette.sand : mix(colour, palette.grounds, isGrounds ? 0.1 : 0);
   context.fillRect(left, top, side, side);
 
   context.save();
   context.beginPath();
   context.rect(left, top, side, side);
   context.clip();
-  Object.assign(context, { fillStyle: faint(water.bubble, 0.16), strokeStyle: faint(water.bubble, 0.6), lineWidth: 1 });
+  Object.assign(context, { fillStyle: withOpacity(palette.bubble, 0.16), strokeStyle: withOpacity(palette.bubble, 0.6), lineWidth: 1 });
   context.beginPath();
   for (const bubble of position.bubbles.filter(({ z }) => Math.abs(z - layer) <= scene.bubbleRadius)) {
     const { x, y } = centreOf(scene, tile, bubble);
@@ -54,16 +54,16 @@ export function drawWater(shot, tile) {
   context.stroke();
   context.restore();
 
-  if (spans(scene.netLayers, layer)) drawNets(shot, tile);
-  context.strokeStyle = isGrounds ? water.grounds : faint(water.ink, 0.25);
+  if (spans(scene.netLayers, layer)) drawNets(state, tile);
+  context.strokeStyle = isGrounds ? palette.grounds : withOpacity(palette.ink, 0.25);
   Object.assign(context, { lineWidth: 1 }).strokeRect(left - 0.5, top - 0.5, side + 1, side + 1);
 }
 
 /**
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {Tile} tile
  */
-function drawNets({ context, scene, position, water }, tile) {
+function drawNets({ context, scene, position, palette }, tile) {
   const cell = tile.side / scene.size;
   const strands = cell < GRIDDED_CELL ? 1 : 3;
   const mesh = cell / strands;
@@ -78,18 +78,18 @@ function drawNets({ context, scene, position, water }, tile) {
       }
     }
   }
-  Object.assign(context, { fillStyle: water.hazardFill }).fill();
-  Object.assign(context, { strokeStyle: water.hazard, lineWidth: 1 }).stroke();
+  Object.assign(context, { fillStyle: palette.hazardFill }).fill();
+  Object.assign(context, { strokeStyle: palette.hazard, lineWidth: 1 }).stroke();
 }
 
 /**
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {Tile} tile
  */
-export function drawGrid({ context, scene, water }, { left, top, side }) {
+export function drawGrid({ context, scene, palette }, { left, top, side }) {
   const cell = side / scene.size;
   if (cell < GRIDDED_CELL) return;
-  context.fillStyle = faint(water.ink, 0.06);
+  context.fillStyle = withOpacity(palette.ink, 0.06);
   for (let line = 1; line < scene.size; line++) {
     context.fillRect(Math.round(left + line * cell), top, 1, side);
     context.fillRect(left, Math.round(top + line * cell), side, 1);
@@ -97,18 +97,18 @@ export function drawGrid({ context, scene, water }, { left, top, side }) {
 }
 
 /**
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {Tile} tile
  */
-export function drawCreatures(shot, tile) {
-  const { context, scene, position, sprites, view } = shot;
+export function drawCreatures(state, tile) {
+  const { context, scene, position, sprites, view } = state;
   const size = Math.max(8, (1.2 * tile.side) / scene.size);
   position.shoals.forEach((creatures, shoal) => {
-    context.globalAlpha = opacityOf(shot, shoal);
+    context.globalAlpha = opacityOf(state, shoal);
     for (let index = 0; index < creatures.count; index++) {
       if (creatures.z[index] !== tile.layer) continue;
       const { x, y } = centreOf(scene, tile, creatures.place(index, view.blend));
-      sprites.stamp(context, shoal, x, y, size);
+      sprites.blit(context, shoal, x, y, size);
     }
   });
   context.globalAlpha = 1;
@@ -116,11 +116,11 @@ export function drawCreatures(shot, tile) {
 
 /**
  * Every creature, as a dot.
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {Tile[]} tiles One for each layer, from the bottom.
  */
-export function drawDots(shot, tiles) {
-  const { context, scene, position, seats, water } = shot;
+export function drawDots(state, tiles) {
+  const { context, scene, position, seats, palette } = state;
   const pixels = Math.round(tiles[0].side * devicePixelRatio);
   const dot = Math.max(2, Math.floor(pixels / scene.size));
   const pitch = (pixels - dot) / (scene.size - 1);
@@ -128,10 +128,10 @@ export function drawDots(shot, tiles) {
   const strip = scratchContext(pixels, pixels * scene.layers);
   const raster = new Raster(strip);
   // What is faded goes first, so that it covers nothing.
-  const shoals = [...position.shoals.keys()].sort((one, other) => opacityOf(shot, one) - opacityOf(shot, other));
+  const shoals = [...position.shoals.keys()].sort((one, other) => opacityOf(state, one) - opacityOf(state, other));
   for (const shoal of shoals) {
     const { count, x, y, z } = position.shoals[shoal];
-    const colour = pixelOf(faint(seats[shoal]?.colour ?? water.hazard, opacityOf(shot, shoal)));
+    const colour = pixelOf(withOpacity(seats[shoal]?.colour ?? palette.hazard, opacityOf(state, shoal)));
     for (let index = 0; index < count; index++) {
       const top = z[index] * pixels + Math.round((scene.size - 1 - y[index]) * pitch);
       raster.fillSquare(Math.round(x[index] * pitch), top, dot, colour);

@@ -71,7 +71,7 @@ pub(crate) struct Field {
     /// By seat. The dead stay in this list, but are off the field.
     pub(crate) fighters: Vec<Fighter>,
     /// The seats of the dead, first to die first.
-    fallen: Vec<usize>,
+    death_order: Vec<usize>,
 }
 
 impl Field {
@@ -86,11 +86,11 @@ impl Field {
                 shield: SHIELD,
             }
         });
-        Self { fighters: fighters.collect(), fallen: Vec::new() }
+        Self { fighters: fighters.collect(), death_order: Vec::new() }
     }
 
     pub(crate) fn survivors(&self) -> usize {
-        self.fighters.len() - self.fallen.len()
+        self.fighters.len() - self.death_order.len()
     }
 
     /// The seat of the bot on `cell`.
@@ -116,7 +116,7 @@ impl Field {
         victim.shield -= absorbed;
         victim.life = victim.life.saturating_sub(DAMAGE - absorbed);
         if !victim.is_alive() {
-            self.fallen.push(hit);
+            self.death_order.push(hit);
         }
         Some(hit)
     }
@@ -130,7 +130,7 @@ impl Field {
     /// For each seat, the share of its opponents that it outranks, a tie counting half.
     pub(crate) fn scores(&self) -> Vec<f64> {
         let standing = |(seat, fighter): (usize, &Fighter)| {
-            (fighter.life + fighter.shield, self.fallen.iter().position(|&fallen| fallen == seat))
+            (fighter.life + fighter.shield, self.death_order.iter().position(|&dead| dead == seat))
         };
         let standings: Vec<_> = self.fighters.iter().enumerate().map(standing).collect();
         let share = |own| {

@@ -6,8 +6,8 @@ use hilltop_engine::{
     examples,
 };
 
-use crate::battle::{Battle, TURNS_PLAYED};
 use crate::field::{Cell, Field, MAX_PLAYERS};
+use crate::match_state::{MatchState, TURNS_PLAYED};
 
 static INFO: GameInfo = GameInfo {
     name: "workerwars",
@@ -73,8 +73,8 @@ static INFO: GameInfo = GameInfo {
         },
     ],
     renderer: assets!("viewer":
-        "renderer.js", "renderer.css", "account.js", "brush.js", "field.js", "fighters.js",
-        "motion.js", "position.js", "roster.js", "shots.js",
+        "renderer.js", "renderer.css", "action-log.js", "painter.js", "field.js", "fighters.js",
+        "interpolation.js", "position.js", "roster.js", "shots.js",
     ),
 };
 
@@ -109,7 +109,7 @@ impl Game for WorkerWars {
         let smallest = (0..players).min_by_key(|&seat| seats[seat].size());
         let first = smallest.filter(|_| spec.rules.is_set_to("first", "smallest")).unwrap_or(0);
         let field = Field::new(seats.iter().map(Entry::name));
-        Ok(Box::new(Battle::new(field, first, spec.rules.number("turns")?)))
+        Ok(Box::new(MatchState::new(field, first, spec.rules.number("turns")?)))
     }
 
     /// The bot plays a turn alone and a turn beside a dummy. Then it is made to move, to kill
@@ -119,23 +119,19 @@ impl Game for WorkerWars {
         let position = |cells: &[Cell]| {
             let mut field = Field::new(["you", "dummy"]);
             field.fighters.iter_mut().zip(cells).for_each(|(fighter, &cell)| fighter.cell = cell);
-            let mut battle = Battle::new(field, 0, 1);
-            battle.cut(1);
-            battle
+            let mut state = MatchState::new(field, 0, 1);
+            state.disable(1);
+            state
         };
         for cells in [&[][..], &[next, there]] {
-            let mut battle = position(cells);
-            battle.take_turn(0, players)?;
-            battle.deliver_events(0, players)?;
+            let mut state = position(cells);
+            state.take_turn(0, players)?;
+            state.deliver_events(0, players)?;
         }
-        let mut battle = position(&[here, there]);
-        battle
-            .field
-            .fighters
-            .iter_mut()
-            .for_each(|fighter| (fighter.life, fighter.shield) = (2, 0));
-        battle.walk(0, next, players);
-        battle.fire(0, there, players)?;
-        battle.fire(1, next, players)
+        let mut state = position(&[here, there]);
+        state.field.fighters.iter_mut().for_each(|fighter| (fighter.life, fighter.shield) = (2, 0));
+        state.move_to(0, next, players);
+        state.fire(0, there, players)?;
+        state.fire(1, next, players)
     }
 }

@@ -12,8 +12,8 @@ use hilltop_engine::{
 use serde_json::{Value, json};
 
 use crate::GAME;
-use crate::battle::Battle;
 use crate::field::{Cell, Field};
+use crate::match_state::MatchState;
 
 const NAMES: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
@@ -87,9 +87,9 @@ fn play<const N: usize>(turns: u32, bots: [Placed; N]) -> Played {
         (fighter.cell, fighter.life, fighter.shield) = (Cell { x, y }, life, shield);
     }
     let (mut players, inboxes) = seat(bots.into_iter().map(|(.., script)| script).collect());
-    let mut battle = Battle::new(field, 0, turns);
-    let outcome = finish(&mut battle, &mut players);
-    Played { field: battle.field, outcome, inboxes }
+    let mut state = MatchState::new(field, 0, turns);
+    let outcome = finish(&mut state, &mut players);
+    Played { field: state.field, outcome, inboxes }
 }
 
 const FULL: (u8, u8) = (10, 2);

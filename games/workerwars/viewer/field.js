@@ -1,10 +1,10 @@
 // The floor, the walls, and what the bots see of them.
 
-import { box, ORIGIN } from "game/brush.js";
-import { mix } from "game/motion.js";
+import { box, ORIGIN } from "game/painter.js";
+import { mix } from "game/interpolation.js";
 
-/** @import { Brush } from "game/brush.js" */
-/** @import { Moment } from "game/motion.js" */
+/** @import { Painter } from "game/painter.js" */
+/** @import { Tween } from "game/interpolation.js" */
 /** @import { Position, Scene } from "game/position.js" */
 
 const EDGE_WIDTH = 0.025;
@@ -13,34 +13,34 @@ const EDGE_WIDTH = 0.025;
 const wholeField = (size, inset = 0) => box(inset - 0.5, inset - 0.5, size - 2 * inset, size - 2 * inset, 0.2);
 
 /**
- * @param {Brush} brush
+ * @param {Painter} painter
  * @param {number} size
  */
-export function drawField(brush, size) {
-  const { wall, floor, tile } = brush.colours;
-  brush.fill(wholeField(size), wall);
+export function drawField(painter, size) {
+  const { wall, floor, tile } = painter.colours;
+  painter.fill(wholeField(size), wall);
   const [joints, tiles] = [new Path2D(), new Path2D()];
   for (let index = 0.5; index < size - 1; index++) {
     joints.addPath(new Path2D(`M${index} -.5v${size}M-.5 ${index}h${size}`));
   }
-  brush.at(ORIGIN, 0.45, () => brush.stroke(joints, floor, 0.025));
-  brush.fill(box(0.5, 0.5, size - 2, size - 2), floor);
+  painter.at(ORIGIN, 0.45, () => painter.stroke(joints, floor, 0.025));
+  painter.fill(box(0.5, 0.5, size - 2, size - 2), floor);
   for (let y = 1; y < size - 1; y++) {
     for (let x = 1 + (y % 2); x < size - 1; x += 2) tiles.rect(x - 0.5, y - 0.5, 1, 1);
   }
-  brush.fill(tiles, tile);
+  painter.fill(tiles, tile);
 }
 
 /**
- * @param {Brush} brush
+ * @param {Painter} painter
  * @param {number} size
  */
-export function drawCoordinates(brush, size) {
-  const style = { height: 0.23, colour: brush.colours.text };
-  brush.at(ORIGIN, 0.7, () => {
+export function drawCoordinates(painter, size) {
+  const style = { height: 0.23, colour: painter.colours.text };
+  painter.at(ORIGIN, 0.7, () => {
     for (let index = 0; index < size; index++) {
-      brush.write(String(index), { x: index, y: 0 }, style);
-      if (index > 0) brush.write(String(index), { x: 0, y: index }, style);
+      painter.drawText(String(index), { x: index, y: 0 }, style);
+      if (index > 0) painter.drawText(String(index), { x: 0, y: index }, style);
     }
   });
 }
@@ -73,26 +73,26 @@ export class Sight {
   }
 
   /**
-   * @param {Brush} brush
-   * @param {Moment} moment
+   * @param {Painter} painter
+   * @param {Tween} tween
    * @param {(position: Position, seat: number) => boolean} isShown
    */
-  draw(brush, { before, after, poses, stride }, isShown) {
+  draw(painter, { before, after, poses, moveProgress }, isShown) {
     /** @type {(position: Position, seat: number) => number | null} */
     const facing = (position, seat) =>
       position.fighters[seat].life > 0 && isShown(position, seat) ? position.fighters[seat].direction : null;
     // Many tints on one another would turn to mud.
     const tint = 0.2 / Math.sqrt(poses.filter((_, seat) => facing(after, seat) !== null).length || 1);
-    brush.at(ORIGIN, 1, () => {
+    painter.at(ORIGIN, 1, () => {
       // The inset hides the edges of cells that lie just off the board.
-      brush.context.clip(wholeField(this.size, EDGE_WIDTH));
+      painter.context.clip(wholeField(this.size, EDGE_WIDTH));
       poses.forEach((pose, seat) => {
         const { colour } = this.seats[seat];
         this.shapes.forEach(({ area, edge }, direction) => {
           const [was, is] = [before, after].map((position) => Number(facing(position, seat) === direction));
-          brush.at(pose, mix(was, is, stride) * brush.strengthOf(seat), () => {
-            brush.at(ORIGIN, tint, () => brush.fill(area, colour));
-            brush.at(ORIGIN, 0.7, () => brush.stroke(edge, colour, EDGE_WIDTH));
+          painter.at(pose, mix(was, is, moveProgress) * painter.opacityOf(seat), () => {
+            painter.at(ORIGIN, tint, () => painter.fill(area, colour));
+            painter.at(ORIGIN, 0.7, () => painter.stroke(edge, colour, EDGE_WIDTH));
           });
         });
       });

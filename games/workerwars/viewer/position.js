@@ -1,4 +1,4 @@
-// Reads the frames that `src/camera.rs` writes. Each is whole, so none depends on the one before.
+// Reads the frames that `src/frame_recorder.rs` writes. Each is whole, so none depends on the one before.
 
 /**
  * @typedef {{ size: number, life: number, shield: number, ap: number, sight: [number, number][][] }} Scene

@@ -1,11 +1,11 @@
 // Shows a match of Web Worker Wars.
 
 import { chooser, element } from "viewer/dom.js";
-import { Account } from "game/account.js";
-import { Brush, layoutOf } from "game/brush.js";
+import { ActionLog } from "game/action-log.js";
+import { Painter, layoutOf } from "game/painter.js";
 import { drawCoordinates, drawField, Sight } from "game/field.js";
 import { drawFighters } from "game/fighters.js";
-import { momentBetween } from "game/motion.js";
+import { interpolate } from "game/interpolation.js";
 import { distance, positionAt } from "game/position.js";
 import { meter, Roster } from "game/roster.js";
 import { drawShot, labelShot } from "game/shots.js";
@@ -21,7 +21,7 @@ const SIGHTS = /** @type {const} */ (["Acting", "Highlighted", "All"]);
 export function mount(stage) {
   const { film } = stage;
   const { size } = film.scene;
-  let moment = momentBetween(positionAt(film, 0), positionAt(film, 0), 1);
+  let tween = interpolate(positionAt(film, 0), positionAt(film, 0), 1);
   /** @type {(typeof SIGHTS)[number]} */
   let whoseSight = SIGHTS[0];
   /** @type {number | null} */
@@ -40,8 +40,8 @@ export function mount(stage) {
   function seatUnder({ offsetX, offsetY }) {
     const { cell, left, top } = layoutOf(canvas, size);
     const point = { x: (offsetX - left) / cell - 0.5, y: (offsetY - top) / cell - 0.5 };
-    const near = moment.poses.flatMap((pose, seat) => (distance(pose, point) <= 0.5 ? [seat] : []));
-    return near.find((seat) => moment.poses[seat].life > 0) ?? near.at(0) ?? null;
+    const near = tween.poses.flatMap((pose, seat) => (distance(pose, point) <= 0.5 ? [seat] : []));
+    return near.find((seat) => tween.poses[seat].life > 0) ?? near.at(0) ?? null;
   }
 
   const canvas = element("canvas", { class: "field", role: "img", "aria-label": "The field" });
@@ -56,11 +56,11 @@ export function mount(stage) {
     stage.redraw();
   });
   const hint = element("span", { class: "sight-hint", hidden: "" }, "Click a bot to see its field of view");
-  const [sight, roster, account] = [new Sight(stage), new Roster(stage, pick), new Account(stage)];
+  const [sight, roster, actionLog] = [new Sight(stage), new Roster(stage, pick), new ActionLog(stage)];
   stage.board.append(canvas, hint);
   stage.tools.append(element("span", { class: "muted" }, "Field of view"), sights, key());
   stage.panel.classList.add("dispatch");
-  stage.panel.append(roster.element, account.element);
+  stage.panel.append(roster.element, actionLog.element);
 
   return {
     pace: 3,
@@ -68,32 +68,32 @@ export function mount(stage) {
     showsRemarks: true,
     draw(view) {
       const { frame, highlighted } = view;
-      moment = momentBetween(positionAt(film, Math.max(0, frame - 1)), positionAt(film, frame), view.blend);
+      tween = interpolate(positionAt(film, Math.max(0, frame - 1)), positionAt(film, frame), view.blend);
       const singledOut = highlighted ?? picked;
       hint.hidden = whoseSight !== "Highlighted" || singledOut !== null;
 
-      const brush = new Brush(canvas, size, view);
-      drawField(brush, size);
-      sight.draw(brush, moment, ({ act }, seat) => {
+      const painter = new Painter(canvas, size, view);
+      drawField(painter, size);
+      sight.draw(painter, tween, ({ act }, seat) => {
         return whoseSight === "All" || seat === (whoseSight === "Acting" ? act?.seat : singledOut);
       });
-      drawCoordinates(brush, size);
-      drawShot(brush, moment, stage);
-      drawFighters(brush, moment, stage, picked);
-      labelShot(brush, moment, film.scene);
+      drawCoordinates(painter, size);
+      drawShot(painter, tween, stage);
+      drawFighters(painter, tween, stage, picked);
+      labelShot(painter, tween, film.scene);
 
       const state = String([frame, highlighted, picked, view.theme.isDark]);
       if (state === panelState) return;
       panelState = state;
       for (const part of [stage.tools, stage.panel]) {
         for (const kind of /** @type {const} */ (["life", "shield", "ap"])) {
-          part.style.setProperty(`--${kind}`, brush.colours[kind]);
+          part.style.setProperty(`--${kind}`, painter.colours[kind]);
         }
       }
-      roster.show(moment.after, highlighted, picked);
-      account.show(frame, highlighted);
+      roster.show(tween.after, highlighted, picked);
+      actionLog.show(frame, highlighted);
     },
-    tally: () => moment.after.fighters.map(({ life, shield }) => life + shield),
+    tally: () => tween.after.fighters.map(({ life, shield }) => life + shield),
   };
 }
 

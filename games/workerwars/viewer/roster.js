@@ -53,9 +53,9 @@ export class Roster {
         row.title = `${name}: life ${life}, shield ${shield}, on (${x}, ${y}), facing ${FACINGS[direction]}`;
         if (points !== null) row.title += `, action points ${points}`;
       } else {
-        const fate = `fell in turn ${film.turns[film.scores.findIndex((scores) => scores[seat] === 0)]}`;
-        row.append(element("span", { class: "fate muted" }, fate));
-        row.title = `${name}: ${fate}`;
+        const deathText = `fell in turn ${film.turns[film.scores.findIndex((scores) => scores[seat] === 0)]}`;
+        row.append(element("span", { class: "fate muted" }, deathText));
+        row.title = `${name}: ${deathText}`;
       }
       row.ariaLabel = row.title;
       row.ariaPressed = String(seat === picked);

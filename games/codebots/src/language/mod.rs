@@ -4,10 +4,10 @@ mod quirk;
 mod source;
 mod syntax;
 pub(crate) mod tree;
-mod typing;
+mod type_checker;
 mod vocabulary;
 
-pub(crate) use self::vocabulary::{spelled, usages};
+pub(crate) use self::vocabulary::{pretty_print, usages};
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ use self::quirk::Quirk;
 use self::source::{Code, MAX_LINE_LENGTH, SourceLine};
 use self::syntax::Term;
 use self::tree::{Action, Condition, Half, Line, Program};
-use self::typing::Typing;
+use self::type_checker::TypeChecker;
 use crate::LINES;
 use crate::edition::Edition;
 
@@ -181,13 +181,13 @@ fn read_code(code: &Code, edition: Edition, findings: &mut Findings) -> Option<L
         return None;
     }
 
-    let mut typing = Typing { edition, code, from: 0, findings, inside_if: false };
+    let mut checker = TypeChecker { edition, code, from: 0, findings, inside_if: false };
     let condition = match colons.first() {
-        Some(&colon) => read_half(&mut typing, 0..colon, Typing::condition),
+        Some(&colon) => read_half(&mut checker, 0..colon, TypeChecker::condition),
         None => Some(Half { text: String::new(), tree: Condition::Never }),
     };
     let rest = colons.first().map_or(0, |colon| colon + 1)..code.text.len();
-    let action = read_half(&mut typing, rest.clone(), Typing::action)?;
+    let action = read_half(&mut checker, rest.clone(), TypeChecker::action)?;
     let odd_flag = action.tree == Action::Flag && &code.text[rest.clone()] != "Flag";
     if odd_flag {
         findings.add(Quirk::FlagSpelling.lint(), code.span(rest));
@@ -196,16 +196,16 @@ fn read_code(code: &Code, edition: Edition, findings: &mut Findings) -> Option<L
 }
 
 fn read_half<'a, 'source, T>(
-    typing: &mut Typing<'a, 'source>,
+    checker: &mut TypeChecker<'a, 'source>,
     range: Range<usize>,
-    check: fn(&mut Typing<'a, 'source>, &Term) -> Option<T>,
+    check: fn(&mut TypeChecker<'a, 'source>, &Term) -> Option<T>,
 ) -> Option<Half<T>> {
-    typing.from = range.start;
-    let text = &typing.code.text[range];
+    checker.from = range.start;
+    let text = &checker.code.text[range];
     match syntax::parse(text) {
-        Ok(term) => Some(Half { text: text.to_ascii_lowercase(), tree: check(typing, &term)? }),
+        Ok(term) => Some(Half { text: text.to_ascii_lowercase(), tree: check(checker, &term)? }),
         Err(error) => {
-            typing.report(Diagnostic::error(error.message), error.span);
+            checker.report(Diagnostic::error(error.message), error.span);
             None
         }
     }

@@ -29,7 +29,7 @@ pub(super) struct Code {
 }
 
 impl Code {
-    fn squeeze(line: &str, line_start: usize) -> Self {
+    fn without_spaces(line: &str, line_start: usize) -> Self {
         let mut code = Self { text: String::new(), origins: Vec::new() };
         for (at, character) in line.char_indices().filter(|&(_, c)| !is_space(c)) {
             code.text.push(character);
@@ -61,7 +61,7 @@ pub(super) fn lines(source: &str, findings: &mut Findings) -> Vec<SourceLine> {
     for line in source.split('\n') {
         let end = start + line.len();
         let comment = line.find("//");
-        let code = Code::squeeze(&line[..comment.unwrap_or(line.len())], start);
+        let code = Code::without_spaces(&line[..comment.unwrap_or(line.len())], start);
         if let Some((excess, _)) = line.char_indices().nth(MAX_LINE_LENGTH) {
             let length = line.chars().count();
             let message =

@@ -8,7 +8,7 @@ use winnow::stream::{LocatingSlice, Location};
 use winnow::token::take_while;
 use winnow::{ModalResult, Parser};
 
-const DEEPEST_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
 type Input<'a> = LocatingSlice<&'a str>;
 
@@ -87,8 +87,8 @@ fn operands<'a>(
     depth: usize,
 ) -> ModalResult<Vec<Term<'a>>, SyntaxError> {
     let refuse = |message| Err(ErrMode::Cut(SyntaxError { message, span: bracket }));
-    if depth > DEEPEST_NESTING {
-        return refuse(format!("brackets are nested more than {DEEPEST_NESTING} deep"));
+    if depth > MAX_NESTING {
+        return refuse(format!("brackets are nested more than {MAX_NESTING} deep"));
     }
     let operands = if input.is_empty() || input.starts_with(')') {
         Vec::new()

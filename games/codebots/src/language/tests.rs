@@ -236,7 +236,7 @@ fn limits_are_exact() {
 }
 
 #[test]
-fn doubtful_numbers() {
+fn suspicious_numbers_are_reported() {
     assert_snapshot!(brief("Start:Copy(-1,C)\nCopy(-1,D)\nCopy(24,A)\nCopy(23,A)\nCopy(Add(1 2),A)"), @"
     2:6 Lint: -1 is outside 0..23 [it wraps to 23 when stored or used as a line, but no variable ever equals it]
     3:6 Lint: 24 is outside 0..23 [it wraps to 0 when stored or used as a line, but no variable ever equals it]
@@ -245,7 +245,7 @@ fn doubtful_numbers() {
 }
 
 #[test]
-fn conditions_after_a_sure_one_are_unreachable() {
+fn conditions_after_an_always_true_one_are_unreachable() {
     for sure in [
         "Equals(A,A)",
         "Not(Equals(1,2))",
@@ -292,7 +292,7 @@ proptest::proptest! {
     })]
 
     #[test]
-    fn any_jumble_loads_or_is_explained(
+    fn any_input_loads_or_has_an_error(
         source in "(Start:|Copy|If|Not|All|Line|OCond|OVar|Modified|Equals|Add|Type|A|-1|99|[(,):\n é\u{200b}\x1b-]|//|```){0,30}"
     ) {
         let loaded = load(source.as_bytes(), Classic);

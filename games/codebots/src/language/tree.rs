@@ -93,7 +93,7 @@ pub(crate) enum Condition {
     Equals(Value, Value),
     VariableModified(Whose, Variable),
     CodeModified(Slot),
-    /// The condition in the slot is not the one that its bot began the game with.
+    /// The condition in the slot is not the one that its bot began the match with.
     Replaced(Slot),
     Any(Vec<Condition>),
     All(Vec<Condition>),

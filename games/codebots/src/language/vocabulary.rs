@@ -154,7 +154,7 @@ pub(super) const WORDS: &[Word] = &[
 ];
 
 /// Normalised text as people write it, such as `Copy(Line(1), OLine(C))`.
-pub(crate) fn spelled(text: &str) -> String {
+pub(crate) fn pretty_print(text: &str) -> String {
     let pieces = text.split_inclusive(|letter: char| !letter.is_ascii_alphabetic()).map(|piece| {
         let name = piece.trim_end_matches(|letter: char| !letter.is_ascii_alphabetic());
         let rest = piece[name.len()..].replace(',', ", ");

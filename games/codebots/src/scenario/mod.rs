@@ -10,11 +10,11 @@ use serde_json::json;
 
 use self::format::{BotState, LineState, ProgramText, Setup, Snapshot};
 use crate::LINES;
-use crate::codebook::{Codebook, Seat};
+use crate::code_table::{CodeTable, Seat};
 use crate::edition::Edition;
 use crate::language::load;
 use crate::language::tree::{Part, Program};
-use crate::tuned::Engine;
+use crate::optimized::Engine;
 use crate::world::{Bot, Code, World};
 
 /// A scenario that is ready to play.
@@ -32,7 +32,8 @@ pub(crate) fn parse(
 ) -> Result<Vec<Box<dyn scenario::Scenario>>, Vec<Problem>> {
     let text = decode(file).map_err(|error| vec![error.into()])?.text;
     refuse_fence(&text).map_err(|error| vec![error.into()])?;
-    let (mut scenarios, mut problems, mut room) = (Vec::new(), Vec::new(), ROOM);
+    let (mut scenarios, mut problems, mut bytes_left) =
+        (Vec::new(), Vec::new(), MAX_PROGRAM_BYTES_PER_FILE);
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Setup>();
     loop {
         let start = text.len() - text[stream.byte_offset()..].trim_start().len();
@@ -45,7 +46,7 @@ pub(crate) fn parse(
                     Diagnostic::error(format!("scenario `{name}`: {message}"))
                         .at(&text, start..start + 1)
                 };
-                match Scenario::prepare(setup, read_program, &mut room) {
+                match Scenario::prepare(setup, read_program, &mut bytes_left) {
                     Ok(scenario) => scenarios.push(Box::new(scenario) as _),
                     Err((message, inside)) => {
                         problems.extend([error(message).into()].into_iter().chain(inside))
@@ -54,7 +55,7 @@ pub(crate) fn parse(
             }
         }
         if problems.len() >= MAX_PROBLEMS
-            || room == 0
+            || bytes_left == 0
             || text[start..].len() == text[stream.byte_offset()..].len()
         {
             break;
@@ -68,8 +69,8 @@ pub(crate) fn parse(
 
 const MAX_PROBLEMS: usize = 50;
 /// For all the programs of a file, which are held at once.
-const ROOM: usize = 2 * crate::game::MAX_SOURCE;
-/// What a program takes of that room, however short it is.
+const MAX_PROGRAM_BYTES_PER_FILE: usize = 2 * crate::game::MAX_SOURCE;
+/// A shorter program counts as this long.
 const MIN_PROGRAM_BYTES: usize = 512;
 
 fn json_error(error: &serde_json::Error, text: &str) -> Diagnostic {
@@ -98,7 +99,7 @@ impl Scenario {
     fn prepare(
         setup: Setup,
         read_program: ReadProgram,
-        room: &mut usize,
+        bytes_left: &mut usize,
     ) -> Result<Self, (String, Vec<Problem>)> {
         let editions = validate::validate(&setup).map_err(|message| (message, Vec::new()))?;
         let mut editions: Vec<_> =
@@ -110,8 +111,8 @@ impl Scenario {
                     (file.clone(), read_program(file).map_err(|message| (message, Vec::new()))?)
                 }
             };
-            *room = room.saturating_sub(bytes.len().max(MIN_PROGRAM_BYTES));
-            if *room == 0 {
+            *bytes_left = bytes_left.saturating_sub(bytes.len().max(MIN_PROGRAM_BYTES));
+            if *bytes_left == 0 {
                 return Err((
                     "the file's programs pass 8 MiB here; split the file".into(),
                     Vec::new(),
@@ -136,13 +137,19 @@ impl Scenario {
     fn snapshots(&self, edition: Edition, programs: &[Program]) -> Vec<Snapshot> {
         let setup = &self.setup;
         let names: Vec<_> = setup.programs.keys().collect();
-        let book = Codebook::new(programs, edition);
+        let code_table = CodeTable::new(programs, edition);
         let bots = setup.bots.iter().map(|bot| {
             let entry = names.partition_point(|&name| *name < bot.program) as Seat;
-            Bot::new(&book, entry, bot.x + bot.y * setup.width, bot.offset as u8, [bot.d as u8, 0])
+            Bot::new(
+                &code_table,
+                entry,
+                bot.x + bot.y * setup.width,
+                bot.offset as u8,
+                [bot.d as u8, 0],
+            )
         });
         let world = World::new(setup.width, setup.height, bots.collect());
-        let mut engine = Engine::new(book, world);
+        let mut engine = Engine::new(code_table, world);
 
         let mut state = setup.e_seed;
         let mut draws = vec![0; setup.bots.len()];
@@ -159,7 +166,7 @@ impl Scenario {
                 .world()
                 .bots
                 .iter()
-                .map(|bot| bot_state(bot, setup.width, engine.book(), &names));
+                .map(|bot| bot_state(bot, setup.width, engine.code_table(), &names));
             snapshots.push(Snapshot { turn: check.turn, bots: bots.collect() });
         }
         snapshots
@@ -184,23 +191,23 @@ impl Scenario {
     }
 }
 
-fn bot_state(bot: &Bot, width: u32, book: &Codebook, names: &[&String]) -> BotState {
+fn bot_state(bot: &Bot, width: u32, code_table: &CodeTable, names: &[&String]) -> BotState {
     let name = |seat: Seat| names[usize::from(seat)].clone();
     let line_state = |code: &Code, line| {
         let action = code.get(Part::Action, line);
         LineState {
-            cond: book.text(Part::Condition, code.get(Part::Condition, line)).into(),
-            action: book.text(Part::Action, action).into(),
-            flag_owner: book.flag_owners[usize::from(action)].map(name),
+            cond: code_table.text(Part::Condition, code.get(Part::Condition, line)).into(),
+            action: code_table.text(Part::Action, action).into(),
+            flag_owner: code_table.flag_owners[usize::from(action)].map(name),
         }
     };
-    let (original, _) = &book.programs[usize::from(bot.entry)];
+    let (original, _) = &code_table.programs[usize::from(bot.entry)];
     let lines = (0..LINES as u8).map(|line| (line, line_state(&bot.code, line)));
     BotState {
         x: bot.cell % width,
         y: bot.cell / width,
         vars: std::array::from_fn(|variable| bot.variables[variable]),
         changed: lines.filter(|(line, state)| *state != line_state(original, *line)).collect(),
-        majority: bot.majority(book).map(name),
+        majority: bot.majority(code_table).map(name),
     }
 }

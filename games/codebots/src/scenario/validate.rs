@@ -7,7 +7,7 @@ use hilltop_engine::text::unknown;
 
 use super::format::Setup;
 use crate::LINES;
-use crate::codebook::MAX_ENTRIES;
+use crate::code_table::MAX_ENTRIES;
 use crate::edition::Edition;
 use crate::game::MAX_TURNS;
 

@@ -1,4 +1,4 @@
-//! Follows one bot through a game. `debugger/types.d.ts` describes the JSON.
+//! Follows one bot through a match. `debugger/types.d.ts` describes the JSON.
 
 mod record;
 mod text;
@@ -7,7 +7,7 @@ use hilltop_engine::{Asset, Debugger, MatchSpec, SetupError, Trace, assets};
 use serde::Serialize;
 
 use crate::LINES;
-use crate::codebook::{Id, Seat};
+use crate::code_table::{Id, Seat};
 use crate::language::tree::Part;
 
 /// A longer trace would take gigabytes.
@@ -90,7 +90,7 @@ impl Debugger for Tracer {
         unit: Option<u32>,
         is_wanted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Box<dyn Trace>>, SetupError> {
-        Ok(record::follow(spec, unit, is_wanted)?.map(|trace| Box::new(trace) as _))
+        Ok(record::trace_bot(spec, unit, is_wanted)?.map(|trace| Box::new(trace) as _))
     }
 }
 

@@ -1,30 +1,31 @@
-//! Plays a game on the walker, and notes all that touches one bot.
+//! Plays a match on the interpreter, and notes all that touches one bot.
 
 use hilltop_engine::{MatchSpec, SetupError};
 
 use super::{BotTrace, Lines, MAX_TURNS, Opponent, Step, Write};
-use crate::codebook::{Codebook, Id};
+use crate::code_table::{CodeTable, Id};
 use crate::game::set_up;
-use crate::language::spelled;
+use crate::interpreter::{play_bot, test_all};
+use crate::language::pretty_print;
 use crate::language::tree::{Part, Variable};
-use crate::pedigree::Pedigree;
-use crate::walker::{play_bot, test_all};
+use crate::provenance::Provenance;
 use crate::world::{Bot, Effect, World};
 use crate::{LINES, reduce};
 
-pub(super) fn follow(
+pub(super) fn trace_bot(
     spec: &MatchSpec,
     unit: Option<u32>,
     is_wanted: &mut dyn FnMut() -> bool,
 ) -> Result<Option<BotTrace>, SetupError> {
-    let ((book, mut world, mut rng), turns) = (set_up(spec)?, spec.rules.number("turns")?);
+    let ((code_table, mut world, mut rng), turns) = (set_up(spec)?, spec.rules.number("turns")?);
     if turns > MAX_TURNS {
         return Err(SetupError::new(format!(
             "a trace has at most {MAX_TURNS} turns; lower `turns`"
         )));
     }
-    let mut trace = BotTrace::begin(spec, &book, &world, unit)?;
-    let (mut pedigree, mut draws) = (Pedigree::new(&book, &world), vec![0; world.bots.len()]);
+    let mut trace = BotTrace::begin(spec, &code_table, &world, unit)?;
+    let (mut provenance, mut draws) =
+        (Provenance::new(&code_table, &world), vec![0; world.bots.len()]);
     let mut suffered = Vec::new();
     for turn in 1..=turns {
         if !is_wanted() {
@@ -32,27 +33,27 @@ pub(super) fn follow(
         }
         rng.fill_below::<{ LINES as u8 }>(&mut draws);
         for (actor, &draw) in draws.iter().enumerate() {
-            let step = (actor == trace.bot).then(|| look(&book, &mut world, actor, draw));
-            let deed = play_bot(&book, &mut world, actor, draw);
+            let step = (actor == trace.bot).then(|| observe(&code_table, &mut world, actor, draw));
+            let result = play_bot(&code_table, &mut world, actor, draw);
             if let Some(step) = step {
                 let (did, suffered) =
-                    (trace.account(deed.effect, &world), std::mem::take(&mut suffered));
-                trace.steps.push(Step { line: deed.line, did, suffered, ..step });
-            } else if let Effect::SetVariable { bot, variable, value } = deed.effect
+                    (trace.describe_effect(result.effect, &world), std::mem::take(&mut suffered));
+                trace.steps.push(Step { line: result.line, did, suffered, ..step });
+            } else if let Effect::SetVariable { bot, variable, value } = result.effect
                 && bot == trace.bot
             {
                 suffered.push(format!("{} set its {variable:?} to {value}", trace.name(actor)));
             }
-            if let Some(place) = pedigree.follow(deed).filter(|place| place.bot == trace.bot) {
+            if let Some(place) = provenance.record(result).filter(|place| place.bot == trace.bot) {
                 trace.writes.push(Write {
                     turn,
                     seen: trace.steps.len(),
                     writer: actor,
-                    writer_line: deed.line,
+                    writer_line: result.line,
                     part: place.part,
                     line: place.line,
                     id: world.bots[place.bot].code.get(place.part, place.line),
-                    origin: pedigree.origin(place).entry,
+                    origin: provenance.origin(place).entry,
                 });
             }
         }
@@ -62,7 +63,7 @@ pub(super) fn follow(
 }
 
 /// What the bot finds as its turn begins.
-fn look(book: &Codebook, world: &mut World, actor: usize, draw: u8) -> Step {
+fn observe(code_table: &CodeTable, world: &mut World, actor: usize, draw: u8) -> Step {
     world.bots[actor].variables[Variable::E as usize] = draw;
     let me = &world.bots[actor];
     let opponent = world.grid.neighbour(me, me.facing()).map(|bot| {
@@ -74,7 +75,7 @@ fn look(book: &Codebook, world: &mut World, actor: usize, draw: u8) -> Step {
     Step {
         at: [me.cell % world.width, me.cell / world.width],
         variables: variables(me, 0),
-        values: test_all(book, world, actor).into_iter().map(letter).collect(),
+        values: test_all(code_table, world, actor).into_iter().map(letter).collect(),
         line: 0,
         did: String::new(),
         suffered: Vec::new(),
@@ -95,7 +96,7 @@ fn lines(bot: &Bot, offset: u8) -> Lines {
 impl BotTrace {
     fn begin(
         spec: &MatchSpec,
-        book: &Codebook,
+        code_table: &CodeTable,
         world: &World,
         unit: Option<u32>,
     ) -> Result<Self, SetupError> {
@@ -106,18 +107,19 @@ impl BotTrace {
             SetupError::new(format!("there is no bot {bot}; they are 0 to {}", entries.len() - 1))
         })?;
         let names: Vec<String> = spec.seats.iter().map(|entry| entry.name().into()).collect();
-        let actions = book.flag_owners.iter().enumerate().map(|(id, owner)| match owner {
+        let actions = code_table.flag_owners.iter().enumerate().map(|(id, owner)| match owner {
             Some(owner) => format!("Flag of {}", names[usize::from(*owner)]),
-            None => spelled(book.text(Part::Action, id as Id)),
+            None => pretty_print(code_table.text(Part::Action, id as Id)),
         });
-        let conditions = book.conditions.iter().map(|condition| spelled(&condition.text));
+        let conditions =
+            code_table.conditions.iter().map(|condition| pretty_print(&condition.text));
         let (texts, steps, writes) =
             ([actions.collect(), conditions.collect()], Vec::new(), Vec::new());
         Ok(Self { bot, entries, names, texts, code: lines(me, 0), start: me.start, steps, writes })
     }
 
     /// What the followed bot did, in words.
-    fn account(&self, effect: Effect, world: &World) -> String {
+    fn describe_effect(&self, effect: Effect, world: &World) -> String {
         match effect {
             Effect::Nothing => "nothing happens".into(),
             Effect::Move => {

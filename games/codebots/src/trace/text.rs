@@ -83,7 +83,7 @@ impl BotTrace {
             let pointer = if line == usize::from(step.line) { '>' } else { ' ' };
             rows.push(format!("  {pointer} {line:2} {value:5}  {}", self.line(code, line)));
             rows.extend(
-                writes.iter().filter_map(|part| part[line]).map(|write| self.credit(write)),
+                writes.iter().filter_map(|part| part[line]).map(|write| self.describe_write(write)),
             );
         }
         let why = match step.values.as_bytes()[usize::from(step.line)] {
@@ -105,7 +105,7 @@ impl BotTrace {
         rows
     }
 
-    fn credit(&self, write: &Write) -> String {
+    fn describe_write(&self, write: &Write) -> String {
         let half = if write.part == Part::Action { "action" } else { "condition" };
         let (writer, origin) = (self.name(write.writer), &self.names[usize::from(write.origin)]);
         format!(

@@ -6,12 +6,12 @@ use std::hash::Hash;
 
 use hilltop_engine::{Rng, Seed};
 
-use super::{BREED, STAY, Tank, go};
+use super::{BREED, Fixture, STAY, go};
 use crate::Edition::{self, Odds, Rps};
 use crate::creature::Action;
 use crate::creature::Kind::{self, Jellyfish, Shark, Shrimp, Squid, Whale};
 use crate::fight::{Side, survivor};
-use crate::sea::{Sea, Stock};
+use crate::sea::{Sea, SpawnCounts};
 
 const TRIALS: usize = 6000;
 
@@ -42,23 +42,24 @@ fn assert_uniform<T: Eq + Hash + Debug>(results: &[T], choices: usize) {
 
 fn after_a_turn<T>(
     edition: Edition,
-    stock: impl Fn(&mut Tank),
-    read: impl Fn(&Tank) -> T,
+    set_up: impl Fn(&mut Fixture),
+    read: impl Fn(&Fixture) -> T,
 ) -> Vec<T> {
     trials(|rng| {
-        let mut tank = Tank::new(edition);
-        stock(&mut tank);
-        read(tank.turn(rng))
+        let mut fixture = Fixture::new(edition);
+        set_up(&mut fixture);
+        read(fixture.turn(rng))
     })
 }
 
 #[test]
 fn one_breeder_in_ten_has_a_newborn_on_any_neighbouring_cell_with_any_attack() {
     for (z, neighbours) in [(2, 26), (0, 17)] {
-        let stock = |tank: &mut Tank| {
-            (0..11).for_each(|place| tank.add(Squid, (1 + 3 * place, 1, z), BREED).counter = 0)
+        let set_up = |fixture: &mut Fixture| {
+            (0..11).for_each(|place| fixture.add(Squid, (1 + 3 * place, 1, z), BREED).counter = 0)
         };
-        let newborns = after_a_turn(Rps, stock, |tank| tank.all(Squid)[11..].to_vec()).concat();
+        let newborns =
+            after_a_turn(Rps, set_up, |fixture| fixture.all(Squid)[11..].to_vec()).concat();
         assert_share((0..11 * TRIALS).map(|breeder| breeder < newborns.len()), 0.1);
         assert_uniform(
             &newborns
@@ -92,30 +93,30 @@ fn the_odds_of_each_fight() {
 
 #[test]
 fn each_of_a_crowd_is_as_likely_to_be_left() {
-    let stock = |tank: &mut Tank| {
+    let set_up = |fixture: &mut Fixture| {
         [-1, 0, 1].into_iter().for_each(|dx| {
-            _ = tank.add(Whale, (5u16.wrapping_add_signed(dx.into()), 5, 6), go(-dx, 0, 0, STAY))
+            _ = fixture.add(Whale, (5u16.wrapping_add_signed(dx.into()), 5, 6), go(-dx, 0, 0, STAY))
         })
     };
-    assert_uniform(&after_a_turn(Odds, stock, |tank| tank.all(Whale)[0].id), 3);
+    assert_uniform(&after_a_turn(Odds, set_up, |fixture| fixture.all(Whale)[0].id), 3);
 }
 
 #[test]
 fn a_jellyfish_picks_its_way_up_its_prey_and_its_attack_evenly() {
     for (edition, ways) in [(Odds, 9), (Rps, 8)] {
-        let lone = |tank: &mut Tank| tank.add(Jellyfish, (5, 5, 9), STAY).heading = 1;
-        let moves = after_a_turn(edition, lone, |tank| {
-            (tank.cells(Jellyfish), tank.all(Jellyfish)[0].decision.action)
+        let lone = |fixture: &mut Fixture| fixture.add(Jellyfish, (5, 5, 9), STAY).heading = 1;
+        let moves = after_a_turn(edition, lone, |fixture| {
+            (fixture.cells(Jellyfish), fixture.all(Jellyfish)[0].decision.action)
         });
         assert_uniform(&moves.iter().map(|(cells, _)| cells).collect::<Vec<_>>(), ways);
         assert_share(moves.iter().map(|&(_, action)| action == Action::Paper), 0.5);
         assert_share(moves.iter().map(|&(_, action)| action == Action::Scissors), 0.5);
 
-        let hunting = |tank: &mut Tank| {
-            lone(tank);
-            (4..7).for_each(|x| _ = tank.add(Whale, (x, 4, 10), BREED));
+        let hunting = |fixture: &mut Fixture| {
+            lone(fixture);
+            (4..7).for_each(|x| _ = fixture.add(Whale, (x, 4, 10), BREED));
         };
-        assert_uniform(&after_a_turn(edition, hunting, |tank| tank.cells(Jellyfish)), 3);
+        assert_uniform(&after_a_turn(edition, hunting, |fixture| fixture.cells(Jellyfish)), 3);
     }
 }
 
@@ -124,7 +125,7 @@ fn a_jellyfish_that_starts_in_the_middle_heads_either_way() {
     let sea = Sea::new(
         Odds,
         &[Whale; 9],
-        Stock { jellyfish: 1000, ..Stock::default() },
+        SpawnCounts { jellyfish: 1000, ..SpawnCounts::default() },
         &mut Seed::new("").engine_stream(),
     );
     let heads_up = |z| {
@@ -140,13 +141,17 @@ fn a_jellyfish_that_starts_in_the_middle_heads_either_way() {
 
 #[test]
 fn shrimp_step_any_of_eight_ways_play_scissors_and_bubble_one_turn_in_ten() {
-    let stock = |tank: &mut Tank| {
+    let set_up = |fixture: &mut Fixture| {
         [(Shrimp, 0), (Squid, 2)]
             .into_iter()
-            .for_each(|(kind, z)| _ = tank.add(kind, (5, 5, z), STAY))
+            .for_each(|(kind, z)| _ = fixture.add(kind, (5, 5, z), STAY))
     };
-    let results = after_a_turn(Rps, stock, |tank| {
-        (tank.cells(Shrimp), tank.all(Shrimp)[0].decision.action, tank.all(Squid)[0].is_blind)
+    let results = after_a_turn(Rps, set_up, |fixture| {
+        (
+            fixture.cells(Shrimp),
+            fixture.all(Shrimp)[0].decision.action,
+            fixture.all(Squid)[0].is_blind,
+        )
     });
     assert_uniform(&results.iter().map(|(cells, ..)| cells).collect::<Vec<_>>(), 8);
     assert!(results.iter().all(|&(_, action, _)| action == Action::Scissors));

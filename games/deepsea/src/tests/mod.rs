@@ -1,7 +1,7 @@
 //! The rules, as tables of before, decisions and after.
 
-mod asking;
 mod frequencies;
+mod requests;
 mod rules;
 
 use std::cell::RefCell;
@@ -10,11 +10,11 @@ use std::rc::Rc;
 use hilltop_engine::{Bot, HostError, Players, Reply, Request};
 use serde_json::Value;
 
-use crate::batch::Questioner;
-use crate::chart::Position;
+use crate::batch::BatchClient;
+use crate::cell_map::Position;
 use crate::creature::{Creature, Kind};
-use crate::sea::{Sea, Stock};
-use crate::{Chance, Edition, lines};
+use crate::sea::{Sea, SpawnCounts};
+use crate::{Edition, RandomSource, json_lines};
 
 /// `Always` makes whatever has a chance happen, and picks the first of any choices.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ enum Forced {
     Never,
 }
 
-impl Chance for Forced {
+impl RandomSource for Forced {
     fn below(&mut self, bound: usize) -> usize {
         if matches!(self, Self::Always) { 0 } else { bound - 1 }
     }
@@ -50,7 +50,7 @@ struct Script {
     decisions: Vec<[u8; 2]>,
     /// These come first, one for each question.
     replies: Vec<Reply>,
-    heard: Vec<Value>,
+    received: Vec<Value>,
 }
 
 struct Scripted(Rc<RefCell<Script>>);
@@ -58,7 +58,7 @@ struct Scripted(Rc<RefCell<Script>>);
 impl Bot for Scripted {
     fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
         let question: Value =
-            serde_json::from_slice(&lines::to_line(request.question.unwrap())).unwrap();
+            serde_json::from_slice(&json_lines::to_line(request.question.unwrap())).unwrap();
         let mut script = self.0.borrow_mut();
         let phase = usize::from(question["call"] == "act");
         let decide = |animal: &Value| {
@@ -68,7 +68,7 @@ impl Bot for Scripted {
                 .map_or(STAY, |both| both[phase])
         };
         let answer: Vec<_> = question["animals"].as_array().unwrap().iter().map(decide).collect();
-        script.heard.push(question);
+        script.received.push(question);
         Ok(if script.replies.is_empty() {
             Reply::answered(answer)
         } else {
@@ -78,19 +78,19 @@ impl Bot for Scripted {
 }
 
 /// An empty sea of side 35, with an entry of each species. A kind's number is its shoal's.
-struct Tank {
+struct Fixture {
     sea: Sea,
-    bots: Questioner,
+    bots: BatchClient,
     players: Players,
     scripts: [Rc<RefCell<Script>>; 3],
 }
 
-impl Tank {
+impl Fixture {
     fn new(edition: Edition) -> Self {
         let sea = Sea::new(
             edition,
             &[Kind::Whale, Kind::Shark, Kind::Squid],
-            Stock::default(),
+            SpawnCounts::default(),
             &mut Forced::Never,
         );
         let scripts: [Rc<RefCell<Script>>; 3] = Default::default();
@@ -98,7 +98,7 @@ impl Tank {
             3,
             scripts.iter().map(|script| Box::new(Scripted(script.clone())) as _).collect(),
         );
-        Self { sea, bots: Questioner::new(3), players, scripts }
+        Self { sea, bots: BatchClient::new(3), players, scripts }
     }
 
     fn add(&mut self, kind: Kind, cell: Cell, act: u8) -> &mut Creature {
@@ -112,9 +112,9 @@ impl Tank {
         self.sea.shoals[kind as usize].spawn(position(cell))
     }
 
-    fn turn(&mut self, chance: &mut impl Chance) -> &mut Self {
-        self.sea.draw();
-        self.sea.play_turn(&mut self.bots, &mut self.players, chance).unwrap();
+    fn turn(&mut self, rng: &mut impl RandomSource) -> &mut Self {
+        self.sea.update_cell_map();
+        self.sea.play_turn(&mut self.bots, &mut self.players, rng).unwrap();
         self
     }
 
@@ -129,12 +129,12 @@ impl Tank {
             .collect()
     }
 
-    fn heard(&self, kind: Kind) -> Vec<Value> {
-        self.scripts[kind as usize].borrow().heard.clone()
+    fn received(&self, kind: Kind) -> Vec<Value> {
+        self.scripts[kind as usize].borrow().received.clone()
     }
 
     /// The cells that the first animal of a kind saw when it was last asked.
     fn view(&self, kind: Kind) -> String {
-        self.heard(kind).last().unwrap()["animals"][0][5].as_str().unwrap().into()
+        self.received(kind).last().unwrap()["animals"][0][5].as_str().unwrap().into()
     }
 }

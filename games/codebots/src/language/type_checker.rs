@@ -14,7 +14,7 @@ use crate::edition::Edition;
 use crate::{LINES, reduce};
 
 /// Checks one half of a line. A method that returns `None` has reported why.
-pub(super) struct Typing<'a, 'source> {
+pub(super) struct TypeChecker<'a, 'source> {
     pub(super) edition: Edition,
     pub(super) code: &'a Code,
     /// Where the half begins in `code`.
@@ -23,7 +23,7 @@ pub(super) struct Typing<'a, 'source> {
     pub(super) inside_if: bool,
 }
 
-impl Typing<'_, '_> {
+impl TypeChecker<'_, '_> {
     pub(super) fn action(&mut self, term: &Term) -> Option<Action> {
         match self.resolve(term, Role::Action)? {
             (Meaning::Move, _) => Some(Action::Move),

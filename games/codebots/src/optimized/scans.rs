@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::{FAILS, FALSE, Graph, Node, TRUE, Target};
-use crate::codebook::Id;
+use crate::code_table::Id;
 
 /// A scan ends on this plus the line that fires, or plus one of the two numbers below.
 const ENDS: Target = Target::MAX << 8;
 /// No line fires, so line C runs.
 pub(super) const NO_LINE: u8 = 24;
-/// There was no room for this scan, so it has to be walked.
-pub(super) const NO_ROOM: u8 = 25;
+/// There was no room for this scan, so it has to be interpreted.
+pub(super) const SCANS_FULL: u8 = 25;
 
 pub(super) const fn end(line: u8) -> Target {
     ENDS | line as Target
@@ -21,16 +21,16 @@ pub(super) struct Scans {
     pub(super) nodes: Vec<Node>,
     /// By condition, line, root and the rest of the scan.
     known: FxHashMap<(Id, u8, Target, Target), Target>,
-    most_nodes: usize,
+    max_nodes: usize,
 }
 
 impl Scans {
-    pub(super) fn new(most_nodes: usize) -> Self {
-        Self { nodes: Vec::new(), known: FxHashMap::default(), most_nodes }
+    pub(super) fn new(max_nodes: usize) -> Self {
+        Self { nodes: Vec::new(), known: FxHashMap::default(), max_nodes }
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.nodes.len() > self.most_nodes
+        self.nodes.len() > self.max_nodes
     }
 
     /// Every [`Target`] that was handed out is void after this.
@@ -49,8 +49,8 @@ impl Scans {
         root: Target,
     ) -> Target {
         let is_full = self.is_full();
-        if is_full || rest == end(NO_ROOM) {
-            return end(NO_ROOM);
+        if is_full || rest == end(SCANS_FULL) {
+            return end(SCANS_FULL);
         }
         *self.known.entry((id, line, root, rest)).or_insert_with(|| {
             // A node leads only to earlier ones, so those after the root are not needed.

@@ -8,63 +8,63 @@ use rustc_hash::FxHashSet;
 
 use super::graph::{Graph, TRUE};
 use super::guard::{self, Guards};
-use super::step::{Give, Plain, Step};
+use super::step::{CopyToOpponent, Simple, Step};
 use super::table::Site;
 use crate::LINES;
-use crate::codebook::{Codebook, Id};
+use crate::code_table::{CodeTable, Id};
 use crate::language::tree::Part;
 
-/// How many characters of code a game may specialise. The rest is walked, so that huge programs
+/// How many characters of code a match may specialise. The rest is interpreted, so that huge programs
 /// cannot exhaust memory.
 pub(super) const DEFAULT_BUDGET: usize = 2_000_000;
 
 /// A line's condition: it is true when the guards are open and the graph says so.
-pub(super) struct Trigger {
+pub(super) struct CompiledCondition {
     pub(super) graph: Graph,
     pub(super) guards: Guards,
     /// Whether it can ever be true.
     pub(super) is_live: bool,
     /// Whether any neighbour but the one ahead matters.
-    pub(super) looks_aside: bool,
+    pub(super) reads_other_neighbours: bool,
 }
 
-impl Trigger {
+impl CompiledCondition {
     fn new(graph: Graph, guards: Guards) -> Self {
         let is_live = graph.roots.iter().any(|&root| root <= TRUE);
-        let looks_aside = graph.roots.chunks(2).any(|roots| *roots != graph.roots[..2]);
-        Self { graph, guards, is_live, looks_aside }
+        let reads_other_neighbours = graph.roots.chunks(2).any(|roots| *roots != graph.roots[..2]);
+        Self { graph, guards, is_live, reads_other_neighbours }
     }
 }
 
 pub(super) struct Specialiser {
-    pub(super) book: Codebook,
+    pub(super) code_table: CodeTable,
     /// By condition, then by line.
-    triggers: Box<[[OnceCell<Trigger>; LINES]]>,
+    conditions: Box<[[OnceCell<CompiledCondition>; LINES]]>,
     /// By action, then by line, then by whether there is an opponent.
     steps: Box<[[OnceCell<[Step; 2]>; LINES]]>,
-    plains: RefCell<FxHashSet<Rc<Plain>>>,
-    gives: RefCell<FxHashSet<Rc<Give>>>,
+    simple_steps: RefCell<FxHashSet<Rc<Simple>>>,
+    copy_steps: RefCell<FxHashSet<Rc<CopyToOpponent>>>,
     budget: Cell<usize>,
 }
 
 impl Specialiser {
-    pub(super) fn new(book: Codebook, budget: usize) -> Self {
-        let triggers = book.conditions.iter().map(|_| Default::default()).collect();
-        let steps = book.actions.iter().map(|_| Default::default()).collect();
+    pub(super) fn new(code_table: CodeTable, budget: usize) -> Self {
+        let conditions = code_table.conditions.iter().map(|_| Default::default()).collect();
+        let steps = code_table.actions.iter().map(|_| Default::default()).collect();
         Self {
-            book,
-            triggers,
+            code_table,
+            conditions,
             steps,
-            plains: Default::default(),
-            gives: Default::default(),
+            simple_steps: Default::default(),
+            copy_steps: Default::default(),
             budget: Cell::new(budget),
         }
     }
 
     #[inline(always)]
-    pub(super) fn trigger(&self, id: Id, line: u8) -> &Trigger {
-        let cell = &self.triggers[usize::from(id)][usize::from(line)];
-        cell.get().unwrap_or_else(|| self.build_trigger(cell, id, line))
+    pub(super) fn condition(&self, id: Id, line: u8) -> &CompiledCondition {
+        let cell = &self.conditions[usize::from(id)][usize::from(line)];
+        cell.get().unwrap_or_else(|| self.build_condition(cell, id, line))
     }
 
     #[inline(always)]
@@ -75,13 +75,19 @@ impl Specialiser {
 
     #[cold]
     #[inline(never)]
-    fn build_trigger<'a>(&self, cell: &'a OnceCell<Trigger>, id: Id, line: u8) -> &'a Trigger {
+    fn build_condition<'a>(
+        &self,
+        cell: &'a OnceCell<CompiledCondition>,
+        id: Id,
+        line: u8,
+    ) -> &'a CompiledCondition {
         cell.get_or_init(|| {
-            if !self.affords(Part::Condition, id) {
-                return Trigger::new(Graph::walked(), guard::OPEN);
+            if !self.try_spend_budget(Part::Condition, id) {
+                return CompiledCondition::new(Graph::interpreted(), guard::OPEN);
             }
-            let (guards, rest) = guard::split(&self.book.conditions[usize::from(id)].tree, line);
-            Trigger::new(Graph::new(&rest, line), guards)
+            let (guards, rest) =
+                guard::split(&self.code_table.conditions[usize::from(id)].tree, line);
+            CompiledCondition::new(Graph::new(&rest, line), guards)
         })
     }
 
@@ -89,10 +95,10 @@ impl Specialiser {
     #[inline(never)]
     fn build_steps<'a>(&self, cell: &'a OnceCell<[Step; 2]>, id: Id, this: u8) -> &'a [Step; 2] {
         cell.get_or_init(|| {
-            if !self.affords(Part::Action, id) {
-                return [Step::walked(), Step::walked()];
+            if !self.try_spend_budget(Part::Action, id) {
+                return [Step::interpreted(), Step::interpreted()];
             }
-            let action = &self.book.actions[usize::from(id)].tree;
+            let action = &self.code_table.actions[usize::from(id)].tree;
             [false, true]
                 .map(|has_opponent| self.shared(Step::new(action, Site { this, has_opponent })))
         })
@@ -105,14 +111,14 @@ impl Specialiser {
             known.borrow().get(&item).cloned().unwrap_or(item)
         }
         match step {
-            Step::Plain(plain) => Step::Plain(share(&self.plains, plain)),
-            Step::Give(give) => Step::Give(share(&self.gives, give)),
+            Step::Simple(simple) => Step::Simple(share(&self.simple_steps, simple)),
+            Step::CopyToOpponent(copy) => Step::CopyToOpponent(share(&self.copy_steps, copy)),
             step => step,
         }
     }
 
-    fn affords(&self, part: Part, id: Id) -> bool {
-        let left = self.budget.get().checked_sub(self.book.text(part, id).len());
+    fn try_spend_budget(&self, part: Part, id: Id) -> bool {
+        let left = self.budget.get().checked_sub(self.code_table.text(part, id).len());
         left.inspect(|&left| self.budget.set(left)).is_some()
     }
 }

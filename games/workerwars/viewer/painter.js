@@ -21,7 +21,7 @@ export function layoutOf({ clientWidth, clientHeight }, size) {
 }
 
 /** Draws one picture. Lengths are in cells, and whole numbers are the middles of cells. */
-export class Brush {
+export class Painter {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {number} size
@@ -38,7 +38,7 @@ export class Brush {
   }
 
   /** @param {number} seat */
-  strengthOf(seat) {
+  opacityOf(seat) {
     return this.highlighted === null || this.highlighted === seat ? 1 : FADED;
   }
 
@@ -81,18 +81,18 @@ export class Brush {
   /**
    * @param {string} words
    * @param {Point} middle
-   * @param {{ height: number, colour: string, plate?: string }} style `plate` is the colour behind the words.
+   * @param {{ height: number, colour: string, background?: string }} style `background` is the colour behind the words.
    */
-  write(words, middle, { height, colour, plate }) {
+  drawText(words, middle, { height, colour, background }) {
     const { context, cell } = this;
     const pixels = Math.max(SMALLEST_TEXT, Math.round(height * cell));
     this.at(middle, 1, () => {
       // Browsers lay out fonts of less than a pixel badly.
       context.scale(1 / cell, 1 / cell);
       context.font = `600 ${pixels}px system-ui, sans-serif`;
-      if (plate) {
+      if (background) {
         const width = context.measureText(words).width + pixels;
-        this.fill(box(-width / 2, -0.75 * pixels, width, 1.5 * pixels, pixels), plate);
+        this.fill(box(-width / 2, -0.75 * pixels, width, 1.5 * pixels, pixels), background);
       }
       context.fillStyle = colour;
       context.fillText(words, 0, 0.06 * pixels);

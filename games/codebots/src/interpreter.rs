@@ -1,9 +1,9 @@
-//! The definition of a turn: a plain walk over the trees.
+//! The definition of a turn: a plain tree-walking interpreter.
 //!
 //! An evaluation gives `None` when it *fails*: it needs an opponent and there is none, or it
 //! follows too many references.
 
-use crate::codebook::{Codebook, Id};
+use crate::code_table::{CodeTable, Id};
 use crate::grid::Grid;
 use crate::language::tree::{Action, Condition, Number, Part, Slot, Value, Variable, Whose};
 use crate::world::{Bot, Effect, World, code_mark, variable_mark};
@@ -12,17 +12,17 @@ use crate::{LINES, reduce};
 /// How many `Cond` and `OCond` references one bot may follow in a turn. This ends cycles.
 pub(crate) const MAX_REFERENCES: u8 = 64;
 
-/// Plays one turn of the game. `draws` holds each bot's new E.
-pub(crate) fn play_turn(book: &Codebook, world: &mut World, draws: &[u8]) {
+/// Plays one turn of the match. `draws` holds each bot's new E.
+pub(crate) fn play_turn(code_table: &CodeTable, world: &mut World, draws: &[u8]) {
     for (actor, &draw) in draws.iter().enumerate() {
-        play_bot(book, world, actor, draw);
+        play_bot(code_table, world, actor, draw);
     }
     world.turn += 1;
 }
 
 /// What a bot did in its turn.
 #[derive(Clone, Copy)]
-pub(crate) struct Deed {
+pub(crate) struct ActionResult {
     /// The line whose action it ran.
     pub(crate) line: u8,
     pub(crate) effect: Effect,
@@ -30,12 +30,17 @@ pub(crate) struct Deed {
     pub(crate) copied_from: Option<Location>,
 }
 
-pub(crate) fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u8) -> Deed {
+pub(crate) fn play_bot(
+    code_table: &CodeTable,
+    world: &mut World,
+    actor: usize,
+    draw: u8,
+) -> ActionResult {
     const C: usize = Variable::C as usize;
     world.bots[actor].variables[Variable::E as usize] = draw;
 
     let marks = world.bots[actor].marks;
-    let mut scan = Walk::new(book, world, actor, marks, MAX_REFERENCES);
+    let mut scan = Interpreter::new(code_table, world, actor, marks, MAX_REFERENCES);
     let (fired, references_left) = (scan.first_true_line(), scan.references_left);
 
     let bot = &mut world.bots[actor];
@@ -44,34 +49,38 @@ pub(crate) fn play_bot(book: &Codebook, world: &mut World, actor: usize, draw: u
     bot.marks = 0;
 
     let action = bot.code.get(Part::Action, line);
-    let marks = marks & book.marks_visible_to_if;
-    let mut walk = Walk::new(book, world, actor, marks, references_left);
-    let effect = walk.act(action, line, &mut Vec::new()).unwrap_or(Effect::Nothing);
-    let copied_from = walk.copied_from.filter(|_| {
+    let marks = marks & code_table.marks_visible_to_if;
+    let mut interpreter = Interpreter::new(code_table, world, actor, marks, references_left);
+    let effect = interpreter.act(action, line, &mut Vec::new()).unwrap_or(Effect::Nothing);
+    let copied_from = interpreter.copied_from.filter(|_| {
         matches!(effect, Effect::SetCode { bot, part, line, id } if world.bots[bot].code.get(part, line) != id)
     });
     effect.apply(actor, &mut world.grid, &mut world.bots);
 
     let counter = &mut world.bots[actor].variables[C];
     *counter = reduce(*counter + 1);
-    Deed { line, effect, copied_from }
+    ActionResult { line, effect, copied_from }
 }
 
 /// What each of the bot's conditions would come to in a scan that began now and did not stop.
-pub(crate) fn test_all(book: &Codebook, world: &World, actor: usize) -> [Option<bool>; LINES] {
+pub(crate) fn test_all(
+    code_table: &CodeTable,
+    world: &World,
+    actor: usize,
+) -> [Option<bool>; LINES] {
     let bot = &world.bots[actor];
-    let mut scan = Walk::new(book, world, actor, bot.marks, MAX_REFERENCES);
+    let mut scan = Interpreter::new(code_table, world, actor, bot.marks, MAX_REFERENCES);
     let mut values = [None; LINES];
     for line in (0..LINES as u8).map(|step| reduce(bot.start + step)) {
-        let condition = &book.conditions[usize::from(bot.code.get(Part::Condition, line))];
+        let condition = &code_table.conditions[usize::from(bot.code.get(Part::Condition, line))];
         values[usize::from(line)] = scan.test(&condition.tree, line);
     }
     values
 }
 
 /// One bot's view of the world, for evaluating code without changing anything.
-pub(crate) struct Walk<'a> {
-    pub(crate) book: &'a Codebook,
+pub(crate) struct Interpreter<'a> {
+    pub(crate) code_table: &'a CodeTable,
     pub(crate) grid: &'a Grid,
     pub(crate) bots: &'a [Bot],
     pub(crate) first_turn: bool,
@@ -98,9 +107,9 @@ enum Compared {
     Type(u32),
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Interpreter<'a> {
     fn new(
-        book: &'a Codebook,
+        code_table: &'a CodeTable,
         world: &'a World,
         actor: usize,
         marks: u64,
@@ -108,7 +117,7 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let World { grid, bots, turn, .. } = world;
         Self {
-            book,
+            code_table,
             grid,
             bots,
             first_turn: *turn == 0,
@@ -122,14 +131,15 @@ impl<'a> Walk<'a> {
     pub(crate) fn first_true_line(&mut self) -> Option<u8> {
         let (start, code) = (self.me().start, self.me().code);
         (0..LINES as u8).map(|step| reduce(start + step)).find(|&line| {
-            let condition = &self.book.conditions[usize::from(code.get(Part::Condition, line))];
+            let condition =
+                &self.code_table.conditions[usize::from(code.get(Part::Condition, line))];
             self.test(&condition.tree, line) == Some(true)
         })
     }
 
     /// Runs `action` as line `this`. `entered` holds the `If`s that led here.
     pub(crate) fn act(&mut self, action: Id, this: u8, entered: &mut Vec<Id>) -> Option<Effect> {
-        Some(match &self.book.actions[usize::from(action)].tree {
+        Some(match &self.code_table.actions[usize::from(action)].tree {
             Action::Nothing | Action::Flag => Effect::Nothing,
             Action::Move if self.bot(Whose::Opponent).is_some() => Effect::Nothing,
             Action::Move => Effect::Move,
@@ -172,7 +182,7 @@ impl<'a> Walk<'a> {
             Condition::Replaced(slot) => {
                 let Location { bot, line } = self.locate(slot, this)?;
                 let bot = &self.bots[bot];
-                let (original, _) = &self.book.programs[usize::from(bot.entry)];
+                let (original, _) = &self.code_table.programs[usize::from(bot.entry)];
                 bot.code.get(slot.part, line) != original.get(slot.part, line)
             }
             Condition::Any(operands) => self.reaches(true, operands, this)?,
@@ -181,7 +191,7 @@ impl<'a> Walk<'a> {
             Condition::Follow(slot) => {
                 let id = self.read(slot, this)?;
                 self.references_left = self.references_left.checked_sub(1)?;
-                self.test(&self.book.conditions[usize::from(id)].tree, this)?
+                self.test(&self.code_table.conditions[usize::from(id)].tree, this)?
             }
         })
     }
@@ -200,9 +210,11 @@ impl<'a> Walk<'a> {
         Some(match value {
             Value::Number(number) => Compared::Number(self.number(number, this)?),
             Value::Code(slot) => Compared::Code(slot.part, self.read(slot, this)?),
-            Value::Type(slot) => {
-                Compared::Type(self.book.type_of(slot.whose, slot.part, self.read(slot, this)?))
-            }
+            Value::Type(slot) => Compared::Type(self.code_table.type_of(
+                slot.whose,
+                slot.part,
+                self.read(slot, this)?,
+            )),
         })
     }
 

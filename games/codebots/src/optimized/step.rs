@@ -8,15 +8,15 @@ use crate::language::tree::{Action, Part, Slot, Variable, Whose};
 use crate::world::variable_mark;
 
 pub(super) enum Step {
-    Plain(Rc<Plain>),
-    Give(Rc<Give>),
+    Simple(Rc<Simple>),
+    CopyToOpponent(Rc<CopyToOpponent>),
     Rare(Box<RareStep>),
 }
 
 /// Sets one of the bot's own variables from another, or moves, or does nothing. These share one
 /// form so that they share their code: the last two set A to itself, and no mark.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Plain {
+pub(super) struct Simple {
     pub(super) moves: bool,
     pub(super) variable: Variable,
     /// For C, this includes the rise that ends the turn.
@@ -26,7 +26,7 @@ pub(super) struct Plain {
 
 /// Copies one of the bot's own lines to the opponent.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Give {
+pub(super) struct CopyToOpponent {
     pub(super) part: Part,
     pub(super) from: Single,
     pub(super) to: Single,
@@ -52,19 +52,19 @@ pub(super) enum RareStep {
         test: Graph,
         branches: [Option<Address>; 2],
     },
-    Walk,
+    Interpret,
 }
 
 impl Step {
     pub(super) fn new(action: &Action, site: Site) -> Self {
         Self::fold(action, site).unwrap_or_else(|unfolded| match unfolded {
             Unfolded::Fails => Self::idle(false),
-            Unfolded::Opaque => Self::walked(),
+            Unfolded::Opaque => Self::interpreted(),
         })
     }
 
     fn idle(moves: bool) -> Self {
-        Self::Plain(Rc::new(Plain {
+        Self::Simple(Rc::new(Simple {
             moves,
             variable: Variable::A,
             value: Single::register(Register::A),
@@ -72,8 +72,8 @@ impl Step {
         }))
     }
 
-    pub(super) fn walked() -> Self {
-        Self::Rare(Box::new(RareStep::Walk))
+    pub(super) fn interpreted() -> Self {
+        Self::Rare(Box::new(RareStep::Interpret))
     }
 
     fn fold(action: &Action, site: Site) -> Result<Self, Unfolded> {
@@ -86,7 +86,7 @@ impl Step {
                     .filter(|value| !value.reads_opponent())
                 {
                     Some(value) if whose == Whose::Own => {
-                        return Ok(Self::Plain(Rc::new(Plain {
+                        return Ok(Self::Simple(Rc::new(Simple {
                             moves: false,
                             variable,
                             value,
@@ -100,7 +100,7 @@ impl Step {
                 let (source, target) = both(site.fold_line(from), site.fold_line(to))?;
                 match (from.whose, common(&source), to.whose, common(&target)) {
                     (Whose::Own, Some(source), Whose::Opponent, Some(target)) => {
-                        return Ok(Self::Give(Rc::new(Give {
+                        return Ok(Self::CopyToOpponent(Rc::new(CopyToOpponent {
                             part: to.part,
                             from: source,
                             to: target,

@@ -1,4 +1,4 @@
-//! Numbers every distinct condition and action in a game.
+//! Numbers every distinct condition and action in a match.
 //!
 //! `Copy` moves code but never creates it, so a line is two small ids, and comparing by text is
 //! comparing ids.
@@ -21,7 +21,7 @@ pub(crate) type Id = u16;
 /// Names an entry, by its seat.
 pub(crate) type Seat = u16;
 
-pub(crate) struct Codebook {
+pub(crate) struct CodeTable {
     pub(crate) conditions: Vec<Half<Condition>>,
     pub(crate) actions: Vec<Half<Action>>,
     /// For each action, the entry that owns it, if it is a flag.
@@ -34,9 +34,9 @@ pub(crate) struct Codebook {
     types: [[Vec<u32>; 2]; 2],
 }
 
-impl Codebook {
+impl CodeTable {
     pub(crate) fn new(programs: &[Program], edition: Edition) -> Self {
-        let mut book = Self {
+        let mut code_table = Self {
             conditions: Vec::new(),
             actions: Vec::new(),
             flag_owners: Vec::new(),
@@ -49,23 +49,23 @@ impl Codebook {
             let mut code = Code::BLANK;
             for (number, line) in (0..LINES as u8).zip(&program.lines) {
                 let id = intern(&mut conditions, &line.condition.text);
-                if id == book.conditions.len() {
-                    book.conditions.push(line.condition.clone());
+                if id == code_table.conditions.len() {
+                    code_table.conditions.push(line.condition.clone());
                 }
                 code.set(Part::Condition, number, id as Id);
 
                 let owner = (line.action.tree == Action::Flag).then_some(seat);
                 let id = intern(&mut actions, (&line.action.text, owner, line.odd_flag));
-                if id == book.actions.len() {
-                    book.actions.push(line.action.clone());
-                    book.flag_owners.push(owner);
+                if id == code_table.actions.len() {
+                    code_table.actions.push(line.action.clone());
+                    code_table.flag_owners.push(owner);
                 }
                 code.set(Part::Action, number, id as Id);
             }
-            book.programs.push((code, program.start));
+            code_table.programs.push((code, program.start));
         }
-        book.types = book.number_types(edition);
-        book
+        code_table.types = code_table.number_types(edition);
+        code_table
     }
 
     /// What `Type`, `CondType`, `OType` or `OCondType` gives for the code `id`.

@@ -1,4 +1,4 @@
-//! The tests and actions that are too rare for the main loop, and the hand-over to the walker.
+//! The tests and actions that are too rare for the main loop, and the hand-over to the interpreter.
 
 use super::digit::wrap;
 use super::graph::{FAILS, RareTest, TRUE};
@@ -6,21 +6,21 @@ use super::specialiser::Specialiser;
 use super::step::{RareStep, Step};
 use super::view::View;
 use crate::LINES;
-use crate::codebook::{Codebook, Id};
+use crate::code_table::{CodeTable, Id};
 use crate::grid::Grid;
+use crate::interpreter::Interpreter;
 use crate::language::tree::{Part, Variable, Whose};
-use crate::walker::Walk;
 use crate::world::{Bot, Effect};
 
 /// What a bot uses up in its turn.
 #[derive(Default)]
-pub(super) struct Turn {
+pub(super) struct TurnState {
     pub(super) references_left: u8,
     /// The `If`s that it has entered.
     entered: Vec<Id>,
 }
 
-impl Turn {
+impl TurnState {
     /// `marks` are the bot's own, as its `Modified` sees them.
     #[allow(clippy::too_many_arguments)]
     #[inline(never)]
@@ -30,7 +30,7 @@ impl Turn {
         this: u8,
         marks: u64,
         view: &View,
-        book: &Codebook,
+        code_table: &CodeTable,
         grid: &Grid,
         bots: &[Bot],
     ) -> Option<bool> {
@@ -42,42 +42,44 @@ impl Turn {
             RareTest::Same([left, right]) => return Some(view.read(left) == view.read(right)),
             RareTest::Holds(table) => return Some(table.get(&view.registers) != 0),
             RareTest::Marked(mark) => return Some(marks & mark != 0),
-            RareTest::Walk(Some(fragment)) => fragment,
-            RareTest::Walk(None) => {
-                &book.conditions[usize::from(view.me.code.get(Part::Condition, this))].tree
+            RareTest::Interpret(Some(fragment)) => fragment,
+            RareTest::Interpret(None) => {
+                &code_table.conditions[usize::from(view.me.code.get(Part::Condition, this))].tree
             }
         };
-        self.walk(book, grid, bots, grid.index_of(view.me), marks, |walk, _| {
-            walk.test(condition, this)
+        self.interpret(code_table, grid, bots, grid.index_of(view.me), marks, |interpreter, _| {
+            interpreter.test(condition, this)
         })
     }
 
     /// The line that the bot runs.
     #[cold]
-    pub(super) fn walk_scan(
+    pub(super) fn interpret_scan(
         &mut self,
-        book: &Codebook,
+        code_table: &CodeTable,
         grid: &Grid,
         bots: &[Bot],
         actor: usize,
     ) -> u8 {
         let fired =
-            self.walk(book, grid, bots, actor, bots[actor].marks, |walk, _| walk.first_true_line());
+            self.interpret(code_table, grid, bots, actor, bots[actor].marks, |interpreter, _| {
+                interpreter.first_true_line()
+            });
         fired.unwrap_or(bots[actor].get(Variable::C))
     }
 
-    fn walk<T>(
+    fn interpret<T>(
         &mut self,
-        book: &Codebook,
+        code_table: &CodeTable,
         grid: &Grid,
         bots: &[Bot],
         actor: usize,
         marks: u64,
-        run: impl FnOnce(&mut Walk, &mut Vec<Id>) -> T,
+        run: impl FnOnce(&mut Interpreter, &mut Vec<Id>) -> T,
     ) -> T {
         let references_left = self.references_left;
-        let mut walk = Walk {
-            book,
+        let mut interpreter = Interpreter {
+            code_table,
             grid,
             bots,
             first_turn: false,
@@ -86,8 +88,8 @@ impl Turn {
             references_left,
             copied_from: None,
         };
-        let result = run(&mut walk, &mut self.entered);
-        self.references_left = walk.references_left;
+        let result = run(&mut interpreter, &mut self.entered);
+        self.references_left = interpreter.references_left;
         result
     }
 }
@@ -98,7 +100,7 @@ pub(super) fn effect(
     code: &Specialiser,
     grid: &Grid,
     bots: &[Bot],
-    turn: &mut Turn,
+    turn: &mut TurnState,
     actor: usize,
     marks: u64,
 ) -> Option<Effect> {
@@ -118,8 +120,10 @@ pub(super) fn effect(
     turn.entered.clear();
     loop {
         let step = match code.step(action, this, pattern % 2) {
-            Step::Plain(plain) if plain.mark == 0 => return plain.moves.then_some(Effect::Move),
-            Step::Plain(set) => {
+            Step::Simple(simple) if simple.mark == 0 => {
+                return simple.moves.then_some(Effect::Move);
+            }
+            Step::Simple(set) => {
                 let stored = set.value.get(&view.registers);
                 let value = if set.variable == Variable::C {
                     wrap(stored + LINES as u8 - 1)
@@ -128,12 +132,12 @@ pub(super) fn effect(
                 };
                 return Some(Effect::SetVariable { bot: actor, variable: set.variable, value });
             }
-            Step::Give(give) => {
-                let id = me.code.get(give.part, give.from.get(&view.registers));
+            Step::CopyToOpponent(copy) => {
+                let id = me.code.get(copy.part, copy.from.get(&view.registers));
                 return Some(set_code(
                     Whose::Opponent,
-                    give.part,
-                    give.to.get(&view.registers),
+                    copy.part,
+                    copy.to.get(&view.registers),
                     id,
                 ));
             }
@@ -154,16 +158,21 @@ pub(super) fn effect(
                     if variable == Variable::C { view.locate(whose, value).1 } else { value };
                 return Some(Effect::SetVariable { bot: bot(whose), variable, value });
             }
-            RareStep::Walk => {
-                return turn.walk(&code.book, grid, bots, actor, marks, |walk, entered| {
-                    walk.act(action, this, entered)
-                });
+            RareStep::Interpret => {
+                return turn.interpret(
+                    &code.code_table,
+                    grid,
+                    bots,
+                    actor,
+                    marks,
+                    |interpreter, entered| interpreter.act(action, this, entered),
+                );
             }
             RareStep::If { .. } if turn.entered.contains(&action) => return None,
             RareStep::If { test, branches } => {
                 turn.entered.push(action);
                 let rare =
-                    |test: &_, _| turn.test(test, this, marks, &view, &code.book, grid, bots);
+                    |test: &_, _| turn.test(test, this, marks, &view, &code.code_table, grid, bots);
                 let verdict = view.decide(&test.nodes, test.roots[pattern], rare);
                 let branch =
                     branches[usize::from(verdict == TRUE)].as_ref().filter(|_| verdict != FAILS)?;

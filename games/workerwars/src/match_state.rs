@@ -6,15 +6,15 @@ use hilltop_engine::{
     Answer, Fault, FaultKind, Frames, HostError, Match, Players, Progress, Request, digest,
 };
 
-use crate::camera::{self, Act, Shot};
 use crate::field::{Cell, Field};
+use crate::frame_recorder::{self, Act, Shot};
 use crate::messages::{Action, Message, Order};
 
 const ACTION_POINTS: u8 = 4;
 const MOVE_COST: u8 = 1;
 const SHOT_COST: u8 = 2;
 const MALFORMED_COST: u8 = 1;
-const TIME_TO_REPLY: Duration = Duration::from_secs(2);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_ANSWER_LENGTH: usize = 64 * 1024;
 /// After so many lost turns in a row a bot is not asked again.
 const MAX_LOST_TURNS: u8 = 3;
@@ -22,80 +22,80 @@ const MAX_LOST_TURNS: u8 = 3;
 pub(crate) const TURNS_PLAYED: &str = "turns";
 
 #[derive(Clone, Debug, Default)]
-struct Line {
+struct BotState {
     /// Events wait here, and go to the bot just before its next question.
     events: Vec<String>,
     lost_turns: u8,
 }
 
-impl Line {
-    fn is_cut(&self) -> bool {
+impl BotState {
+    fn is_disabled(&self) -> bool {
         self.lost_turns >= MAX_LOST_TURNS
     }
 }
 
-pub(crate) struct Battle {
+pub(crate) struct MatchState {
     pub(crate) field: Field,
-    /// The line to each seat's bot.
-    lines: Vec<Line>,
+    /// By seat.
+    bots: Vec<BotState>,
     /// The seat that opens each round.
     first: usize,
     /// How many places after `first` the seat to play is.
     place: usize,
     turn: u32,
     turns: u32,
-    /// The shot of the action in hand, for the film.
+    /// The shot of the action in hand, for the replay.
     shot: Option<Shot>,
 }
 
-impl Match for Battle {
+impl Match for MatchState {
     fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
         players.begin_turn(self.turn);
         self.take_turn(self.seat(), players)?;
         self.turn += 1;
         if self.field.survivors() > 1 {
-            self.pass_the_turn();
+            self.advance_to_next_seat();
             if self.turn < self.turns {
                 return Ok(Progress::Playing { turn: self.turn, turns: self.turns });
             }
             players.narrate(None, || format!("the limit of {} turns is reached", self.turns));
         }
-        for seat in 0..self.lines.len() {
+        for seat in 0..self.bots.len() {
             self.deliver_events(seat, players)?;
         }
-        if let Some(film) = players.frames() {
-            camera::add_frame(&self.field, self.turn, None, film);
+        if let Some(frames) = players.frames() {
+            frame_recorder::add_frame(&self.field, self.turn, None, frames);
         }
         Ok(Progress::Over(
             players.outcome(self.field.scores()).with_figure(TURNS_PLAYED, self.turn.into()),
         ))
     }
 
-    fn begin_film(&mut self, film: &mut Frames) {
-        camera::set_scene(&self.field, ACTION_POINTS, film);
-        camera::add_frame(&self.field, 0, None, film);
+    fn begin_film(&mut self, frames: &mut Frames) {
+        frame_recorder::set_scene(&self.field, ACTION_POINTS, frames);
+        frame_recorder::add_frame(&self.field, 0, None, frames);
     }
 
     fn digest(&self) -> u64 {
-        let fighters = self.field.fighters.iter().zip(&self.lines);
-        let bytes = fighters.flat_map(|(fighter, line)| {
+        let fighters = self.field.fighters.iter().zip(&self.bots);
+        let bytes = fighters.flat_map(|(fighter, bot)| {
             [
                 fighter.cell.x as u8,
                 fighter.cell.y as u8,
                 fighter.direction,
                 fighter.life,
                 fighter.shield,
-                line.lost_turns,
+                bot.lost_turns,
             ]
         });
         digest(&bytes.chain([self.seat() as u8]).collect::<Vec<_>>())
     }
 }
 
-impl Battle {
+impl MatchState {
     pub(crate) fn new(field: Field, first: usize, turns: u32) -> Self {
         Self {
-            lines: vec![Line::default(); field.fighters.len()],
+            bots: vec![BotState::default(); field.fighters.len()],
             field,
             first,
             place: 0,
@@ -106,18 +106,18 @@ impl Battle {
     }
 
     /// From now on the bot in `seat` is sent nothing.
-    pub(crate) fn cut(&mut self, seat: usize) {
-        self.lines[seat].lost_turns = MAX_LOST_TURNS;
+    pub(crate) fn disable(&mut self, seat: usize) {
+        self.bots[seat].lost_turns = MAX_LOST_TURNS;
     }
 
     fn seat(&self) -> usize {
-        (self.first + self.place) % self.lines.len()
+        (self.first + self.place) % self.bots.len()
     }
 
     /// Goes on to the next living bot, through the end of the round if need be.
-    fn pass_the_turn(&mut self) {
+    fn advance_to_next_seat(&mut self) {
         loop {
-            self.place = (self.place + 1) % self.lines.len();
+            self.place = (self.place + 1) % self.bots.len();
             if self.place == 0 {
                 self.field.recharge_shields();
             }
@@ -132,7 +132,7 @@ impl Battle {
         seat: usize,
         players: &mut Players,
     ) -> Result<(), HostError> {
-        if self.lines[seat].is_cut() {
+        if self.bots[seat].is_disabled() {
             return Ok(());
         }
         let mut ap = ACTION_POINTS;
@@ -141,7 +141,7 @@ impl Battle {
             let answer = self.ask(seat, Some(&question), players)?;
             let before = ap;
             ap -= match answer.bytes.map(|bytes| Order::parse(&bytes)) {
-                Some(Ok(order)) => self.obey(seat, order, ap, players)?,
+                Some(Ok(order)) => self.execute(seat, order, ap, players)?,
                 Some(Err(cause)) => {
                     players.fault(seat, Fault::new(FaultKind::InvalidReply, cause));
                     MALFORMED_COST
@@ -153,21 +153,21 @@ impl Battle {
                 self.lose_turn(seat, players);
                 ap = 0;
             }
-            if let Some(film) = players.frames() {
+            if let Some(frames) = players.frames() {
                 let act = Act { seat, ap: [before, ap], shot: self.shot.take() };
-                camera::add_frame(&self.field, self.turn, Some(act), film);
+                frame_recorder::add_frame(&self.field, self.turn, Some(act), frames);
             }
             if is_lost {
                 return Ok(());
             }
         }
-        self.lines[seat].lost_turns = 0;
+        self.bots[seat].lost_turns = 0;
         Ok(())
     }
 
     fn lose_turn(&mut self, seat: usize, players: &mut Players) {
-        self.lines[seat].lost_turns += 1;
-        let after = if self.lines[seat].is_cut() {
+        self.bots[seat].lost_turns += 1;
+        let after = if self.bots[seat].is_disabled() {
             ", for the third time in a row, and is not asked again"
         } else {
             ""
@@ -176,7 +176,7 @@ impl Battle {
     }
 
     /// Carries out an order, and gives its cost.
-    fn obey(
+    fn execute(
         &mut self,
         seat: usize,
         order: Order,
@@ -190,13 +190,13 @@ impl Battle {
         let fighter = &mut self.field.fighters[seat];
         fighter.direction = order.direction.unwrap_or(fighter.direction);
         match order.action {
-            Action::Move => self.walk(seat, order.target, players),
+            Action::Move => self.move_to(seat, order.target, players),
             Action::Shoot => self.fire(seat, order.target, players)?,
         }
         Ok(if order.action == Action::Move { MOVE_COST } else { SHOT_COST })
     }
 
-    pub(crate) fn walk(&mut self, seat: usize, to: Cell, players: &mut Players) {
+    pub(crate) fn move_to(&mut self, seat: usize, to: Cell, players: &mut Players) {
         let moved = self.field.step(seat, to);
         let (cell, direction) =
             (self.field.fighters[seat].cell, self.field.fighters[seat].direction);
@@ -207,7 +207,7 @@ impl Battle {
             false => format!("cannot move to {to}; stays on {cell}, facing {facing}"),
         });
         if moved {
-            self.lines[seat]
+            self.bots[seat]
                 .events
                 .push(Message::OnAfterMove { x: cell.x, y: cell.y, direction }.to_json());
         }
@@ -231,12 +231,16 @@ impl Battle {
             0 => format!("shoots at {at} and kills {target}"),
             _ => format!("shoots at {at} and hits {target}: life {life}, shield {shield}"),
         });
-        let mut tell = |seat: usize, event: Message| self.lines[seat].events.push(event.to_json());
-        tell(seat, Message::OnHit { target, x: at.x, y: at.y });
-        tell(hit, Message::OnDamage { attacker: &shooter.name, from: shooter.cell, life, shield });
+        let mut queue_event =
+            |seat: usize, event: Message| self.bots[seat].events.push(event.to_json());
+        queue_event(seat, Message::OnHit { target, x: at.x, y: at.y });
+        queue_event(
+            hit,
+            Message::OnDamage { attacker: &shooter.name, from: shooter.cell, life, shield },
+        );
         if life == 0 {
-            tell(seat, Message::OnKill { target });
-            tell(hit, Message::OnDead);
+            queue_event(seat, Message::OnKill { target });
+            queue_event(hit, Message::OnDead);
             self.deliver_events(hit, players)?;
         }
         Ok(())
@@ -248,7 +252,7 @@ impl Battle {
         seat: usize,
         players: &mut Players,
     ) -> Result<(), HostError> {
-        if !self.lines[seat].events.is_empty() && !self.lines[seat].is_cut() {
+        if !self.bots[seat].events.is_empty() && !self.bots[seat].is_disabled() {
             self.ask(seat, None, players)?;
         }
         Ok(())
@@ -260,8 +264,8 @@ impl Battle {
         question: Option<&str>,
         players: &mut Players,
     ) -> Result<Answer, HostError> {
-        let events = std::mem::take(&mut self.lines[seat].events);
-        let request = Request::new(question.map(str::as_bytes), MAX_ANSWER_LENGTH, TIME_TO_REPLY);
+        let events = std::mem::take(&mut self.bots[seat].events);
+        let request = Request::new(question.map(str::as_bytes), MAX_ANSWER_LENGTH, REPLY_TIMEOUT);
         players.ask(seat, &request.after(&events))
     }
 }

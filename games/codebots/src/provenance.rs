@@ -1,9 +1,9 @@
 //! Follows code from bot to bot. A [`World`] knows only what each line says, and not who wrote it.
 
 use crate::LINES;
-use crate::codebook::{Codebook, Seat};
+use crate::code_table::{CodeTable, Seat};
+use crate::interpreter::ActionResult;
 use crate::language::tree::Part;
-use crate::walker::Deed;
 use crate::world::{Effect, World};
 
 /// A line of an entry's program as it was loaded.
@@ -24,12 +24,12 @@ pub(crate) struct Place {
 
 /// For each bot, by part and line.
 #[derive(Clone)]
-pub(crate) struct Pedigree(Vec<[[Origin; LINES]; 2]>);
+pub(crate) struct Provenance(Vec<[[Origin; LINES]; 2]>);
 
-impl Pedigree {
-    pub(crate) fn new(book: &Codebook, world: &World) -> Self {
+impl Provenance {
+    pub(crate) fn new(code_table: &CodeTable, world: &World) -> Self {
         let origins = |entry: Seat, part| {
-            let (code, _) = &book.programs[usize::from(entry)];
+            let (code, _) = &code_table.programs[usize::from(entry)];
             std::array::from_fn(|line| {
                 let (line, id) = (line as u8, code.get(part, line as u8));
                 let first = (0..line).find(|&earlier| code.get(part, earlier) == id);
@@ -44,9 +44,9 @@ impl Pedigree {
         self.0[bot][part as usize][usize::from(line)]
     }
 
-    /// Gives the place that `deed` changed. Copying code over the same code changes nothing.
-    pub(crate) fn follow(&mut self, deed: Deed) -> Option<Place> {
-        let (Effect::SetCode { bot, part, line, .. }, from) = (deed.effect, deed.copied_from?)
+    /// Gives the place that `result` changed. Copying code over the same code changes nothing.
+    pub(crate) fn record(&mut self, result: ActionResult) -> Option<Place> {
+        let (Effect::SetCode { bot, part, line, .. }, from) = (result.effect, result.copied_from?)
         else {
             return None;
         };

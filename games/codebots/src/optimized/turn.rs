@@ -1,19 +1,19 @@
-//! One turn of the game, on specialised code.
+//! One turn of a match, on specialised code.
 //!
 //! Its time goes in about equal parts to instructions and to mispredicted branches, so all that
 //! is not common is kept out of it.
 
 use super::digit::wrap;
-use super::outlook::Outlook;
-use super::rare::{self, Turn};
-use super::scans::{NO_LINE, NO_ROOM, Scans};
+use super::scan_cache::ScanCache;
+use super::scans::{NO_LINE, SCANS_FULL, Scans};
+use super::slow_path::{self, TurnState};
 use super::specialiser::Specialiser;
 use super::step::Step;
 use super::view::View;
-use crate::codebook::Id;
+use crate::code_table::Id;
 use crate::grid::Grid;
+use crate::interpreter::MAX_REFERENCES;
 use crate::language::tree::{Part, Variable};
-use crate::walker::MAX_REFERENCES;
 use crate::world::{Bot, Effect};
 
 const C: usize = Variable::C as usize;
@@ -22,7 +22,7 @@ const C: usize = Variable::C as usize;
 pub(super) struct Context {
     pub(super) code: Specialiser,
     pub(super) scans: Scans,
-    pub(super) turn: Turn,
+    pub(super) turn: TurnState,
 }
 
 /// The parts are passed one by one, so that the compiler knows that they do not overlap.
@@ -31,18 +31,18 @@ pub(super) fn play(
     context: &mut Context,
     grid: &mut Grid,
     bots: &mut [Bot],
-    outlooks: &mut [Outlook],
+    scan_caches: &mut [ScanCache],
     draws: &[u8],
 ) {
-    let (outlooks, draws) = (&mut outlooks[..bots.len()], &draws[..bots.len()]);
+    let (scan_caches, draws) = (&mut scan_caches[..bots.len()], &draws[..bots.len()]);
     for actor in 0..bots.len() {
         let me = &mut bots[actor];
         me.variables[Variable::E as usize] = draws[actor];
         context.turn.references_left = MAX_REFERENCES;
         // Two copies of `play_bot`, each without the other's cases.
         match grid.neighbour(me, me.facing()) {
-            None => play_bot(context, grid, bots, outlooks, actor, None),
-            Some(opponent) => play_bot(context, grid, bots, outlooks, actor, Some(opponent)),
+            None => play_bot(context, grid, bots, scan_caches, actor, None),
+            Some(opponent) => play_bot(context, grid, bots, scan_caches, actor, Some(opponent)),
         }
     }
 }
@@ -52,15 +52,15 @@ fn play_bot(
     context: &mut Context,
     grid: &mut Grid,
     bots: &mut [Bot],
-    outlooks: &mut [Outlook],
+    scan_caches: &mut [ScanCache],
     actor: usize,
     opponent: Option<usize>,
 ) {
-    let (me, outlook, facing) =
-        (&bots[actor], &mut outlooks[actor], usize::from(opponent.is_some()));
-    let mut scan = match outlook.looks_aside() {
-        false => outlook.scan(&context.code, &mut context.scans, me, facing),
-        true => outlook.scan(&context.code, &mut context.scans, me, grid.pattern(me)),
+    let (me, scan_cache, facing) =
+        (&bots[actor], &mut scan_caches[actor], usize::from(opponent.is_some()));
+    let mut scan = match scan_cache.reads_other_neighbours() {
+        false => scan_cache.scan(&context.code, &mut context.scans, me, facing),
+        true => scan_cache.scan(&context.code, &mut context.scans, me, grid.pattern(me)),
     };
     if (scan as usize) < context.scans.nodes.len() {
         scan = test_lines(
@@ -75,36 +75,38 @@ fn play_bot(
     let line = match scan as u8 {
         line @ ..NO_LINE => line,
         NO_LINE => wrap(me.variables[C]),
-        NO_ROOM.. => wrap(context.turn.walk_scan(&context.code.book, grid, bots, actor)),
+        SCANS_FULL.. => {
+            wrap(context.turn.interpret_scan(&context.code.code_table, grid, bots, actor))
+        }
     };
 
     let me = &mut bots[actor];
     me.variables[C] = wrap(line + 1);
     let marks = std::mem::take(&mut me.marks);
     match (context.code.step(me.code.get(Part::Action, line), line, facing), opponent) {
-        (Step::Plain(plain), _) => {
-            if opponent.is_none() && plain.moves {
+        (Step::Simple(simple), _) => {
+            if opponent.is_none() && simple.moves {
                 grid.step(actor, me);
             }
-            me.variables[plain.variable as usize] = plain.value.get(&me.variables);
-            me.marks = plain.mark;
+            me.variables[simple.variable as usize] = simple.value.get(&me.variables);
+            me.marks = simple.mark;
         }
-        (Step::Give(give), Some(opponent)) => {
+        (Step::CopyToOpponent(copy), Some(opponent)) => {
             let view = View::new(&bots[actor], &bots[opponent]);
             let (id, line) = (
-                view.me.code.get(give.part, give.from.get(&view.registers)),
-                view.shifted(give.to.get(&view.registers)),
+                view.me.code.get(copy.part, copy.from.get(&view.registers)),
+                view.shifted(copy.to.get(&view.registers)),
             );
             set_code(
                 &context.code,
                 &mut bots[opponent],
-                &mut outlooks[opponent],
-                give.part,
+                &mut scan_caches[opponent],
+                copy.part,
                 line,
                 id,
             );
         }
-        _ => act_rarely(context, grid, bots, outlooks, (actor, line, marks)),
+        _ => run_rare_step(context, grid, bots, scan_caches, (actor, line, marks)),
     }
 }
 
@@ -120,7 +122,7 @@ fn test_lines(
     let Context { code, scans, turn } = context;
     let view = View::new(me, opponent);
     view.decide(&scans.nodes, scan, |test, this| {
-        turn.test(test, this, me.marks, &view, &code.book, grid, bots)
+        turn.test(test, this, me.marks, &view, &code.code_table, grid, bots)
     })
 }
 
@@ -128,7 +130,7 @@ fn test_lines(
 fn set_code(
     code: &Specialiser,
     bot: &mut Bot,
-    outlook: &mut Outlook,
+    scan_cache: &mut ScanCache,
     part: Part,
     line: u8,
     id: Id,
@@ -136,24 +138,31 @@ fn set_code(
     let changes_a_condition = part == Part::Condition && bot.code.get(part, line) != id;
     bot.set_code(part, line, id);
     if changes_a_condition {
-        outlook.update(code, bot, line);
+        scan_cache.update(code, bot, line);
     }
 }
 
 #[inline(never)]
-fn act_rarely(
+fn run_rare_step(
     context: &mut Context,
     grid: &mut Grid,
     bots: &mut [Bot],
-    outlooks: &mut [Outlook],
+    scan_caches: &mut [ScanCache],
     (actor, line, marks): (usize, u8, u64),
 ) {
     let Context { code, turn, .. } = context;
     bots[actor].variables[C] = line;
-    match rare::effect(code, grid, bots, turn, actor, marks & code.book.marks_visible_to_if) {
+    match slow_path::effect(
+        code,
+        grid,
+        bots,
+        turn,
+        actor,
+        marks & code.code_table.marks_visible_to_if,
+    ) {
         None => {}
         Some(Effect::SetCode { bot, part, line, id }) => {
-            set_code(code, &mut bots[bot], &mut outlooks[bot], part, line, id)
+            set_code(code, &mut bots[bot], &mut scan_caches[bot], part, line, id)
         }
         Some(effect) => effect.apply(actor, grid, bots),
     }

@@ -5,11 +5,11 @@ use crate::creature::Step;
 pub(crate) const LAYERS: u8 = 21;
 pub(crate) const WATER: u8 = b' ';
 pub(crate) const NET: u8 = b'N';
-const BEYOND: u8 = b'#';
+const OUT_OF_BOUNDS: u8 = b'#';
 /// The map goes on this far past every edge, so that a view is a few straight copies.
 const MARGIN: usize = 2;
 /// A view's rows are copied in whole words, which may run this far past the last cell.
-const SLACK: usize = 8;
+const PADDING: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
@@ -78,17 +78,18 @@ impl Shape {
 
 /// One byte for each cell.
 #[derive(Clone, Debug)]
-pub(crate) struct Chart {
+pub(crate) struct CellMap {
     shape: Shape,
     bytes: Vec<u8>,
 }
 
-impl Chart {
+impl CellMap {
     pub(crate) fn new(shape: Shape, byte: u8) -> Self {
-        let bytes = vec![BEYOND; shape.row().pow(2) * (usize::from(LAYERS) + 2 * MARGIN) + SLACK];
-        let mut chart = Self { shape, bytes };
-        chart.fill(byte);
-        chart
+        let bytes =
+            vec![OUT_OF_BOUNDS; shape.row().pow(2) * (usize::from(LAYERS) + 2 * MARGIN) + PADDING];
+        let mut cell_map = Self { shape, bytes };
+        cell_map.fill(byte);
+        cell_map
     }
 
     fn layers(&mut self) -> &mut [u8] {
@@ -134,7 +135,7 @@ impl Chart {
     }
 }
 
-impl std::ops::Index<Position> for Chart {
+impl std::ops::Index<Position> for CellMap {
     type Output = u8;
 
     #[inline]
@@ -143,7 +144,7 @@ impl std::ops::Index<Position> for Chart {
     }
 }
 
-impl std::ops::IndexMut<Position> for Chart {
+impl std::ops::IndexMut<Position> for CellMap {
     #[inline]
     fn index_mut(&mut self, at: Position) -> &mut u8 {
         &mut self.bytes[self.shape.index(at)]

@@ -4,7 +4,7 @@ use super::digit::wrap;
 use super::graph::{Node, RareTest, Target, Test};
 use super::table::{Address, Register, Registers};
 use crate::LINES;
-use crate::codebook::Id;
+use crate::code_table::Id;
 use crate::language::tree::{Variable, Whose};
 use crate::world::{Bot, WINDOW};
 

@@ -1,4 +1,4 @@
-//! The tuned engine against the walker, on the whole state after every turn.
+//! The optimized engine against the interpreter, on the whole state after every turn.
 
 mod programs;
 
@@ -7,21 +7,27 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{DEFAULT_BUDGET, Engine};
-use crate::codebook::{Codebook, Seat};
+use crate::code_table::{CodeTable, Seat};
 use crate::edition::Edition;
 use crate::language::load;
 use crate::world::{Bot, World};
-use crate::{GAME, walker};
+use crate::{GAME, interpreter};
 
 /// A small world, from crowded to sparse, so that bots meet all the time.
-fn scatter(book: &Codebook, rng: &mut Rng) -> World {
+fn random_world(code_table: &CodeTable, rng: &mut Rng) -> World {
     let [width, height] = [(); 2].map(|()| 2 + rng.below(4) as u32);
     let mut cells: Vec<_> = (0..width * height).collect();
     rng.shuffle(&mut cells);
     cells.truncate(2 + rng.below(cells.len() as u64 - 1) as usize);
     let bots = cells.into_iter().map(|cell| {
         let [offset, d, e] = [(); 3].map(|()| rng.below(24) as u8);
-        Bot::new(book, rng.below(book.programs.len() as u64) as Seat, cell, offset, [d, e])
+        Bot::new(
+            code_table,
+            rng.below(code_table.programs.len() as u64) as Seat,
+            cell,
+            offset,
+            [d, e],
+        )
     });
     World::new(width, height, bots.collect())
 }
@@ -31,17 +37,17 @@ fn assert_same_play(sources: &[impl AsRef<[u8]>], seed: u32, budget: usize, turn
         let programs: Vec<_> =
             sources.iter().map(|source| load(source.as_ref(), edition).program.unwrap()).collect();
         let mut rng = Seed::new(seed.to_string()).engine_stream();
-        let book = Codebook::new(&programs, edition);
-        let mut walked = scatter(&book, &mut rng);
-        let mut tuned =
-            Engine::with_budget(Codebook::new(&programs, edition), walked.clone(), budget);
-        let mut draws = vec![0; walked.bots.len()];
+        let code_table = CodeTable::new(&programs, edition);
+        let mut interpreted = random_world(&code_table, &mut rng);
+        let mut optimized =
+            Engine::with_budget(CodeTable::new(&programs, edition), interpreted.clone(), budget);
+        let mut draws = vec![0; interpreted.bots.len()];
         for turn in 1..=turns {
             rng.fill_below::<24>(&mut draws);
-            walker::play_turn(&book, &mut walked, &draws);
-            tuned.play_turn(&draws);
+            interpreter::play_turn(&code_table, &mut interpreted, &draws);
+            optimized.play_turn(&draws);
             assert!(
-                *tuned.world() == walked,
+                *optimized.world() == interpreted,
                 "the engines differ after turn {turn} in {edition:?}"
             );
         }

@@ -4,10 +4,10 @@ import { HALVES, LINES, NOBODY, authorOf, textOf } from "game/position.js";
 
 /** @import { Position, Scene } from "game/position.js" */
 
-export class Census {
+export class OwnerCounter {
   /** @param {Scene} scene */
   static ofFlags(scene) {
-    return new Census(scene, (text) => text === "Flag");
+    return new OwnerCounter(scene, (text) => text === "Flag");
   }
 
   /**
@@ -15,7 +15,7 @@ export class Census {
    * @param {Scene} scene
    */
   static ofCode(scene) {
-    return new Census(scene, (text) => text !== "Flag" && text !== "");
+    return new OwnerCounter(scene, (text) => text !== "Flag" && text !== "");
   }
 
   /**

@@ -113,7 +113,7 @@ impl Table {
 pub(super) enum Unfolded {
     /// It always needs the opponent, and there is none.
     Fails,
-    /// It has to be walked: it reads three variables or more, or fails only for some values.
+    /// It has to be interpreted: it reads three variables or more, or fails only for some values.
     Opaque,
 }
 

@@ -47,21 +47,21 @@ impl Plan {
         };
         planned.unwrap_or_else(|unfolded| match unfolded {
             Unfolded::Fails => Self::Fails,
-            Unfolded::Opaque => Self::rare(RareTest::Walk(Some(Rc::new(condition.clone())))),
+            Unfolded::Opaque => Self::rare(RareTest::Interpret(Some(Rc::new(condition.clone())))),
         })
     }
 
     /// What a [`Plan::BotAt`] comes to under one pattern of neighbours.
-    pub(super) fn look(direction: &Table, pattern: usize) -> Self {
+    pub(super) fn for_pattern(direction: &Table, pattern: usize) -> Self {
         Self::truth(&direction.map(|direction| (pattern as i32 >> direction) & 1))
     }
 
     /// Whether any neighbour but the one ahead matters.
-    pub(super) fn looks_aside(&self) -> bool {
+    pub(super) fn reads_other_neighbours(&self) -> bool {
         match self {
             Self::BotAt(direction) => direction.as_constant() != Some(0),
-            Self::Any(plans) | Self::All(plans) => plans.iter().any(Self::looks_aside),
-            Self::Not(plan) => plan.looks_aside(),
+            Self::Any(plans) | Self::All(plans) => plans.iter().any(Self::reads_other_neighbours),
+            Self::Not(plan) => plan.reads_other_neighbours(),
             Self::Known(_) | Self::Fails | Self::Test(_) => false,
         }
     }

@@ -1,11 +1,11 @@
 /** @import { Scene } from "game/position.js" */
 
 // Lengths are in sides of the sea.
-const EYE_DISTANCE = 4.5;
+const VIEW_DISTANCE = 4.5;
 const HALF_DIAGONAL = Math.SQRT1_2;
 
 /** Projects places in the sea onto the board, in perspective. */
-export class Lens {
+export class Projection {
   scale = 1;
   centreX = 0;
   centreY = 0;
@@ -56,7 +56,7 @@ export class Lens {
    */
   tilt(right, away, up) {
     const depth = away * this.cosPitch - up * this.sinPitch;
-    const scale = (this.scale * EYE_DISTANCE) / (EYE_DISTANCE + depth);
+    const scale = (this.scale * VIEW_DISTANCE) / (VIEW_DISTANCE + depth);
     return {
       x: this.centreX + right * scale,
       y: this.centreY - (up * this.cosPitch + away * this.sinPitch) * scale,

@@ -12,28 +12,28 @@ use crate::world::Bot;
 
 /// A scan, less all that the neighbours and the guarded variables decide.
 #[derive(Clone, Copy, Debug, Default)]
-struct Shortcut {
+struct CachedScan {
     /// For each guarded variable, the values for which this holds. None, once it is out of date.
-    holds_for: Guards,
+    valid_for: Guards,
     scan: Target,
 }
 
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
-pub(super) struct Outlook {
+pub(super) struct ScanCache {
     /// The lines whose conditions can ever be true. Bit `n` is `n` lines after the `Start` line.
     live: u32,
     /// Those of them that depend on a neighbour other than the one ahead.
-    looking_aside: u32,
+    reading_other_neighbours: u32,
     /// By pattern of neighbours.
-    shortcuts: [Shortcut; PATTERNS],
+    by_pattern: [CachedScan; PATTERNS],
 }
 
-impl Outlook {
+impl ScanCache {
     /// If not, the first two patterns stand for all.
     #[inline(always)]
-    pub(super) fn looks_aside(&self) -> bool {
-        self.looking_aside != 0
+    pub(super) fn reads_other_neighbours(&self) -> bool {
+        self.reading_other_neighbours != 0
     }
 
     /// Where the bot's scan begins in `scans`. Most often that is already its end.
@@ -45,16 +45,16 @@ impl Outlook {
         me: &Bot,
         pattern: usize,
     ) -> Target {
-        let Shortcut { holds_for, scan } = &self.shortcuts[pattern];
+        let CachedScan { valid_for, scan } = &self.by_pattern[pattern];
         let holds = |guard: usize| {
-            holds_for[guard].wrapping_shr(me.variables[GUARDED[guard] as usize].into()) & 1 == 1
+            valid_for[guard].wrapping_shr(me.variables[GUARDED[guard] as usize].into()) & 1 == 1
         };
-        if holds(0) && holds(1) { *scan } else { self.work_out(code, scans, me, pattern) }
+        if holds(0) && holds(1) { *scan } else { self.compute(code, scans, me, pattern) }
     }
 
     #[cold]
     #[inline(never)]
-    fn work_out(
+    fn compute(
         &mut self,
         code: &Specialiser,
         scans: &mut Scans,
@@ -64,26 +64,26 @@ impl Outlook {
         let look_up = |place: u32| {
             let line = wrap(me.start + place as u8);
             let id = me.code.get(Part::Condition, line);
-            (id, line, code.trigger(id, line))
+            (id, line, code.condition(id, line))
         };
-        let (mut holds_for, mut scan) = (OPEN, end(NO_LINE));
+        let (mut valid_for, mut scan) = (OPEN, end(NO_LINE));
         let (mut lines, mut to_test) = (self.live, 0u32);
         while lines != 0 {
             let place = lines.trailing_zeros();
             lines &= lines - 1;
-            let (_, line, trigger) = look_up(place);
-            let root = trigger.graph.roots[pattern];
+            let (_, line, condition) = look_up(place);
+            let root = condition.graph.roots[pattern];
             if root > TRUE {
                 continue;
             }
-            let is_shut = |guard: usize| {
-                trigger.guards[guard] >> me.variables[GUARDED[guard] as usize] & 1 == 0
+            let is_closed = |guard: usize| {
+                condition.guards[guard] >> me.variables[GUARDED[guard] as usize] & 1 == 0
             };
-            if let Some(guard) = (0..GUARDED.len()).find(|&guard| is_shut(guard)) {
-                holds_for[guard] &= !trigger.guards[guard];
+            if let Some(guard) = (0..GUARDED.len()).find(|&guard| is_closed(guard)) {
+                valid_for[guard] &= !condition.guards[guard];
                 continue;
             }
-            holds_for = std::array::from_fn(|guard| holds_for[guard] & trigger.guards[guard]);
+            valid_for = std::array::from_fn(|guard| valid_for[guard] & condition.guards[guard]);
             if root == TRUE {
                 scan = end(line);
                 break;
@@ -92,10 +92,10 @@ impl Outlook {
         }
         while let Some(last) = to_test.checked_ilog2() {
             to_test ^= 1 << last;
-            let (id, line, trigger) = look_up(last);
-            scan = scans.before(scan, id, line, &trigger.graph, trigger.graph.roots[pattern]);
+            let (id, line, condition) = look_up(last);
+            scan = scans.before(scan, id, line, &condition.graph, condition.graph.roots[pattern]);
         }
-        self.shortcuts[pattern] = Shortcut { holds_for, scan };
+        self.by_pattern[pattern] = CachedScan { valid_for, scan };
         scan
     }
 
@@ -104,14 +104,15 @@ impl Outlook {
     pub(super) fn update(&mut self, code: &Specialiser, me: &Bot, line: u8) {
         let bit = 1 << wrap(line + LINES as u8 - me.start);
         let with = |lines: u32, set: bool| lines & !bit | if set { bit } else { 0 };
-        let trigger = code.trigger(me.code.get(Part::Condition, line), line);
-        self.live = with(self.live, trigger.is_live);
-        self.looking_aside = with(self.looking_aside, trigger.looks_aside);
-        self.forget();
+        let condition = code.condition(me.code.get(Part::Condition, line), line);
+        self.live = with(self.live, condition.is_live);
+        self.reading_other_neighbours =
+            with(self.reading_other_neighbours, condition.reads_other_neighbours);
+        self.invalidate();
     }
 
-    pub(super) fn forget(&mut self) {
-        let in_use = if self.looks_aside() { PATTERNS } else { 2 };
-        self.shortcuts[..in_use].iter_mut().for_each(|shortcut| shortcut.holds_for[0] = 0);
+    pub(super) fn invalidate(&mut self) {
+        let in_use = if self.reads_other_neighbours() { PATTERNS } else { 2 };
+        self.by_pattern[..in_use].iter_mut().for_each(|cached| cached.valid_for[0] = 0);
     }
 }

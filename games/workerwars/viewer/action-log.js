@@ -13,7 +13,7 @@ const LONGEST_PREVIEW = 120;
 /** A long log goes in blocks of about so many characters, so that the browser can skip those out of sight. */
 const BLOCK_LENGTH = 2000;
 
-export class Account {
+export class ActionLog {
   /** @param {Stage<Scene>} stage */
   constructor(stage) {
     this.stage = stage;
@@ -40,7 +40,7 @@ export class Account {
         const when = element("span", { class: "muted" }, `turn ${film.turns[frame]}`);
         items.push(element("li", { class: `turn${fading}` }, who, when));
       }
-      const item = element("li", { class: `action${fading}` }, ...this.tell(frame, position, frame === current));
+      const item = element("li", { class: `action${fading}` }, ...this.renderAction(frame, position, frame === current));
       item.dataset.frame = String(frame);
       if (frame === current) item.ariaCurrent = "step";
       else item.addEventListener("click", () => this.stage.seek(frame));
@@ -57,16 +57,16 @@ export class Account {
    * @param {Position} position
    * @param {boolean} isInFull
    */
-  tell(frame, position, isInFull) {
+  renderAction(frame, position, isInFull) {
     const { film } = this.stage;
     const { act } = position;
-    const deed = film.remarks[frame].find(({ kind, seat }) => kind === "event" && seat === act?.seat);
+    const ownEvent = film.remarks[frame].find(({ kind, seat }) => kind === "event" && seat === act?.seat);
     const otherwise = act ? "gives no valid order" : frame === 0 ? "The match begins" : "The match is over";
-    const headline = element("button", { type: "button" }, element("span", {}, deed?.text ?? otherwise));
+    const headline = element("button", { type: "button" }, element("span", {}, ownEvent?.text ?? otherwise));
     headline.dataset.result = resultOf(position, film.scene) ?? "";
     if (act) headline.append(meter("ap", act.ap[1], film.scene.ap));
 
-    const said = film.remarks[frame].filter((remark) => remark !== deed);
+    const said = film.remarks[frame].filter((remark) => remark !== ownEvent);
     const lines = (isInFull ? joined(said, BLOCK_LENGTH) : previewed(said)).map(({ kind, seat, text }) => {
       const speaker = seat === null || seat === act?.seat ? [] : [swatch(this.stage.seats[seat])];
       return element("div", { class: `said-${kind}` }, ...speaker, element("span", {}, text));

@@ -5,7 +5,7 @@
 
 /**
  * What a view needs to draw one picture.
- * @typedef {object} Shot
+ * @typedef {object} DrawState
  * @property {CanvasRenderingContext2D} context
  * @property {number} width
  * @property {number} height
@@ -13,13 +13,13 @@
  * @property {Seat[]} seats
  * @property {View} view
  * @property {Position} position
- * @property {Water} water
+ * @property {Palette} palette
  * @property {Sprites} sprites
- * @property {(Place & { seat: number, layer: number }) | null} followed It glides towards `layer`.
+ * @property {(Place & { seat: number, layer: number }) | null} followed It moves towards `layer`.
  */
-/** @typedef {typeof DAY} Water */
+/** @typedef {typeof LIGHT} Palette */
 
-export const DAY = {
+export const LIGHT = {
   surface: "#e9f8fb",
   depths: "#8fc0e0",
   sand: "#e2d8b6",
@@ -31,8 +31,8 @@ export const DAY = {
   bubble: "#17699e",
 };
 
-/** @type {Water} */
-export const NIGHT = {
+/** @type {Palette} */
+export const DARK = {
   surface: "#124a63",
   depths: "#050f22",
   sand: "#33362f",
@@ -67,7 +67,7 @@ export function mix(from, to, share) {
  * @param {string} colour `#rrggbb`
  * @param {number} opacity
  */
-export const faint = (colour, opacity) => colour + Math.round(opacity * 255).toString(16).padStart(2, "0");
+export const withOpacity = (colour, opacity) => colour + Math.round(opacity * 255).toString(16).padStart(2, "0");
 
 /**
  * @param {[number, number]} range
@@ -84,30 +84,30 @@ export const breedersAt = (scene, layer) => SPECIES.find(([kind]) => spans(scene
 
 /**
  * Hazards never fade.
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {number} shoal
  */
 export const opacityOf = ({ view, seats }, shoal) =>
   view.highlighted === null || view.highlighted === shoal || shoal >= seats.length ? 1 : 0.12;
 
-/** @param {Shot} shot */
-export function flood({ context, width, height, water }) {
+/** @param {DrawState} state */
+export function fillBackground({ context, width, height, palette }) {
   const gradient = context.createLinearGradient(0, 0, 0, height);
-  gradient.addColorStop(0, water.surface);
-  gradient.addColorStop(1, water.depths);
+  gradient.addColorStop(0, palette.surface);
+  gradient.addColorStop(1, palette.depths);
   context.fillStyle = gradient;
   context.fillRect(0, 0, width, height);
 }
 
 /**
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {string} text
  * @param {number} x
  * @param {number} y
  * @param {{ align?: CanvasTextAlign, size?: number, isBold?: boolean, colour?: string }} [style]
  */
-export function write({ context, water }, text, x, y, style = {}) {
-  const { align = "left", size = 12, isBold = false, colour = water.ink } = style;
+export function drawText({ context, palette }, text, x, y, style = {}) {
+  const { align = "left", size = 12, isBold = false, colour = palette.ink } = style;
   context.font = `${isBold ? 600 : 400} ${size}px system-ui, sans-serif`;
   Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
   context.fillText(text, x, y);
@@ -115,12 +115,12 @@ export function write({ context, water }, text, x, y, style = {}) {
 
 /**
  * Marks the followed animal, in black and white so that it shows against any crowd.
- * @param {Shot} shot
+ * @param {DrawState} state
  * @param {number} x
  * @param {number} y
  * @param {number} radius
  */
-export function ring({ context }, x, y, radius) {
+export function drawRing({ context }, x, y, radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
   Object.assign(context, { strokeStyle: "#000000", lineWidth: Math.min(6, radius) }).stroke();

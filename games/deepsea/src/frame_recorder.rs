@@ -1,9 +1,9 @@
-//! Films a game. `docs/formats.md` describes the frames, and `viewer/position.js` reads them.
+//! Records the replay of a match. `docs/formats.md` describes the frames, and `viewer/position.js` reads them.
 
 use hilltop_engine::Frames;
 use serde_json::json;
 
-use crate::chart::{LAYERS, Position, Shape};
+use crate::cell_map::{LAYERS, Position, Shape};
 use crate::creature::{Creature, Kind};
 use crate::hazards::{BUBBLE_RADIUS, NET_LAYERS};
 use crate::sea::Sea;
@@ -13,15 +13,15 @@ const REACH: i32 = 2;
 const SPAN: i32 = 2 * REACH + 1;
 const DIED: u8 = SPAN.pow(3) as u8;
 
-pub(crate) struct Camera {
+pub(crate) struct FrameRecorder {
     /// For each shoal, the id and the place of each creature in the last frame.
     shown: Vec<Vec<(u32, Position)>>,
 }
 
-impl Camera {
-    pub(crate) fn new(sea: &Sea, film: &mut Frames) -> Self {
+impl FrameRecorder {
+    pub(crate) fn new(sea: &Sea, frames: &mut Frames) -> Self {
         let homes = Kind::ALL.map(|kind| (kind.name().into(), json!(kind.home().into_inner())));
-        film.scene = json!({
+        frames.scene = json!({
             "size": sea.shape.size,
             "layers": LAYERS,
             "shoals": sea.shoals.iter().map(|shoal| shoal.kind.name()).collect::<Vec<_>>(),
@@ -29,12 +29,12 @@ impl Camera {
             "netLayers": NET_LAYERS.into_inner(),
             "bubbleRadius": BUBBLE_RADIUS,
         });
-        let mut camera = Self { shown: vec![Vec::new(); sea.shoals.len()] };
-        camera.add_frame(sea, 0, film);
-        camera
+        let mut recorder = Self { shown: vec![Vec::new(); sea.shoals.len()] };
+        recorder.add_frame(sea, 0, frames);
+        recorder
     }
 
-    pub(crate) fn add_frame(&mut self, sea: &Sea, turn: u32, film: &mut Frames) {
+    pub(crate) fn add_frame(&mut self, sea: &Sea, turn: u32, frames: &mut Frames) {
         let mut bytes = Vec::new();
         for (shown, shoal) in self.shown.iter_mut().zip(&sea.shoals) {
             // Survivors keep their order, and the newborn follow them.
@@ -55,7 +55,7 @@ impl Camera {
         }
         Frames::put_number(&mut bytes, sea.bubbles.len());
         sea.bubbles.iter().for_each(|at| put(&mut bytes, [at.x.into(), at.y.into(), at.z.into()]));
-        film.add_frame(turn, sea.populations().map(|count| count as f64), bytes);
+        frames.add_frame(turn, sea.populations().map(|count| count as f64), bytes);
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::digit::Digit;
 use super::plan::Plan;
 use super::table::{Address, Lookup, Single, Site};
-use crate::codebook::Id;
+use crate::code_table::Id;
 use crate::grid::PATTERNS;
 use crate::language::tree::{Condition, Part};
 use crate::world::WINDOW;
@@ -81,8 +81,8 @@ pub(super) enum RareTest {
     Holds(Lookup),
     /// This one of the bot's own marks is set.
     Marked(u64),
-    /// A piece of a condition that is left to the walker; with `None`, all of the line's.
-    Walk(Option<std::rc::Rc<Condition>>),
+    /// A piece of a condition that is left to the interpreter; with `None`, all of the line's.
+    Interpret(Option<std::rc::Rc<Condition>>),
 }
 
 pub(super) struct Graph {
@@ -100,7 +100,7 @@ impl Graph {
         let mut roots = [FALSE; PATTERNS];
         for pattern in 0..PATTERNS {
             let plan = &plans[pattern % 2];
-            roots[pattern] = if pattern < 2 || plan.looks_aside() {
+            roots[pattern] = if pattern < 2 || plan.reads_other_neighbours() {
                 builder.emit(plan, pattern, [FALSE, TRUE])
             } else {
                 roots[pattern % 2]
@@ -109,9 +109,9 @@ impl Graph {
         Self { roots, nodes: builder.nodes.into() }
     }
 
-    /// Hands the whole condition of a line to the walker.
-    pub(super) fn walked() -> Self {
-        let node = Node::new(Test::Rare(RareTest::Walk(None)), [FALSE, TRUE]);
+    /// Hands the whole condition of a line to the interpreter.
+    pub(super) fn interpreted() -> Self {
+        let node = Node::new(Test::Rare(RareTest::Interpret(None)), [FALSE, TRUE]);
         Self { roots: [0; PATTERNS], nodes: Box::new([node]) }
     }
 }
@@ -130,7 +130,7 @@ impl Builder {
             Plan::Fails => FAILS,
             Plan::Test(test) => self.add(Node::new(test.clone(), [no, yes])),
             Plan::BotAt(direction) => {
-                self.emit(&Plan::look(direction, pattern), pattern, [no, yes])
+                self.emit(&Plan::for_pattern(direction, pattern), pattern, [no, yes])
             }
             Plan::Any(plans) => {
                 plans.iter().rfold(no, |no, plan| self.emit(plan, pattern, [no, yes]))
@@ -143,8 +143,9 @@ impl Builder {
     }
 
     fn add(&mut self, node: Node) -> Target {
-        // A walked test is kept even when its answer is unused: it may fail, or spend references.
-        if node.next[0] == node.next[1] && !matches!(node.test, Test::Rare(RareTest::Walk(_))) {
+        // An interpreted test is kept even when its answer is unused: it may fail, or spend references.
+        if node.next[0] == node.next[1] && !matches!(node.test, Test::Rare(RareTest::Interpret(_)))
+        {
             return node.next[0];
         }
         let node = self.fused(&node).unwrap_or(node);
