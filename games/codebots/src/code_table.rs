@@ -8,15 +8,9 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::LINES;
+use crate::code::{Code, Id};
 use crate::edition::Edition;
 use crate::language::tree::{Action, Condition, Half, Part, Program, Whose};
-use crate::world::Code;
-
-/// So that every id fits in 16 bits.
-pub(crate) const MAX_ENTRIES: usize = 2000;
-
-/// Names a condition or an action. The two are numbered separately.
-pub(crate) type Id = u16;
 
 /// Names an entry, by its seat.
 pub(crate) type Seat = u16;

@@ -1,26 +1,18 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Debugger, Declared, Diagnostic, Entry, Frames, Game, GameInfo, HostError, Match, MatchSpec,
-    OptionInfo, OptionValues, Players, Progress, Rng, Rules, Seating, SetupError, Starter, assets,
-    examples,
+    Debugger, Declared, Diagnostic, Entry, Game, GameInfo, Match, MatchSpec, OptionInfo,
+    OptionValues, Rules, Seating, SetupError, Starter, assets, examples,
 };
 
-use crate::code_table::{CodeTable, MAX_ENTRIES};
+use crate::check::check;
 use crate::edition::{EDITIONS, Edition};
-use crate::frame_recorder::FrameRecorder;
-use crate::language::tree::Condition;
-use crate::language::{Loaded, MAX_FILE_BYTES, load, usages};
-use crate::optimized::{Engine, is_always_true};
+use crate::language::{MAX_FILE_BYTES, usages};
+use crate::limits::MAX_TURNS;
+use crate::match_state::{MatchState, NO_MAJORITY};
+use crate::scenario;
+use crate::setup::count_bots;
 use crate::trace::Tracer;
-use crate::world::World;
-use crate::{LINES, layout, scenario};
-
-pub(crate) const MAX_BOTS: usize = 200_000;
-pub(crate) const MAX_TURNS: u32 = 1_000_000;
-pub(crate) const MAX_SOURCE: usize = 4 << 20;
-
-const NO_MAJORITY: &str = "no_majority";
 
 static INFO: GameInfo = GameInfo {
     name: "codebots",
@@ -82,30 +74,11 @@ impl Game for CodeBots {
     }
 
     fn seating(&self, rules: &Rules, seats: usize) -> Result<Seating, SetupError> {
-        let bots = seats.saturating_mul(rules.number("copies")? as usize);
-        if !(1..=MAX_ENTRIES).contains(&seats) {
-            return Err(SetupError::new(format!(
-                "a match takes 1 to {MAX_ENTRIES} entries, not {seats}"
-            )));
-        }
-        if bots > MAX_BOTS {
-            return Err(SetupError::new(format!(
-                "a match holds at most {MAX_BOTS} bots, not {bots}; lower `copies`"
-            )));
-        }
-        Ok(Seating::everyone(bots as f64))
+        Ok(Seating::everyone(count_bots(rules, seats)? as f64))
     }
 
     fn start(&self, spec: &MatchSpec, _: &[Declared]) -> Result<Box<dyn Match>, SetupError> {
-        let (code_table, world, rng) = set_up(spec)?;
-        let draws = vec![0; world.bots.len()];
-        Ok(Box::new(MatchState {
-            engine: Engine::new(code_table, world),
-            recorder: None,
-            rng,
-            draws,
-            turns: spec.rules.number("turns")?,
-        }))
+        Ok(Box::new(MatchState::new(spec)?))
     }
 
     fn vocabulary(&self) -> Vec<&'static str> {
@@ -118,95 +91,5 @@ impl Game for CodeBots {
 
     fn debugger(&self) -> Option<&dyn Debugger> {
         Some(&Tracer)
-    }
-}
-
-/// The code, the first position, and the source of all later draws.
-pub(crate) fn set_up(spec: &MatchSpec) -> Result<(CodeTable, World, Rng), SetupError> {
-    CodeBots.seating(&spec.rules, spec.seats.len())?;
-    if spec.seats.iter().map(Entry::size).sum::<usize>() > MAX_SOURCE {
-        return Err(SetupError::new("the entries of a match have at most 4 MiB in all"));
-    }
-    let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
-    let programs = spec.seats.iter().map(|entry| {
-        let program = load(entry.bytes(), edition).program;
-        program.ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
-    });
-    let code_table = CodeTable::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
-    let mut rng = spec.seed.engine_stream();
-    let world = layout::populate(&code_table, spec.rules.number("copies")?, edition, &mut rng);
-    Ok((code_table, world, rng))
-}
-
-pub(crate) fn check(source: &[u8], edition: Edition) -> Vec<Diagnostic> {
-    let mut loaded = load(source, edition);
-    note_unreachable_conditions(&mut loaded);
-    loaded.diagnostics
-}
-
-fn note_unreachable_conditions(loaded: &mut Loaded) {
-    let Some(program) = loaded.program.take() else { return };
-    let scan = (0..LINES).map(|step| (usize::from(program.start) + step) % LINES);
-    let mut scan = scan.map(|line| (line, &program.lines[line].condition.tree));
-    let Some((blocker, _)) = scan.find(|&(line, condition)| is_always_true(condition, line as u8))
-    else {
-        return;
-    };
-    for (line, _) in scan.filter(|(_, condition)| **condition != Condition::Never) {
-        let lint = Diagnostic::lint("this condition is never reached").with_help(format!(
-            "the one on program line {blocker} (counting from 0) is tested earlier and is always true; \
-             that is fine if this one is only there to be copied"
-        ));
-        loaded.note_condition(line, lint);
-    }
-}
-
-struct MatchState {
-    engine: Engine,
-    /// If there is one, it plays in place of the engine.
-    recorder: Option<FrameRecorder>,
-    rng: Rng,
-    /// Each bot's E for the coming turn.
-    draws: Vec<u8>,
-    turns: u32,
-}
-
-impl MatchState {
-    fn world(&self) -> &World {
-        self.recorder.as_ref().map_or(self.engine.world(), |recorder| &recorder.world)
-    }
-}
-
-impl Match for MatchState {
-    fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
-        self.rng.fill_below::<{ LINES as u8 }>(&mut self.draws);
-        match self.recorder.as_mut().zip(players.frames()) {
-            Some((recorder, frames)) => {
-                recorder.play_turn(self.engine.code_table(), &self.draws, frames)
-            }
-            None => self.engine.play_turn(&self.draws),
-        }
-
-        let (code_table, world) = (self.engine.code_table(), self.world());
-        if world.turn < self.turns {
-            return Ok(Progress::Playing { turn: world.turn, turns: self.turns });
-        }
-        let (mut scores, mut undecided) = (vec![0.0; code_table.programs.len()], 0);
-        for bot in &world.bots {
-            match bot.majority(code_table) {
-                Some(seat) => scores[usize::from(seat)] += 1.0,
-                None => undecided += 1,
-            }
-        }
-        Ok(Progress::Over(players.outcome(scores).with_figure(NO_MAJORITY, undecided)))
-    }
-
-    fn begin_film(&mut self, frames: &mut Frames) {
-        self.recorder =
-            Some(FrameRecorder::new(self.engine.code_table(), self.engine.world().clone(), frames));
-    }
-
-    fn digest(&self) -> u64 {
-        self.world().digest()
     }
 }

@@ -1,6 +1,6 @@
 //! The wrapping grid, and who stands where.
 
-use crate::world::Bot;
+use crate::bot::Bot;
 
 /// The sets of occupied neighbours. Bit 0 is the cell ahead, and the others follow clockwise.
 pub(crate) const PATTERNS: usize = 16;

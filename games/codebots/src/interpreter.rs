@@ -3,10 +3,12 @@
 //! An evaluation gives `None` when it *fails*: it needs an opponent and there is none, or it
 //! follows too many references.
 
-use crate::code_table::{CodeTable, Id};
+use crate::bot::{Bot, code_mark, variable_mark};
+use crate::code::Id;
+use crate::code_table::CodeTable;
 use crate::grid::Grid;
 use crate::language::tree::{Action, Condition, Number, Part, Slot, Value, Variable, Whose};
-use crate::world::{Bot, Effect, World, code_mark, variable_mark};
+use crate::world::{Effect, World};
 use crate::{LINES, reduce};
 
 /// How many `Cond` and `OCond` references one bot may follow in a turn. This ends cycles.

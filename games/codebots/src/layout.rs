@@ -3,9 +3,10 @@
 use hilltop_engine::Rng;
 
 use crate::LINES;
+use crate::bot::Bot;
 use crate::code_table::{CodeTable, Seat};
 use crate::edition::Edition;
-use crate::world::{Bot, World};
+use crate::world::World;
 
 /// The width, the height and the starting cells of a world for `count` bots.
 fn lattice(count: u32, edition: Edition) -> (u32, u32, Vec<u32>) {

@@ -3,6 +3,9 @@
 //! `language` reads programs, `code_table` numbers their texts, and `world` holds a position.
 //! `interpreter` defines a turn; `optimized` plays the same turn faster.
 
+mod bot;
+mod check;
+mod code;
 mod code_table;
 mod edition;
 mod frame_recorder;
@@ -11,9 +14,12 @@ mod grid;
 mod interpreter;
 mod language;
 mod layout;
+mod limits;
+mod match_state;
 mod optimized;
 mod provenance;
 mod scenario;
+mod setup;
 mod trace;
 mod world;
 

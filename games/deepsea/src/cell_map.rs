@@ -1,8 +1,7 @@
-//! The shape of the sea, and the map of it that animals see.
+//! The map of the sea that animals see.
 
-use crate::creature::Step;
+use crate::geometry::{LAYERS, Position, Shape};
 
-pub(crate) const LAYERS: u8 = 21;
 pub(crate) const WATER: u8 = b' ';
 pub(crate) const NET: u8 = b'N';
 const OUT_OF_BOUNDS: u8 = b'#';
@@ -11,58 +10,7 @@ const MARGIN: usize = 2;
 /// A view's rows are copied in whole words, which may run this far past the last cell.
 const PADDING: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Position {
-    pub(crate) x: u16,
-    pub(crate) y: u16,
-    pub(crate) z: u8,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    /// The cells along x and along y, which both wrap.
-    pub(crate) size: u16,
-}
-
 impl Shape {
-    pub(crate) fn for_entries(entries: usize) -> Self {
-        Self { size: (20.0 * (entries as f64).sqrt()).round() as u16 }
-    }
-
-    pub(crate) fn cells(self) -> usize {
-        usize::from(self.size).pow(2) * usize::from(LAYERS)
-    }
-
-    /// `None` above or below the sea. No offset is longer than the side.
-    #[inline]
-    pub(crate) fn offset(self, from: Position, [dx, dy, dz]: [i32; 3]) -> Option<Position> {
-        let size = i32::from(self.size);
-        let wrap = |value: i32| {
-            (if value < 0 {
-                value + size
-            } else if value >= size {
-                value - size
-            } else {
-                value
-            }) as u16
-        };
-        let z = u8::try_from(i32::from(from.z) + dz).ok().filter(|&z| z < LAYERS)?;
-        Some(Position { x: wrap(i32::from(from.x) + dx), y: wrap(i32::from(from.y) + dy), z })
-    }
-
-    #[inline]
-    pub(crate) fn step(self, from: Position, step: Step) -> Option<Position> {
-        self.offset(from, step.offsets())
-    }
-
-    /// Every cell of the sea within chessboard distance `radius` of `centre`.
-    pub(crate) fn block(self, centre: Position, radius: i32) -> impl Iterator<Item = Position> {
-        let span = move || -radius..=radius;
-        let offsets = span()
-            .flat_map(move |dz| span().flat_map(move |dy| span().map(move |dx| [dx, dy, dz])));
-        offsets.filter_map(move |offset| self.offset(centre, offset))
-    }
-
     #[inline]
     fn row(self) -> usize {
         usize::from(self.size) + 2 * MARGIN

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cell_map::Position;
+use crate::geometry::{Position, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -54,33 +54,6 @@ impl Kind {
     /// How many cells it sees in each direction.
     pub(crate) fn sight(self) -> usize {
         if self == Self::Squid { 2 } else { 1 }
-    }
-}
-
-/// One of the 27 steps, staying included: `dx + 1 + 3 (dy + 1) + 9 (dz + 1)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Step(u8);
-
-impl Step {
-    pub(crate) const STAY: Self = Self::new(0, 0, 0);
-    const COUNT: u8 = 27;
-
-    pub(crate) const fn new(dx: i32, dy: i32, dz: i32) -> Self {
-        Self((dx + 1 + 3 * (dy + 1) + 9 * (dz + 1)) as u8)
-    }
-
-    /// The 26 steps that lead somewhere.
-    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..Self::COUNT).map(Self).filter(|&step| step != Self::STAY)
-    }
-
-    #[inline]
-    pub(crate) fn offsets(self) -> [i32; 3] {
-        [self.0 % 3, self.0 / 3 % 3, self.0 / 9].map(|digit| i32::from(digit) - 1)
-    }
-
-    pub(crate) fn dz(self) -> i32 {
-        self.offsets()[2]
     }
 }
 
@@ -139,6 +112,20 @@ pub(crate) struct Creature {
     pub(crate) is_stung: bool,
     pub(crate) is_blind: bool,
     pub(crate) is_dead: bool,
+}
+
+impl Creature {
+    /// A jellyfish heads up from its lowest layer, and down from its highest.
+    pub(crate) fn turn_at_the_bounds(&mut self) {
+        let (lowest, highest) = Kind::Jellyfish.home().into_inner();
+        self.heading = if self.at.z == lowest {
+            1
+        } else if self.at.z == highest {
+            -1
+        } else {
+            self.heading
+        };
+    }
 }
 
 /// One entry's animals, or all the hazards of one kind.

@@ -2,7 +2,8 @@
 
 use hilltop_engine::Batches;
 
-use crate::creature::{Action, Decision, Step};
+use crate::creature::{Action, Decision};
+use crate::geometry::Step;
 use crate::json_lines::{Question, read_question};
 
 pub(crate) fn explain(message: &[u8], answer: &[u8]) -> Vec<hilltop_engine::Decision> {

@@ -1,8 +1,9 @@
 //! What happens in nets and in crowded cells.
 
 use crate::creature::{Action, Kind};
+use crate::edition::Edition;
+use crate::random_source::RandomSource;
 use crate::sea::Sea;
-use crate::{Edition, RandomSource};
 
 /// All that matters about one side of a fight.
 #[derive(Clone, Copy, Debug)]

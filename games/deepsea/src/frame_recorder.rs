@@ -3,9 +3,10 @@
 use hilltop_engine::Frames;
 use serde_json::json;
 
-use crate::cell_map::{LAYERS, Position, Shape};
 use crate::creature::{Creature, Kind};
-use crate::hazards::{BUBBLE_RADIUS, NET_LAYERS};
+use crate::geometry::{LAYERS, Position, Shape};
+use crate::hazards::BUBBLE_RADIUS;
+use crate::net::NET_LAYERS;
 use crate::sea::Sea;
 
 /// With its dash, a shark goes this far along an axis in one turn.

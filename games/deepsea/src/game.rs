@@ -1,21 +1,18 @@
 //! Deep Sea as a Hilltop game.
 
 use hilltop_engine::{
-    Batches, C_HEADER, Declared, Frames, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
-    OptionInfo, OptionValues, Players, Progress, Protocol, Rng, Rules, Seating, Seed, SetupError,
-    Starter, assets, examples,
+    Batches, C_HEADER, Declared, Game, GameInfo, HostError, Hosting, Match, MatchSpec, OptionInfo,
+    OptionValues, Players, Progress, Protocol, Rules, Seating, Seed, SetupError, Starter, assets,
+    examples,
 };
 
-use crate::batch::BatchClient;
-use crate::cell_map::Shape;
-use crate::creature::{Kind, SPECIES};
-use crate::frame_recorder::FrameRecorder;
-use crate::sea::{Sea, SpawnCounts};
-use crate::{Edition, explanation, json_lines};
+use crate::creature::SPECIES;
+use crate::geometry::Shape;
+use crate::match_state::{DECISIONS, MatchState};
+use crate::sea::SpawnCounts;
+use crate::{explanation, json_lines};
 
 const MAX_ENTRIES: usize = 200;
-const DECISIONS: &str = "decisions";
-const TURNS_BETWEEN_COUNTS: u32 = 100;
 
 const fn count(
     name: &'static str,
@@ -151,76 +148,5 @@ impl Game for DeepSea {
         let mut state = state.map_err(|error| HostError::new(error.to_string()))?;
         while let Progress::Playing { .. } = state.step(players)? {}
         Ok(())
-    }
-}
-
-struct MatchState {
-    sea: Sea,
-    bots: BatchClient,
-    recorder: Option<FrameRecorder>,
-    rng: Rng,
-    turn: u32,
-    turns: u32,
-    /// One for each animal in each turn.
-    decisions: u64,
-}
-
-impl MatchState {
-    fn new(
-        rules: &Rules,
-        seed: &Seed,
-        declared: &[Declared],
-        counts: SpawnCounts,
-        turns: u32,
-    ) -> Result<Self, SetupError> {
-        let species: Option<Vec<_>> =
-            declared.iter().map(|entry| Kind::of_species(entry.get("species")?)).collect();
-        let species = species.ok_or_else(|| SetupError::new("an entry has no species"))?;
-        let (edition, mut rng) = (
-            if rules.edition() == "rps" { Edition::Rps } else { Edition::Odds },
-            seed.engine_stream(),
-        );
-        Ok(Self {
-            sea: Sea::new(edition, &species, counts, &mut rng),
-            bots: BatchClient::new(species.len()),
-            recorder: None,
-            rng,
-            turn: 0,
-            turns,
-            decisions: 0,
-        })
-    }
-}
-
-impl Match for MatchState {
-    fn step(&mut self, players: &mut Players) -> Result<Progress, HostError> {
-        players.begin_turn(self.turn);
-        self.decisions += self.sea.populations().sum::<usize>() as u64;
-        self.sea.play_turn(&mut self.bots, players, &mut self.rng)?;
-        self.turn += 1;
-        if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) && self.turn < self.turns {
-            self.sea.populations().enumerate().for_each(|(seat, count)| {
-                players.narrate(Some(seat), || format!("has {count} alive"))
-            });
-        }
-        if let Some((recorder, frames)) = self.recorder.as_mut().zip(players.frames()) {
-            recorder.add_frame(&self.sea, self.turn, frames);
-        }
-        if self.turn >= self.turns {
-            return Ok(Progress::Over(
-                players
-                    .outcome(self.sea.populations().map(|count| count as f64))
-                    .with_figure(DECISIONS, self.decisions),
-            ));
-        }
-        Ok(Progress::Playing { turn: self.turn, turns: self.turns })
-    }
-
-    fn begin_film(&mut self, frames: &mut Frames) {
-        self.recorder = Some(FrameRecorder::new(&self.sea, frames));
-    }
-
-    fn digest(&self) -> u64 {
-        self.sea.digest()
     }
 }

@@ -1,43 +1,13 @@
-//! Nets, jellyfish and shrimp: how they move, and what they do to animals near them.
+//! Jellyfish and shrimp: how they move, and what they do to animals near them.
 
-use crate::cell_map::{Position, Shape};
-use crate::creature::{Action, Creature, Decision, Kind, Step};
+use crate::creature::{Action, Creature, Decision, Kind};
+use crate::edition::Edition;
+use crate::geometry::{Position, Step};
+use crate::random_source::RandomSource;
 use crate::sea::Sea;
-use crate::{Edition, RandomSource};
 
-pub(crate) const NET_LAYERS: std::ops::RangeInclusive<u8> = 18..=20;
 const BUBBLE_ODDS: usize = 10;
 pub(crate) const BUBBLE_RADIUS: i32 = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Net {
-    pub(crate) tip: Position,
-    /// Along y: 1 or -1.
-    pub(crate) heading: i32,
-}
-
-impl Net {
-    pub(crate) fn cells(self, shape: Shape) -> impl Iterator<Item = Position> {
-        let columns = [-1, 0, 1]
-            .into_iter()
-            .filter_map(move |dx: i32| shape.offset(self.tip, [dx, -self.heading * dx.abs(), 0]));
-        columns.flat_map(|column| NET_LAYERS.map(move |z| Position { z, ..column }))
-    }
-}
-
-impl Creature {
-    /// A jellyfish heads up from its lowest layer, and down from its highest.
-    pub(crate) fn turn_at_the_bounds(&mut self) {
-        let (lowest, highest) = Kind::Jellyfish.home().into_inner();
-        self.heading = if self.at.z == lowest {
-            1
-        } else if self.at.z == highest {
-            -1
-        } else {
-            self.heading
-        };
-    }
-}
 
 impl Sea {
     pub(crate) fn sting(&mut self) {

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cell_map::{CellMap, LAYERS, NET, Position, Shape, WATER};
+use crate::cell_map::{CellMap, NET, WATER};
 use crate::creature::{Kind, Shoal};
-use crate::hazards::Net;
-use crate::{Edition, RandomSource};
+use crate::edition::Edition;
+use crate::geometry::{LAYERS, Position, Shape};
+use crate::net::Net;
+use crate::random_source::RandomSource;
 
 /// How many of each thing there are for each entry.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,9 +4,11 @@ use hilltop_engine::{HostError, Players};
 
 use crate::batch::{BatchClient, Phase};
 use crate::cell_map::WATER;
-use crate::creature::{Action, Creature, Decision, Kind, Step};
+use crate::creature::{Action, Creature, Decision, Kind};
+use crate::edition::Edition;
+use crate::geometry::Step;
+use crate::random_source::RandomSource;
 use crate::sea::Sea;
-use crate::{Edition, RandomSource};
 
 const BIRTH_ODDS: usize = 10;
 /// In `odds`, the counter after a birth.

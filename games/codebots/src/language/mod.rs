@@ -210,6 +210,3 @@ fn read_half<'a, 'source, T>(
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

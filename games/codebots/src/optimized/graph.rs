@@ -5,10 +5,9 @@ use rustc_hash::FxHashMap;
 use super::digit::Digit;
 use super::plan::Plan;
 use super::table::{Address, Lookup, Single, Site};
-use crate::code_table::Id;
+use crate::code::{Id, WINDOW};
 use crate::grid::PATTERNS;
 use crate::language::tree::{Condition, Part};
-use crate::world::WINDOW;
 
 /// One of the verdicts below, or the index of a [`Node`].
 pub(super) type Target = u32;

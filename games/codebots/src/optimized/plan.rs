@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::graph::{RareTest, Test};
 use super::table::{Address, Lookup, Register, Single, Site, Table, Unfolded, both};
+use crate::bot::{code_mark, variable_mark};
 use crate::language::tree::{Condition, Number, Slot, Value, Whose};
-use crate::world::{code_mark, variable_mark};
 
 pub(super) enum Plan {
     Known(bool),

@@ -6,9 +6,9 @@ use super::guard::{GUARDED, Guards, OPEN};
 use super::scans::{NO_LINE, Scans, end};
 use super::specialiser::Specialiser;
 use crate::LINES;
+use crate::bot::Bot;
 use crate::grid::PATTERNS;
 use crate::language::tree::Part;
-use crate::world::Bot;
 
 /// A scan, less all that the neighbours and the guarded variables decide.
 #[derive(Clone, Copy, Debug, Default)]

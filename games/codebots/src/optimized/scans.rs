@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::{FAILS, FALSE, Graph, Node, TRUE, Target};
-use crate::code_table::Id;
+use crate::code::Id;
 
 /// A scan ends on this plus the line that fires, or plus one of the two numbers below.
 const ENDS: Target = Target::MAX << 8;

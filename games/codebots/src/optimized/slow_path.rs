@@ -6,11 +6,13 @@ use super::specialiser::Specialiser;
 use super::step::{RareStep, Step};
 use super::view::View;
 use crate::LINES;
-use crate::code_table::{CodeTable, Id};
+use crate::bot::Bot;
+use crate::code::Id;
+use crate::code_table::CodeTable;
 use crate::grid::Grid;
 use crate::interpreter::Interpreter;
 use crate::language::tree::{Part, Variable, Whose};
-use crate::world::{Bot, Effect};
+use crate::world::Effect;
 
 /// What a bot uses up in its turn.
 #[derive(Default)]

@@ -11,7 +11,8 @@ use super::guard::{self, Guards};
 use super::step::{CopyToOpponent, Simple, Step};
 use super::table::Site;
 use crate::LINES;
-use crate::code_table::{CodeTable, Id};
+use crate::code::Id;
+use crate::code_table::CodeTable;
 use crate::language::tree::Part;
 
 /// How many characters of code a match may specialise. The rest is interpreted, so that huge programs

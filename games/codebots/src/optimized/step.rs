@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::graph::Graph;
 use super::table::{Address, Lookup, Register, Single, Site, Table, Unfolded, both};
+use crate::bot::variable_mark;
 use crate::language::tree::{Action, Part, Slot, Variable, Whose};
-use crate::world::variable_mark;
 
 pub(super) enum Step {
     Simple(Rc<Simple>),

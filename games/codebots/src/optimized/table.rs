@@ -6,7 +6,7 @@ use super::digit::Digit;
 use crate::language::tree::{Number, Operator, Part, Slot, Variable, Whose};
 use crate::{LINES, reduce};
 
-/// The numbers that a bot's code can read: [`Bot::variables`](crate::world::Bot), then the
+/// The numbers that a bot's code can read: [`Bot::variables`](crate::bot::Bot), then the
 /// opponent's. As an index it needs no bounds check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Register {

@@ -10,11 +10,12 @@ use super::slow_path::{self, TurnState};
 use super::specialiser::Specialiser;
 use super::step::Step;
 use super::view::View;
-use crate::code_table::Id;
+use crate::bot::Bot;
+use crate::code::Id;
 use crate::grid::Grid;
 use crate::interpreter::MAX_REFERENCES;
 use crate::language::tree::{Part, Variable};
-use crate::world::{Bot, Effect};
+use crate::world::Effect;
 
 const C: usize = Variable::C as usize;
 

@@ -4,9 +4,9 @@ use super::digit::wrap;
 use super::graph::{Node, RareTest, Target, Test};
 use super::table::{Address, Register, Registers};
 use crate::LINES;
-use crate::code_table::Id;
+use crate::bot::Bot;
+use crate::code::{Id, WINDOW};
 use crate::language::tree::{Variable, Whose};
-use crate::world::{Bot, WINDOW};
 
 /// What a bot sees in its turn.
 pub(super) struct View<'a> {

@@ -10,12 +10,15 @@ use serde_json::json;
 
 use self::format::{BotState, LineState, ProgramText, Setup, Snapshot};
 use crate::LINES;
+use crate::bot::Bot;
+use crate::code::Code;
 use crate::code_table::{CodeTable, Seat};
 use crate::edition::Edition;
 use crate::language::load;
 use crate::language::tree::{Part, Program};
+use crate::limits::MAX_SOURCE;
 use crate::optimized::Engine;
-use crate::world::{Bot, Code, World};
+use crate::world::World;
 
 /// A scenario that is ready to play.
 #[derive(Debug)]
@@ -69,7 +72,7 @@ pub(crate) fn parse(
 
 const MAX_PROBLEMS: usize = 50;
 /// For all the programs of a file, which are held at once.
-const MAX_PROGRAM_BYTES_PER_FILE: usize = 2 * crate::game::MAX_SOURCE;
+const MAX_PROGRAM_BYTES_PER_FILE: usize = 2 * MAX_SOURCE;
 /// A shorter program counts as this long.
 const MIN_PROGRAM_BYTES: usize = 512;
 

@@ -7,9 +7,8 @@ use hilltop_engine::text::unknown;
 
 use super::format::Setup;
 use crate::LINES;
-use crate::code_table::MAX_ENTRIES;
 use crate::edition::Edition;
-use crate::game::MAX_TURNS;
+use crate::limits::{MAX_ENTRIES, MAX_TURNS};
 
 const MAX_NAME_LENGTH: usize = 100;
 const MAX_SIDE: u32 = 1000;

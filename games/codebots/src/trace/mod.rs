@@ -7,7 +7,8 @@ use hilltop_engine::{Asset, Debugger, MatchSpec, SetupError, Trace, assets};
 use serde::Serialize;
 
 use crate::LINES;
-use crate::code_table::{Id, Seat};
+use crate::code::Id;
+use crate::code_table::Seat;
 use crate::language::tree::Part;
 
 /// A longer trace would take gigabytes.

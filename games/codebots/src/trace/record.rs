@@ -3,13 +3,15 @@
 use hilltop_engine::{MatchSpec, SetupError};
 
 use super::{BotTrace, Lines, MAX_TURNS, Opponent, Step, Write};
-use crate::code_table::{CodeTable, Id};
-use crate::game::set_up;
+use crate::bot::Bot;
+use crate::code::Id;
+use crate::code_table::CodeTable;
 use crate::interpreter::{play_bot, test_all};
 use crate::language::pretty_print;
 use crate::language::tree::{Part, Variable};
 use crate::provenance::Provenance;
-use crate::world::{Bot, Effect, World};
+use crate::setup::set_up;
+use crate::world::{Effect, World};
 use crate::{LINES, reduce};
 
 pub(super) fn trace_bot(

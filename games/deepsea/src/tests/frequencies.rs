@@ -7,9 +7,9 @@ use std::hash::Hash;
 use hilltop_engine::{Rng, Seed};
 
 use super::{BREED, Fixture, STAY, go};
-use crate::Edition::{self, Odds, Rps};
 use crate::creature::Action;
 use crate::creature::Kind::{self, Jellyfish, Shark, Shrimp, Squid, Whale};
+use crate::edition::Edition::{self, Odds, Rps};
 use crate::fight::{Side, survivor};
 use crate::sea::{Sea, SpawnCounts};
 

@@ -11,10 +11,12 @@ use hilltop_engine::{Bot, HostError, Players, Reply, Request};
 use serde_json::Value;
 
 use crate::batch::BatchClient;
-use crate::cell_map::Position;
 use crate::creature::{Creature, Kind};
+use crate::edition::Edition;
+use crate::geometry::Position;
+use crate::json_lines;
+use crate::random_source::RandomSource;
 use crate::sea::{Sea, SpawnCounts};
-use crate::{Edition, RandomSource, json_lines};
 
 /// `Always` makes whatever has a chance happen, and picks the first of any choices.
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::Forced::Never;
 use super::{BREED, Fixture, ROCK, STAY, go};
-use crate::Edition::Odds;
 use crate::creature::Kind::{Shark, Whale};
+use crate::edition::Edition::Odds;
 
 fn overrun(answer: &[u8]) -> Reply {
     let mut reply = Reply::failed(Fault::new(FaultKind::Timeout, ""));

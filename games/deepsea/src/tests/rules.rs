@@ -2,12 +2,12 @@ use hilltop_engine::Seed;
 
 use super::Forced::{Always, Never};
 use super::{BREED, Fixture, PAPER, ROCK, STAY, go, position};
-use crate::Edition::{Odds, Rps};
-use crate::cell_map::Shape;
 use crate::creature::Action;
 use crate::creature::Kind::{Jellyfish, Shark, Shrimp, Squid, Whale};
+use crate::edition::Edition::{Odds, Rps};
 use crate::fight::{Side, survivor};
-use crate::hazards::Net;
+use crate::geometry::Shape;
+use crate::net::Net;
 use crate::sea::{Sea, SpawnCounts};
 
 #[test]

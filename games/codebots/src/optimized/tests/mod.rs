@@ -7,10 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{DEFAULT_BUDGET, Engine};
+use crate::bot::Bot;
 use crate::code_table::{CodeTable, Seat};
 use crate::edition::Edition;
 use crate::language::load;
-use crate::world::{Bot, World};
+use crate::world::World;
 use crate::{GAME, interpreter};
 
 /// A small world, from crowded to sparse, so that bots meet all the time.

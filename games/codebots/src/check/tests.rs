@@ -1,8 +1,8 @@
 use insta::assert_snapshot;
 
-use super::load;
+use super::check;
 use crate::edition::Edition::{self, Classic, Standard};
-use crate::game::check;
+use crate::language::load;
 
 const CLEAN: &str = "Start:Move\nBotAt(Add(D,1)):Copy(Line(20),OLine(E))\nCopy(-1,C)\n";
 
