@@ -11,7 +11,7 @@ use crate::language::tree::Part;
 use crate::provenance::{Place, Provenance};
 use crate::world::World;
 
-/// Plays on a world of its own with the interpreter, as the optimized engine does not say what bots did.
+/// Interprets a world of its own, as the optimized engine does not say what bots did.
 pub(crate) struct FrameRecorder {
     pub(crate) world: World,
     provenance: Provenance,

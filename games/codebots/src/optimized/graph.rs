@@ -142,7 +142,7 @@ impl Builder {
     }
 
     fn add(&mut self, node: Node) -> Target {
-        // An interpreted test is kept even when its answer is unused: it may fail, or spend references.
+        // An interpreted test is kept even if its answer is unused: it may fail or spend references.
         if node.next[0] == node.next[1] && !matches!(node.test, Test::Rare(RareTest::Interpret(_)))
         {
             return node.next[0];

@@ -15,8 +15,8 @@ use crate::code::Id;
 use crate::code_table::CodeTable;
 use crate::language::tree::Part;
 
-/// How many characters of code a match may specialise. The rest is interpreted, so that huge programs
-/// cannot exhaust memory.
+/// How many characters of code a match may specialise. The rest is interpreted, so that huge
+/// programs cannot exhaust memory.
 pub(super) const DEFAULT_BUDGET: usize = 2_000_000;
 
 /// A line's condition: it is true when the guards are open and the graph says so.
