@@ -1,4 +1,4 @@
-//! A Code Bots program is checked, and if it may play, the tuned engine and the walker agree on it.
+//! A Code Bots program is checked, and if it may play, the optimized engine and the interpreter agree on it.
 #![no_main]
 
 use hilltop_codebots::GAME;
@@ -15,9 +15,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         found.iter().take(3).for_each(|diagnostic| drop(diagnostic.render("fuzzed.bot", false)));
         if !found.iter().any(|diagnostic| diagnostic.is_error()) {
             let spec = MatchSpec::new(rules, Seed::new(""), vec![entry.clone(); 2]);
-            let [tuned, walked] =
+            let [optimized, interpreted] =
                 [false, true].map(|is_recorded| play(GAME, &spec, &[], Vec::new(), is_recorded));
-            assert_eq!(tuned, walked);
+            assert_eq!(optimized, interpreted);
         }
     }
 });

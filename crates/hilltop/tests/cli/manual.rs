@@ -64,7 +64,7 @@ fn every_link_leads_to_a_page_and_a_heading() {
             let mut headings = found.lines().filter(|line| line.starts_with('#')).map(|line| {
                 line.trim_start_matches(['#', ' '])
                     .replace(' ', "-")
-                    .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+                    .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
             });
             assert!(
                 anchor.is_empty() || headings.any(|heading| heading == anchor),
