@@ -128,7 +128,7 @@ test("contests and comparisons run in the background, and a loss opens as a repl
   await go("/workerwars/battle");
   await page.getByLabel("Contest").check();
   await press("Add all the rest");
-  await page.getByLabel("games").fill("5000");
+  await page.getByLabel("rounds").fill("5000");
   await press("Start the contest");
   await page.waitForFunction(() => document.querySelector("progress")?.value > 0.001);
   await press("Cancel");

@@ -64,9 +64,9 @@ fn the_clock_starts_in_2020() {
 /// These figures decide stored matches, so a new QuickJS must give the same.
 #[test]
 fn the_clock_runs_on_work_and_at_a_fixed_rate() {
-    assert_eq!(logs("for (let i = 0; i < 1e6; i++); console.log(performance.now())"), ["CLOCK1"]);
+    assert_eq!(logs("for (let i = 0; i < 1e6; i++); console.log(performance.now())"), ["199"]);
     let search = "let steps = 0; for (const end = Date.now() + 50; Date.now() < end; ) steps++; console.log(steps)";
-    assert_eq!(logs(search), ["CLOCK2"]);
+    assert_eq!(logs(search), ["127488"]);
 }
 
 #[test]
