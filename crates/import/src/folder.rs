@@ -3,11 +3,14 @@
 use std::collections::HashSet;
 use std::fs::{self, DirEntry, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
+use std::mem;
 use std::path::Path;
 
 use crate::manifest::{self, Manifest, Record};
-use crate::names::clash_key;
-use crate::{Answer, Credit, Draft, Error};
+use crate::names::{clash_key, safe_stem};
+use crate::pin::{Pinned, Pins, hint};
+use crate::source::Source;
+use crate::{Answer, Credit, Draft, Error, Settings, Skip, address};
 
 /// What became of one answer.
 #[derive(Clone, Debug)]
@@ -70,8 +73,8 @@ enum Found {
 
 struct Folder<'a> {
     path: &'a Path,
-    source: &'a str,
-    overwrite: bool,
+    source: &'a Source,
+    settings: &'a Settings,
     manifest: Manifest,
     /// The clash key of each name in the folder or the manifest.
     taken: HashSet<String>,
@@ -79,16 +82,16 @@ struct Folder<'a> {
 
 pub(crate) fn write(
     path: &Path,
-    source: &str,
+    source: &Source,
     answers: Vec<Answer>,
-    overwrite: bool,
+    settings: &Settings,
 ) -> Result<Vec<Outcome>, Error> {
     let unwritable = |cause| Error::Write { path: path.into(), cause };
     fs::create_dir_all(path).map_err(unwritable)?;
     let _lock = lock(path).map_err(unwritable)?;
     let manifest = Manifest::read(path)?;
     let taken = taken_names(path, &manifest)?;
-    let mut folder = Folder { path, source, overwrite, manifest, taken };
+    let mut folder = Folder { path, source, settings, manifest, taken };
 
     let withdrawn = folder.withdrawn(&answers);
     let outcomes: Result<Vec<_>, _> =
@@ -116,11 +119,23 @@ fn taken_names(path: &Path, manifest: &Manifest) -> Result<HashSet<String>, Erro
         .map_err(|cause| Error::Read { path: path.into(), cause })
 }
 
+/// Why an answer was skipped, and the pin that would take it if a guess was the cause.
+fn skip_note(skip: &Skip, id: Option<u64>) -> String {
+    match skip {
+        Skip::Language(_) => hint(&skip.to_string(), id, "language=LANGUAGE"),
+        Skip::NoSuchBlock { .. } | Skip::TooLarge { part: "code", .. } => {
+            hint(&skip.to_string(), id, "block=N")
+        }
+        _ => skip.to_string(),
+    }
+}
+
 impl Folder<'_> {
     fn withdrawn(&self, answers: &[Answer]) -> Vec<Outcome> {
         let links: HashSet<_> = answers.iter().map(|answer| &answer.credit.link).collect();
+        let source = self.source.link();
         (self.manifest.files.iter())
-            .filter(|(_, record)| record.source == self.source)
+            .filter(|(_, record)| record.source == source)
             .filter(|(file, record)| !links.contains(&record.credit.link) && self.has(file))
             .map(|(file, record)| Outcome {
                 action: Action::Withdrawn,
@@ -132,18 +147,65 @@ impl Folder<'_> {
     }
 
     fn take(&mut self, Answer { id, credit, draft }: Answer) -> Result<Outcome, Error> {
-        let earlier = (self.manifest.files.iter())
-            .find(|(_, record)| record.credit.link == credit.link)
-            .map(|(file, record)| (file.clone(), record.clone()));
+        let identity = self.source.identity(&credit.link);
+        let earlier = self.earlier(&identity, draft.as_ref().ok());
+        let is_name_pinned = self.keep_pins(identity, id);
         match draft {
-            Ok(draft) => self.place(id, credit, draft, earlier),
+            Ok(mut draft) => {
+                // Only a heading or a pin renames an entry.
+                if let (None, Some((_, earlier)), false) = (id, &earlier, is_name_pinned) {
+                    let stem =
+                        earlier.wanted.rsplit_once('.').and_then(|(stem, _)| safe_stem(stem));
+                    draft.name = stem.unwrap_or(draft.name);
+                }
+                draft.notes.extend(self.twin_note(&credit.link, earlier.as_ref()));
+                self.place(id, credit, draft, earlier)
+            }
             Err(skip) => {
                 let file = earlier.map(|(file, _)| file).filter(|file| self.has(file));
-                let mut notes = vec![skip.to_string()];
+                let mut notes = vec![skip_note(&skip, id)];
                 notes.extend(file.is_some().then(|| "its earlier file remains".into()));
                 Ok(Outcome { action: Action::Skipped, file, credit, notes })
             }
         }
+    }
+
+    /// The file that an earlier import made of the entry with this `identity`. Release 0.1.0 made
+    /// one for each revision, so there may be several.
+    fn earlier(&self, identity: &str, draft: Option<&Draft>) -> Option<(String, Record)> {
+        let hash = draft.map(|draft| blake3::hash(&draft.code).to_string());
+        let (file, record) = (self.manifest.files.iter())
+            .filter(|(_, record)| record.identity() == identity)
+            .min_by_key(|(file, it)| {
+                (!self.has(file), Some(&it.blake3) != hash.as_ref(), file.len())
+            })?;
+        Some((file.clone(), record.clone()))
+    }
+
+    /// Records this import's pins for one entry. Says whether its name is pinned, or was until now.
+    fn keep_pins(&mut self, identity: String, id: Option<u64>) -> bool {
+        let pins = Pins { stored: mem::take(&mut self.manifest.pins), given: &self.settings.pins };
+        let pinned = pins.of(&identity, id);
+        self.manifest.pins = pins.stored;
+        let before = self.manifest.pins.remove(&identity).unwrap_or_default();
+        let has_name = before.name().or(pinned.name()).is_some();
+        if pinned != Pinned::default() {
+            self.manifest.pins.insert(identity, pinned);
+        }
+        has_name
+    }
+
+    /// Names another file that may be the same bot, as when a credential with an unusual name has
+    /// changed.
+    fn twin_note(&self, link: &str, earlier: Option<&(String, Record)>) -> Option<String> {
+        self.source.url()?;
+        let is_twin = |file: &String, record: &Record| match earlier {
+            Some((own, earlier)) => file != own && record.identity() == earlier.identity(),
+            None => address::is_alike(link, &record.credit.link),
+        };
+        let mut files = self.manifest.files.iter();
+        let (file, _) = files.find(|(file, record)| is_twin(file, record) && self.has(file))?;
+        Some(format!("{file} came from nearly the same link, so delete it if it is the same bot"))
     }
 
     fn place(
@@ -155,9 +217,10 @@ impl Folder<'_> {
     ) -> Result<Outcome, Error> {
         let record = Record {
             credit: credit.clone(),
-            source: self.source.into(),
+            source: self.source.link(),
             wanted: format!("{}.{}", draft.name, draft.extension),
             blake3: blake3::hash(&draft.code).to_string(),
+            query_hash: self.source.url().and_then(address::query_hash),
         };
         let mut notes = draft.notes.clone();
         let (action, file) = match earlier {
@@ -192,7 +255,7 @@ impl Folder<'_> {
             Found::Nothing => Action::Added,
             Found::File { blake3 } if blake3 == wanted.blake3 => Action::Unchanged,
             Found::File { blake3 } if blake3 == earlier.blake3 => Action::Updated,
-            _ if self.overwrite => Action::Overwritten,
+            _ if self.settings.overwrite => Action::Overwritten,
             _ => Action::Kept,
         })
     }

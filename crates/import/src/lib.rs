@@ -12,8 +12,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod address;
 mod answer;
+mod api_key;
+mod caption;
+mod choice;
 mod compression;
+mod content;
 mod download;
 mod folder;
 mod heading;
@@ -22,9 +27,13 @@ mod http;
 mod language;
 mod manifest;
 mod names;
+mod outline;
 mod page;
+mod pin;
 mod question;
 mod source;
+mod title;
+mod words;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -34,11 +43,15 @@ use hilltop_engine::{ErrorKind, GameInfo};
 pub use url::Url;
 
 pub use crate::answer::Skip;
+pub use crate::api_key::ApiKey;
 pub use crate::folder::{Action, Outcome};
+use crate::manifest::Manifest;
 pub use crate::manifest::{Credit, credits, web_link};
 // For the fuzz target.
 #[doc(hidden)]
 pub use crate::page::{Answer, Page, PageError, parse_page};
+pub use crate::pin::Pin;
+use crate::pin::Pins;
 use crate::source::Source;
 
 /// The default of [`Settings::api`].
@@ -52,6 +65,8 @@ pub const PASTEBIN: &str = "https://pastebin.com";
 pub struct Settings {
     /// The base of the Stack Exchange API, with its version.
     pub api: Url,
+    /// Sent to the Stack Exchange API, and to nothing else.
+    pub api_key: Option<ApiKey>,
     /// The base of Pastebin.
     pub pastebin: Url,
     /// For each request, from looking up the host to the last byte.
@@ -60,6 +75,8 @@ pub struct Settings {
     pub accepted: Accepted,
     /// Whether to replace imported files that have been edited since.
     pub overwrite: bool,
+    /// Choices to make in place of guesses. The folder keeps them for later imports.
+    pub pins: Vec<Pin>,
 }
 
 impl Default for Settings {
@@ -67,10 +84,12 @@ impl Default for Settings {
         let url = |text| Url::parse(text).expect("the default is a URL");
         Self {
             api: url(STACK_EXCHANGE_API),
+            api_key: None,
             pastebin: url(PASTEBIN),
             timeout: Duration::from_secs(30),
             accepted: Accepted::default(),
             overwrite: false,
+            pins: Vec::new(),
         }
     }
 }
@@ -122,7 +141,7 @@ pub enum Error {
     /// The source is not something that can be imported.
     #[error("cannot import `{given}`: {cause}")]
     Source {
-        /// The source as it was given.
+        /// The source as it was given, less any password or query.
         given: String,
         /// What is wrong with it.
         cause: &'static str,
@@ -151,13 +170,21 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// A [`Pin`] is malformed, or does not fit the source.
+    #[error("cannot pin `{given}`: {cause}")]
+    Pin {
+        /// That pin.
+        given: String,
+        /// What is wrong with it.
+        cause: String,
+    },
 }
 
 impl Error {
     /// Whose doing it is.
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::Source { .. } | Self::Read { .. } => ErrorKind::BadInput,
+            Self::Source { .. } | Self::Read { .. } | Self::Pin { .. } => ErrorKind::BadInput,
             Self::Fetch { .. } | Self::Write { .. } => ErrorKind::Host,
         }
     }
@@ -172,10 +199,14 @@ pub fn import(
     on_wait: &mut dyn FnMut(Duration),
 ) -> Result<Vec<Outcome>, Error> {
     let source = Source::parse(source)?;
+    // A manifest that cannot be read is reported when the folder is written.
+    let stored = Manifest::read(folder).map(|manifest| manifest.pins).unwrap_or_default();
+    let pins = Pins { stored, given: &settings.pins };
     let answers = match &source {
-        Source::Question(question) => question::answers(question, settings, on_wait)?,
-        Source::Paste(id) => vec![download::paste(id, source.link(), settings)?],
-        Source::File(url) => vec![download::file(url, source.link(), settings)?],
+        Source::Question(question) => question::answers(question, settings, &pins, on_wait)?,
+        Source::Paste(id) => vec![download::paste(id, &source, settings, &pins)?],
+        Source::File(url) => vec![download::file(url, &source, settings, &pins)?],
     };
-    folder::write(folder, &source.link(), answers, settings.overwrite)
+    settings.pins.iter().try_for_each(|pin| pin.check(&answers, settings.accepted))?;
+    folder::write(folder, &source, answers, settings)
 }

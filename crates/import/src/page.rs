@@ -7,6 +7,7 @@ use hilltop_engine::text::shorten;
 use serde::Deserialize;
 
 use crate::manifest::web_link;
+use crate::pin::Pins;
 use crate::{Accepted, Credit, Draft, Skip, answer, compression, html};
 
 /// The most that the API allows.
@@ -90,6 +91,15 @@ struct Owner {
 
 /// Reads a reply, compressed or not, about the site whose domain is `site`. It does no I/O.
 pub fn parse_page(bytes: &[u8], site: &str, accepted: Accepted) -> Result<Page, PageError> {
+    parse_pinned(bytes, site, accepted, &Pins::default())
+}
+
+pub(crate) fn parse_pinned(
+    bytes: &[u8],
+    site: &str,
+    accepted: Accepted,
+    pins: &Pins,
+) -> Result<Page, PageError> {
     let malformed =
         |cause: String| PageError::Malformed(shorten(&cause, MAX_MESSAGE_LENGTH).into());
     let json = json(bytes).map_err(malformed)?;
@@ -106,7 +116,7 @@ pub fn parse_page(bytes: &[u8], site: &str, accepted: Accepted) -> Result<Page, 
         return Err(malformed(format!("it has more than {PAGE_SIZE} items")));
     }
     Ok(Page {
-        answers: items.into_iter().map(|item| item.into_answer(site, accepted)).collect(),
+        answers: items.into_iter().map(|item| item.into_answer(site, accepted, pins)).collect(),
         has_more: wrapper.has_more,
         backoff,
         quota_remaining: wrapper.quota_remaining,
@@ -125,7 +135,7 @@ fn json(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
 }
 
 impl Item {
-    fn into_answer(self, site: &str, accepted: Accepted) -> Answer {
+    fn into_answer(self, site: &str, accepted: Accepted, pins: &Pins) -> Answer {
         let owner = self.owner.unwrap_or_default();
         let label = |text: String| html::unescape(&text, MAX_LABEL_LENGTH);
         let credit = Credit {
@@ -134,7 +144,11 @@ impl Item {
             link: format!("https://{site}/a/{}", self.answer_id),
             licence: self.content_license.map(label),
         };
-        let draft = self.body.ok_or(Skip::NoBody).and_then(|body| answer::draft(&body, accepted));
+        let pinned = pins.of(&credit.link, Some(self.answer_id));
+        let draft = self
+            .body
+            .ok_or(Skip::NoBody)
+            .and_then(|body| answer::draft(self.answer_id, &body, &pinned, accepted));
         Answer { id: Some(self.answer_id), credit, draft }
     }
 }

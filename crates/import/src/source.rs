@@ -3,7 +3,7 @@
 use hilltop_engine::text::shorten;
 use url::Url;
 
-use crate::{Error, PASTEBIN};
+use crate::{Error, PASTEBIN, address};
 
 const MAX_SOURCE_LENGTH: usize = 2000;
 const MAX_PASTE_ID_LENGTH: usize = 32;
@@ -39,8 +39,10 @@ impl Question {
 
 impl Source {
     pub(crate) fn parse(text: &str) -> Result<Self, Error> {
-        Self::recognise(text)
-            .map_err(|cause| Error::Source { given: shorten(text, 200).into(), cause })
+        Self::recognise(text).map_err(|cause| Error::Source {
+            given: shorten(&address::redact(text), 200).into(),
+            cause,
+        })
     }
 
     fn recognise(text: &str) -> Result<Self, &'static str> {
@@ -73,13 +75,23 @@ impl Source {
         is_id.then(|| Self::Paste(id.into())).ok_or("a paste's ID is up to 32 letters and digits")
     }
 
-    /// The same for every way of writing the source, and free of passwords.
+    /// The same for every way of writing the source, and free of passwords and queries.
     pub(crate) fn link(&self) -> String {
         match self {
             Self::Question(question) => question.link(),
             Self::Paste(id) => format!("{PASTEBIN}/{id}"),
             Self::File(url) => hilltop_credits::public_url(url),
         }
+    }
+
+    /// The whole URL of a file, which may hold secrets.
+    pub(crate) fn url(&self) -> Option<&Url> {
+        if let Self::File(url) = self { Some(url) } else { None }
+    }
+
+    /// The identity of the entry at `link`, which came from this source.
+    pub(crate) fn identity(&self, link: &str) -> String {
+        address::identity(link, self.url().and_then(address::query_hash).as_deref())
     }
 }
 
@@ -106,9 +118,22 @@ mod tests {
             ),
             ("pastebin:aB3", "https://pastebin.com/aB3"),
             ("http://pastebin.com/raw/aB3", "https://pastebin.com/aB3"),
-            ("https://me:secret@example.org/a.js#top", "https://example.org/a.js"),
+            ("https://me:secret@example.org/a.js?token=secret#top", "https://example.org/a.js"),
         ] {
             assert_eq!(Source::parse(given).unwrap().link(), link);
+        }
+    }
+
+    #[test]
+    fn a_refusal_repeats_no_secret() {
+        for given in [
+            "ftp://me:secret@example.org/a.js?token=secret",
+            "https://me:secret@example.org:port/a.js?token=secret",
+            "example.org/a.js?token=secret",
+            "https://codegolf.stackexchange.com/a/7?key=secret",
+            &format!("https://example.org/a.js?token={}", "secret".repeat(500)),
+        ] {
+            assert!(!Source::parse(given).unwrap_err().to_string().contains("secret"), "{given}");
         }
     }
 

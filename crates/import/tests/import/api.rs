@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use flate2::Compression;
 use flate2::read::{DeflateEncoder, ZlibEncoder};
-use hilltop_import::{Accepted, parse_page};
+use hilltop_import::{Accepted, ApiKey, parse_page};
 use serde_json::json;
 use tiny_http::Response;
 
-use crate::support::{Bench, QUESTION, Reply, all, answer, gzip, page, with_header};
+use crate::support::{Bench, MANIFEST, QUESTION, Reply, all, answer, gzip, page, with_header};
 
 fn refusal(id: u32, name: &str, message: &str) -> Reply {
     page(json!({"error_id": id, "error_name": name, "error_message": message}))
@@ -94,6 +94,21 @@ fn a_question_with_no_answers_or_no_end_is_refused() {
     assert!(error.ends_with("has no answers, or does not exist"), "{error}");
     let endless = (0..30).map(|_| page(json!({"items": [], "has_more": true})));
     assert!(bench.import(QUESTION, endless).unwrap_err().contains("more than 20 pages"));
+}
+
+#[test]
+fn the_key_goes_to_the_api_and_nowhere_else() {
+    let mut bench = Bench::new();
+    bench.settings.api_key = ApiKey::new("secret((");
+    bench.thread(&[answer(1, "A", "a")]);
+    bench.file("B.js", "b");
+    assert!(bench.requests()[0].ends_with("&key=secret%28%28"));
+    assert_eq!(bench.requests()[1], "/B.js");
+
+    let complaint = refusal(400, "bad_parameter", "secret(( in key=secret%28%28");
+    let error = bench.import(QUESTION, [complaint]).unwrap_err();
+    assert!(error.ends_with("(400): … in key=…"), "{error}");
+    assert!(!format!("{:?} {}", bench.settings, bench.read(MANIFEST)).contains("secret"));
 }
 
 #[test]

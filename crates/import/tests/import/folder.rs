@@ -5,9 +5,7 @@ use std::fs;
 use hilltop_import::credits;
 use serde_json::json;
 
-use crate::support::{Bench, QUESTION, answer, page};
-
-const LEDGER: &str = ".hilltop-import.json";
+use crate::support::{Bench, MANIFEST, QUESTION, answer, page};
 
 #[test]
 fn only_unedited_files_follow_their_answers() {
@@ -56,7 +54,7 @@ fn an_interrupted_import_doubles_nothing() {
     let mut bench = Bench::new();
     let thread = [answer(1, "A", "a"), answer(2, "A", "b")];
     bench.thread(&thread);
-    fs::remove_file(bench.path(LEDGER)).unwrap();
+    fs::remove_file(bench.path(MANIFEST)).unwrap();
     assert_eq!(bench.thread(&thread), ["unchanged A.js", "unchanged A-2.js"]);
 }
 
@@ -90,18 +88,18 @@ fn one_import_writes_at_a_time() {
 }
 
 #[test]
-fn a_bad_ledger_is_refused_and_left() {
+fn a_bad_manifest_is_refused_and_left() {
     let mut bench = Bench::new();
     bench.thread(&[answer(1, "A", "a")]);
     for (manifest, cause) in [
-        (bench.read(LEDGER).replace("A.js", "../A.js"), "no import would write"),
+        (bench.read(MANIFEST).replace("A.js", "../A.js"), "no import would write"),
         ("{\"version\": 2}".into(), "it has version 2"),
         ("{".into(), "it is damaged"),
     ] {
-        bench.write(LEDGER, &manifest);
+        bench.write(MANIFEST, &manifest);
         let error = bench.import(QUESTION, [page(json!({"items": [answer(1, "A", "b")]}))]);
         assert!(error.unwrap_err().contains(cause));
-        assert_eq!([bench.read(LEDGER), bench.read("A.js")], [manifest, "a\n".into()]);
+        assert_eq!([bench.read(MANIFEST), bench.read("A.js")], [manifest, "a\n".into()]);
     }
 }
 

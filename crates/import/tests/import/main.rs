@@ -3,4 +3,6 @@
 mod api;
 mod files;
 mod folder;
+mod links;
+mod pins;
 mod support;

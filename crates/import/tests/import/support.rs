@@ -16,12 +16,16 @@ use tiny_http::{Header, Response, Server};
 
 pub(crate) const QUESTION: &str = "https://codegolf.stackexchange.com/questions/7/hill";
 
+pub(crate) const MANIFEST: &str = ".hilltop-import.json";
+
 pub(crate) type Reply = Response<Cursor<Vec<u8>>>;
 
 pub(crate) struct Bench {
     pub(crate) base: String,
     pub(crate) settings: Settings,
     pub(crate) waits: Vec<Duration>,
+    /// Those of the last import.
+    pub(crate) notes: Vec<String>,
     requests: Arc<Mutex<Vec<String>>>,
     replies: Arc<Mutex<VecDeque<Reply>>>,
     server: Arc<Server>,
@@ -39,6 +43,7 @@ impl Bench {
             base,
             settings,
             waits: Vec::new(),
+            notes: Vec::new(),
             requests: Arc::default(),
             replies: Arc::default(),
             server: server.clone(),
@@ -70,6 +75,7 @@ impl Bench {
         let outcomes = import(source, &self.path(""), &self.settings, &mut |pause| {
             self.waits.push(pause);
         });
+        self.notes = outcomes.iter().flatten().flat_map(|it| it.notes.clone()).collect();
         let line = |Outcome { action, file, notes, .. }| {
             format!("{} {}", action.name(), file.unwrap_or_else(|| notes.join("; ")))
         };
@@ -80,6 +86,13 @@ impl Bench {
     #[track_caller]
     pub(crate) fn thread(&mut self, answers: &[Value]) -> Vec<String> {
         self.import(QUESTION, [page(json!({"items": answers}))]).unwrap()
+    }
+
+    /// Imports `code` from `path` on the server.
+    #[track_caller]
+    pub(crate) fn file(&mut self, path: &str, code: &str) -> String {
+        let url = format!("{}/{path}", self.base);
+        self.import(&url, [Response::from_string(code)]).unwrap().concat()
     }
 
     pub(crate) fn requests(&self) -> Vec<String> {

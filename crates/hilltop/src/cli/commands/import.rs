@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use hilltop_import::{Accepted, Action, Outcome, Settings, Url};
+use anyhow::{Context, Result, ensure};
+use hilltop_import::{Accepted, Action, ApiKey, Outcome, Pin, Settings, Url};
 use serde_json::{Value, json};
 
 use crate::Arena;
@@ -17,7 +17,7 @@ use crate::cli::output::{counted, json, terminal};
 #[command(after_help = "Examples:
   hilltop import https://codegolf.stackexchange.com/q/37308 entries/ --game codebots
   hilltop import https://example.org/bots/Moth.py entries/
-  hilltop import pastebin:ZRV1vYGY entries/ --game workerwars
+  hilltop import pastebin:ZRV1vYGY entries/ --game workerwars --pin name=Moth
 
 Exit status: 0 done, 1 an edited file was kept, 2 bad input or a failed request.")]
 pub(crate) struct Arguments {
@@ -32,12 +32,21 @@ pub(crate) struct Arguments {
     /// Replace imported files that were edited here
     #[arg(long)]
     overwrite: bool,
+    /// Fix an answer's block, name or language, for this import and later ones
+    ///
+    /// Write 1234:block=2, 1234:name=Moth or 1234:language=python, where 1234 is the answer's
+    /// number. A file or a paste needs no number. An empty value removes the pin.
+    #[arg(long = "pin", value_name = "ANSWER:KEY=VALUE")]
+    pins: Vec<String>,
+    /// A key to the Stack Exchange API, for a larger daily quota
+    #[arg(long, value_name = "KEY", env = "STACK_EXCHANGE_KEY", hide_env_values = true)]
+    api_key: Option<String>,
     /// The base of the Stack Exchange API
-    #[arg(long, value_name = "URL", value_parser = parse_base, default_value = hilltop_import::STACK_EXCHANGE_API)]
-    api_url: Url,
+    #[arg(long, value_name = "URL", default_value = hilltop_import::STACK_EXCHANGE_API)]
+    api_url: String,
     /// The base of Pastebin
-    #[arg(long, value_name = "URL", value_parser = parse_base, default_value = hilltop_import::PASTEBIN)]
-    pastebin_url: Url,
+    #[arg(long, value_name = "URL", default_value = hilltop_import::PASTEBIN)]
+    pastebin_url: String,
     /// The longest that one request may take
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=3600), default_value_t = Settings::default().timeout.as_secs())]
     timeout: u64,
@@ -45,6 +54,7 @@ pub(crate) struct Arguments {
     output: FormatFlag,
 }
 
+/// Not left to clap, whose error would repeat a secret in the URL.
 fn parse_base(text: &str) -> Result<Url> {
     let url = Url::parse(text)?;
     ensure!(matches!(url.scheme(), "http" | "https"), "it must begin with http:// or https://");
@@ -54,7 +64,11 @@ fn parse_base(text: &str) -> Result<Url> {
 impl Arguments {
     fn settings(&self, arena: &Arena) -> Result<Settings> {
         let mut settings = Settings::default();
-        (settings.api, settings.pastebin) = (self.api_url.clone(), self.pastebin_url.clone());
+        settings.api = parse_base(&self.api_url).context("invalid value for --api-url")?;
+        settings.pastebin =
+            parse_base(&self.pastebin_url).context("invalid value for --pastebin-url")?;
+        settings.api_key = self.api_key.as_deref().and_then(ApiKey::new);
+        settings.pins = self.pins.iter().map(|pin| pin.parse()).collect::<Result<Vec<Pin>, _>>()?;
         settings.timeout = Duration::from_secs(self.timeout);
         settings.overwrite = self.overwrite;
         if let Some(game) = &self.game {
