@@ -139,14 +139,19 @@ impl ClusterExecutor {
                 MatchStatus::Returned | MatchStatus::Failed(_) if out.batch != Some(batch) => {}
                 MatchStatus::Returned => self.send(vec![out.spec.clone()]),
                 MatchStatus::Failed(cause) => self.fail(id, &format!("{cause} ({worker})")),
-                MatchStatus::Played { outcome, tape } => {
+                MatchStatus::Played { outcome, tape, milliseconds } => {
                     let game = self.registry.find(out.spec.rules.game());
                     let fits =
                         game.is_ok_and(|game| check_outcome(game, &out.spec, &outcome).is_ok());
                     match read_answers(&tape).filter(|_| fits) {
                         Some(tape) => {
                             played += 1;
-                            self.finish(id, Ok(Played::new(outcome, tape)));
+                            let mut result = Played::new(outcome, tape);
+                            result.times = milliseconds
+                                .into_iter()
+                                .map(|time| Duration::from_millis(time.into()))
+                                .collect();
+                            self.finish(id, Ok(result));
                         }
                         None => self.fail(id, &format!("its result was impossible ({worker})")),
                     }

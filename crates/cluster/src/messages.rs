@@ -68,7 +68,12 @@ pub(crate) struct BatchResult {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum MatchStatus {
     /// `tape` has the recorded answers, in Base64.
-    Played { outcome: Outcome, tape: String },
+    Played {
+        outcome: Outcome,
+        tape: String,
+        #[serde(default)]
+        milliseconds: Vec<u32>,
+    },
     /// This counts as a try.
     Failed(String),
     /// It was not tried.

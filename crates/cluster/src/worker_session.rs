@@ -53,7 +53,7 @@ impl<T: Into<NatsError>> From<T> for BatchError {
 fn playable(registry: &Registry, record: &RulesRecord) -> Result<Rules, String> {
     let check = || -> Result<_, NatsError> {
         let rules = registry.read_rules(record)?;
-        rules.ensure_current(registry.find(rules.game())?.info())?;
+        rules.ensure_playable(registry.find(rules.game())?)?;
         Ok(rules)
     };
     check().map_err(|cause| format!("{cause}; install the same Hilltop on every machine"))
@@ -266,6 +266,7 @@ impl WorkerSession {
                 // The signal that stops us may also have killed a bot, which is not its fault.
                 _ if self.meter.is_stopped() => MatchStatus::Returned,
                 Ok(played) => MatchStatus::Played {
+                    milliseconds: played.times.iter().map(|time| time.as_millis() as u32).collect(),
                     outcome: played.outcome,
                     tape: BASE64_STANDARD.encode(played.tape.to_bytes()),
                 },

@@ -43,6 +43,7 @@ impl Contest {
             seed: seed.clone().map_or_else(random_seed, Ok)?,
             matches_per_round: matches_per_round(game, &rules, entrants.len())?,
             margin: until_settled.then(|| margin.unwrap_or(seating.margin)),
+            schedule: Default::default(),
             rounds: 0,
             rules,
             seating,

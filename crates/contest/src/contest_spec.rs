@@ -1,7 +1,7 @@
 //! All that decides a contest's report.
 
-use hilltop_engine::{MatchSpec, Rules, Seating, Seed};
-use hilltop_tournament::Schedule;
+use hilltop_engine::{MatchSpec, Outcome, Rules, Seating, Seed};
+use hilltop_tournament::{Schedule, ScheduleVersion};
 
 use crate::Entrant;
 
@@ -12,6 +12,7 @@ pub(crate) struct ContestSpec {
     pub(crate) seed: Seed,
     /// By name.
     pub(crate) entrants: Vec<Entrant>,
+    pub(crate) schedule: ScheduleVersion,
     pub(crate) rounds: u32,
     pub(crate) matches_per_round: u64,
     /// Set if it stops once it is settled.
@@ -22,11 +23,15 @@ pub(crate) struct ContestSpec {
 impl ContestSpec {
     pub(crate) fn schedule(&self) -> Schedule {
         let names = self.entrants.iter().map(|entrant| entrant.entry.name().into()).collect();
-        Schedule::new(names, self.seating.group, self.seed.clone())
+        Schedule::new(names, self.seating.group, self.seed.clone()).with_version(self.schedule)
     }
 
     pub(crate) fn matches(&self) -> u64 {
         u64::from(self.rounds).saturating_mul(self.matches_per_round)
+    }
+
+    pub(crate) fn allows(&self, outcome: &Outcome) -> bool {
+        outcome.scores.iter().all(|score| (0.0..=self.seating.best_score).contains(&score.0))
     }
 
     /// `seats` are indices into the entrants.

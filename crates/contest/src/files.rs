@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -34,18 +34,42 @@ pub fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 const MAX_FOLDER_ITEMS: usize = 5000;
 const MAX_FOLDER_BYTES: u64 = 64 << 20;
 
+const MAX_LEFT_OUT: usize = 20;
+
+/// Why a file is not part of its folder's entry.
+pub(crate) enum LeftOut {
+    Hidden,
+    Link,
+}
+
 /// The files of a bot's folder. Hidden ones, caches and Python environments are left out, and so
 /// are links, which could lead to anything on the host.
-pub(crate) fn read_folder(root: &Path) -> io::Result<BTreeMap<String, Vec<u8>>> {
+/// Those are added to `left_out`, each with the reason.
+pub(crate) fn read_folder(
+    root: &Path,
+    left_out: &mut Vec<(PathBuf, LeftOut)>,
+) -> io::Result<BTreeMap<String, Vec<u8>>> {
     let is_wanted = |item: &DirEntry| {
-        let name = item.file_name();
         let is_environment =
             ["pyvenv.cfg", "conda-meta"].iter().any(|mark| item.path().join(mark).exists());
-        !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__" && !is_environment
+        let reason = match item.file_name().as_encoded_bytes() {
+            name if is_environment || name == b"__pycache__" => return false,
+            [b'.', ..] => LeftOut::Hidden,
+            _ if item.path_is_symlink() => LeftOut::Link,
+            _ => return true,
+        };
+        if left_out.len() < MAX_LEFT_OUT {
+            left_out.push((item.path().strip_prefix(root).unwrap_or(item.path()).into(), reason));
+        }
+        false
     };
     let (mut files, mut bytes) = (BTreeMap::new(), 0);
-    for (count, item) in
-        WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted).enumerate()
+    for (count, item) in WalkDir::new(root)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted)
+        .enumerate()
     {
         let item = item?;
         let path = item.path().strip_prefix(root).map_err(io::Error::other)?;

@@ -62,7 +62,7 @@ pub use match_inspector::{Divergence, LoggedDecision, MatchInspector};
 pub use matches::{MatchReport, Matches};
 pub use plan::{Plan, matches_per_round};
 pub use report::{
-    FirstFault, HeadToHead, Neighbours, Report, SeatScore, Settling, Standing, Unscored,
+    BotTime, FirstFault, HeadToHead, Neighbours, Report, SeatScore, Settling, Standing, Unscored,
 };
 pub use run::MatchCounts;
 pub use seed::{random_seed, read_seed};

@@ -88,6 +88,33 @@ pub struct Standing {
     /// Set if it had any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_fault: Option<FirstFault>,
+    /// How long its matches waited for it, if that is known.
+    #[serde(skip)]
+    pub time: Option<BotTime>,
+    /// The same, once [`Report::show_times`] has been called.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<BotTime>,
+}
+
+/// The real time that an entry took in a match, in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BotTime {
+    /// The mean over the matches that were timed.
+    pub mean: f64,
+    /// The most in any of them.
+    pub worst: f64,
+    #[serde(skip)]
+    matches: u32,
+}
+
+impl BotTime {
+    /// Counts one more match.
+    pub fn add(&mut self, seconds: f64) {
+        self.matches += 1;
+        self.mean = rounded(self.mean + (seconds - self.mean) / f64::from(self.matches));
+        self.worst = self.worst.max(seconds);
+    }
 }
 
 /// Where to look for an entry's faults.
@@ -183,6 +210,12 @@ pub struct Unscored {
 }
 
 impl Report {
+    /// Puts the entries' times in its JSON and its tables. They are left out otherwise, as they
+    /// are the one part that does not repeat from the seed.
+    pub fn show_times(&mut self) {
+        self.standings.iter_mut().for_each(|standing| standing.seconds = standing.time);
+    }
+
     /// From the side of `entry`. `None` if they did not meet, or are too far down to be listed.
     pub fn record(&self, entry: &str, opponent: &str) -> Option<Record> {
         self.head_to_head.iter().find_map(|pair| match (&*pair.entry, &*pair.opponent) {

@@ -26,13 +26,21 @@ impl Report {
             seed: spec.seed.clone(),
             entrants: entrants.collect(),
             seating: game.seating(&spec.rules, spec.seats.len())?,
+            schedule: Default::default(),
             rounds: 1,
             matches_per_round: 1,
             margin: None,
             skipped: Vec::new(),
         };
         let (seed, seats) = (spec.seed.text().into(), (0..spec.seats.len()).collect());
-        let row = MatchRow { position: 0, id: spec.id(), seed, seats, outcome: Ok(outcome) };
+        let row = MatchRow {
+            position: 0,
+            id: spec.id(),
+            seed,
+            seats,
+            outcome: Ok(outcome),
+            times: Vec::new(),
+        };
         let mut standings = StandingsBuilder::new(&contest);
         standings.add(row.clone());
         let mut report = standings.report(Matches::single(MatchReport::new(row, &contest)));

@@ -9,8 +9,8 @@ use crate::contest_spec::ContestSpec;
 use crate::report::rounded;
 use crate::store::{ContestKey, MatchRow};
 use crate::{
-    Error, FirstFault, HeadToHead, Matches, Neighbours, Report, SeatScore, Settling, Standing,
-    Store, Unscored,
+    BotTime, Error, FirstFault, HeadToHead, Matches, Neighbours, Report, SeatScore, Settling,
+    Standing, Store, Unscored,
 };
 
 /// Head-to-head results are reported among so many of the best entries.
@@ -40,6 +40,7 @@ struct EntryStats {
     matches: usize,
     fault_kinds: BTreeMap<FaultKind, u64>,
     first_fault: Option<FirstFault>,
+    time: Option<BotTime>,
 }
 
 impl<'a> StandingsBuilder<'a> {
@@ -78,10 +79,7 @@ impl<'a> StandingsBuilder<'a> {
             if self.is_settled || row.position != self.position {
                 break;
             }
-            let is_impossible = |score: &hilltop_engine::Score| {
-                !(0.0..=self.spec.seating.best_score).contains(&score.0)
-            };
-            if row.outcome.as_ref().is_ok_and(|outcome| outcome.scores.iter().any(is_impossible)) {
+            if row.outcome.as_ref().is_ok_and(|outcome| !self.spec.allows(outcome)) {
                 return Err(store.damaged(format!("match {} has an impossible score", row.id)));
             }
             self.add(row);
@@ -146,6 +144,9 @@ impl<'a> StandingsBuilder<'a> {
                         seats: row.names(self.spec),
                     });
                 }
+            }
+            for (&entry, &milliseconds) in row.seats.iter().zip(&row.times) {
+                self.stats[entry].time.get_or_insert_default().add(milliseconds as f64 / 1000.0);
             }
             for (name, &value) in &outcome.figures {
                 match self.figures.get_mut(name) {
@@ -234,7 +235,7 @@ impl<'a> StandingsBuilder<'a> {
         let standing = |&Place { entry, rank, .. }: &Place| {
             let (entrant, (score, low, high)) =
                 (&self.spec.entrants[entry], estimate(&self.entries, entry));
-            let EntryStats { matches, fault_kinds, first_fault } = self.stats[entry].clone();
+            let EntryStats { matches, fault_kinds, first_fault, time } = self.stats[entry].clone();
             Standing {
                 rank,
                 possible_ranks: self.entries.possible_ranks(entry, looks),
@@ -249,6 +250,8 @@ impl<'a> StandingsBuilder<'a> {
                 link: entrant.link.clone(),
                 fault_kinds,
                 first_fault,
+                time,
+                seconds: None,
             }
         };
         places.iter().map(standing).collect()

@@ -37,9 +37,9 @@ impl StoredMatch {
     }
 
     /// `None` if the store has no result for this match. It is found even if the game had fewer
-    /// options then, and so gave it another id.
+    /// options or an earlier revision then, and so gave it another id.
     pub fn of(store: &Store, spec: &MatchSpec) -> Result<Option<Self>, Error> {
-        for rules in store.rules_like(&spec.rules)? {
+        for rules in [spec.rules.clone()].into_iter().chain(store.rules_like(&spec.rules)?) {
             let id = MatchSpec::new(rules, spec.seed.clone(), spec.seats.clone()).id();
             if store.holds(id)? {
                 return Self::find(store, &id.to_string()).map(Some);

@@ -1,12 +1,13 @@
 //! One entry, as it was handed in.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hilltop_engine::{Diagnostic, Entry, GameInfo};
-use hilltop_runner::manifest_name;
+use hilltop_engine::{Diagnostic, Entry, Game, GameInfo};
+use hilltop_runner::{Referee, manifest_name};
 
-use crate::files::{read_file, read_folder};
+use crate::files::{LeftOut, read_file, read_folder};
 
 /// An entry as it was handed in, which may yet turn out unable to play.
 #[derive(Clone, Debug)]
@@ -24,6 +25,8 @@ pub struct Submission {
     pub(crate) entry: Option<Entry>,
     /// The same for a file that is given twice, by whatever path. `None` for what is no file.
     pub(crate) path: Option<PathBuf>,
+    /// What was found while it was read.
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Submission {
@@ -34,9 +37,28 @@ impl Submission {
         entry.map(|entry| entry.renamed(&self.name))
     }
 
+    /// Adds a hint to its first error, if it would play in another game.
+    pub(crate) fn suggest_other_game(&mut self, referee: &Referee, game: &dyn Game) {
+        let error = self.diagnostics.iter_mut().find(|found| found.is_error());
+        if let Some((error, entry)) = error.zip(self.entry.as_ref())
+            && let Some(other) = referee.other_game_for(game, entry)
+        {
+            error.help =
+                Some(format!("this is a sound bot for `{other}`; was it meant for that game?"));
+        }
+    }
+
     pub(crate) fn in_memory(entry: Entry, origin: String) -> Self {
         let (name, file) = (entry.name().into(), origin.clone());
-        Self { name, origin, file, diagnostics: Vec::new(), entry: Some(entry), path: None }
+        Self {
+            name,
+            origin,
+            file,
+            diagnostics: Vec::new(),
+            entry: Some(entry),
+            path: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub(crate) fn file(path: &Path, game: &GameInfo) -> Self {
@@ -51,14 +73,17 @@ impl Submission {
         let home = path.canonicalize().ok();
         let own_name =
             path.file_name().or(home.as_deref().and_then(Path::file_name)).unwrap_or_default();
-        let files = read_folder(path);
+        let mut left_out = Vec::new();
+        let files = read_folder(path, &mut left_out);
+        let warnings =
+            files.as_ref().map(|files| left_out_warnings(&left_out, files)).unwrap_or_default();
         let named = files
             .as_ref()
             .ok()
             .and_then(|files| manifest_name(files.get(Entry::MANIFEST)?, "name"));
         let name = named.unwrap_or_else(|| own_name.to_string_lossy().into_owned());
         let entry = files.map(|files| Entry::folder(&name, files, home));
-        Self::read(name, path, &path.join(Entry::MANIFEST), entry)
+        Self { warnings, ..Self::read(name, path, &path.join(Entry::MANIFEST), entry) }
     }
 
     fn read(name: String, origin: &Path, path: &Path, entry: io::Result<Entry>) -> Self {
@@ -79,10 +104,43 @@ impl Submission {
             diagnostics,
             entry,
             path: Some(resolved),
+            warnings: Vec::new(),
         }
     }
 }
 
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Most hidden files are an editor's or git's, so one is worth a word only if a source names it.
+fn left_out_warnings(
+    left_out: &[(PathBuf, LeftOut)],
+    files: &BTreeMap<String, Vec<u8>>,
+) -> Vec<Diagnostic> {
+    let is_named = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let texts = files.values().filter_map(|bytes| str::from_utf8(bytes).ok());
+        texts.into_iter().any(|text| {
+            text.match_indices(&*name)
+                .any(|(at, _)| text[..at].ends_with(['"', '\'', '`', '/', ' ']))
+        })
+    };
+    let warnings = left_out.iter().filter_map(|(path, reason)| {
+        let (what, help) = match reason {
+            LeftOut::Link => ("a link", "put a copy of the file in the folder"),
+            LeftOut::Hidden if is_named(path) => {
+                ("hidden", "give it a name that does not begin with a dot")
+            }
+            LeftOut::Hidden => return None,
+        };
+        Some(
+            Diagnostic::warning(format!(
+                "`{}` is {what}, so the bot does not get it",
+                path.display()
+            ))
+            .with_help(help),
+        )
+    });
+    warnings.collect()
 }

@@ -21,7 +21,7 @@ const MAX_TOTAL_BYTES: usize = 512 << 20;
 pub struct Submissions {
     /// Those with errors too.
     pub submissions: Vec<Submission>,
-    /// Files in the folders given that are not entries. Hidden ones are not listed.
+    /// Files in the folders given that are not entries. Hidden ones, and the starters' headers, are not listed.
     pub passed_over: Vec<PathBuf>,
     size: usize,
 }
@@ -82,7 +82,9 @@ impl Submissions {
     ) -> Result<(), Error> {
         for submission in &mut self.submissions {
             if let Some(entry) = &submission.entry {
-                submission.diagnostics = referee.check(game, rules, entry)?;
+                submission.diagnostics =
+                    [submission.warnings.clone(), referee.check(game, rules, entry)?].concat();
+                submission.suggest_other_game(referee, game);
             }
         }
         Ok(())
@@ -98,6 +100,7 @@ impl Submissions {
         for submission in &mut self.submissions {
             if let Some(entry) = submission.playable() {
                 submission.diagnostics.extend(referee.rehearse(game, rules, &entry)?);
+                submission.suggest_other_game(referee, game);
             }
         }
         Ok(())
@@ -187,7 +190,8 @@ impl Submissions {
             let path = item?.into_path();
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             let is_document = ["readme", "license", "licence"].contains(&stem.as_str());
-            if stem.starts_with('.') {
+            let mut headers = game.starters.iter().flat_map(|starter| starter.headers);
+            if stem.starts_with('.') || headers.any(|(name, _)| path.ends_with(name)) {
                 continue;
             } else if is_bot_folder(&path, game) {
                 self.add(Submission::folder(&path))?;

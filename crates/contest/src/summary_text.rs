@@ -9,7 +9,12 @@ use crate::{Comparison, MatchReport, Report, Settling, Standing, Verdict};
 /// Such as "Code Bots 2, standard edition, turns=300".
 pub fn describe_rules(rules: &Rules, game: &GameInfo) -> String {
     let edition = format!("{}, {} edition", game.title, rules.edition());
-    [vec![edition], rules.changed_options(game)].concat().join(", ")
+    let revision =
+        rules.ensure_current(game).is_err().then(|| format!("revision {}", rules.revision()));
+    let limit = rules.match_seconds().map(|seconds| format!("{seconds} s for each bot"));
+    [vec![edition], Vec::from_iter(revision), rules.changed_options(game), Vec::from_iter(limit)]
+        .concat()
+        .join(", ")
 }
 
 impl MatchReport {
@@ -73,7 +78,7 @@ impl Report {
     pub fn notes(&self, game: &GameInfo) -> Vec<String> {
         let clocked = (self.clocked > 0).then(|| {
             let matches = counted(self.clocked, "match", "matches");
-            format!("Not reproducible, as a bot was killed or crashed: {matches}")
+            format!("Not reproducible, as a bot was killed, crashed or was shown a real clock: {matches}")
         });
         let skipped = (!self.skipped.is_empty())
             .then(|| format!("Skipped for errors: {}", self.skipped.join(", ")));
@@ -107,7 +112,9 @@ impl Report {
 
     fn settling_notes(&self, settling: &Settling) -> Vec<String> {
         let Settling { margin, settled, neighbours } = settling;
-        if *settled {
+        if *settled && neighbours.iter().all(|pair| pair.verdict == Verdict::Better) {
+            return vec!["Settled: every entry is separated from its neighbours.".into()];
+        } else if *settled {
             return vec![format!(
                 "Settled: neighbours that share a rank are equal to within {margin}."
             )];

@@ -52,7 +52,7 @@ impl Contest {
         executor: &mut dyn Executor,
         on_progress: OnProgress,
     ) -> Result<Verification, Error> {
-        self.spec.rules.ensure_current(self.game()?.info())?;
+        self.spec.rules.ensure_playable(self.game()?)?;
         let mut found = Verification::default();
         let mut positions = self.check_schedule(&mut found)?;
         if let Some((size, seed)) = sample {
@@ -157,10 +157,37 @@ pub(crate) fn difference(stored: &Outcome, replayed: &Outcome) -> Option<String>
         |outcome: &Outcome| outcome.scores.iter().map(|score| score.0.to_string()).collect();
     let faults =
         |outcome: &Outcome| outcome.faults.iter().map(|seat| seat.total().to_string()).collect();
-    let figures = |outcome: &Outcome| outcome.figures.values().map(u64::to_string).collect();
+    let kinds = |outcome: &Outcome| {
+        let seats = outcome.faults.iter().enumerate();
+        seats
+            .flat_map(|(seat, faults)| {
+                faults
+                    .counts
+                    .iter()
+                    .map(move |(kind, count)| format!("{count} {kind} in seat {seat}"))
+            })
+            .collect()
+    };
+    // Not their messages, which a later release may word otherwise.
+    let firsts = |outcome: &Outcome| {
+        outcome
+            .faults
+            .iter()
+            .flat_map(|seat| &seat.first)
+            .map(|(turn, fault)| format!("{} in turn {turn}", fault.kind))
+            .collect()
+    };
+    let figures = |outcome: &Outcome| {
+        outcome.figures.iter().map(|(name, value)| format!("{name} {value}")).collect()
+    };
     type Aspect = fn(&Outcome) -> Vec<String>;
-    let aspects: [(&str, Aspect); 3] =
-        [("scores", scores), ("faults", faults), ("figures", figures)];
+    let aspects: [(&str, Aspect); 5] = [
+        ("scores", scores),
+        ("faults", faults),
+        ("kinds of fault", kinds),
+        ("first faults", firsts),
+        ("figures", figures),
+    ];
     aspects.into_iter().find_map(|(what, aspect)| {
         let [stored, replayed] = [stored, replayed].map(|outcome| aspect(outcome).join(", "));
         (stored != replayed)

@@ -52,6 +52,9 @@ pub struct Reply {
     pub faults: Vec<Fault>,
     /// The lines that the bot logged.
     pub log: Vec<String>,
+    /// Whether the bot was shown a real clock, so that it may answer otherwise another time.
+    #[serde(default)]
+    pub saw_real_clock: bool,
 }
 
 impl Reply {
@@ -80,14 +83,39 @@ impl Reply {
 
 /// A failure of this machine, not of a bot. The match has no result.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct HostError(String);
+#[error("{message}")]
+pub struct HostError {
+    message: String,
+    is_transient: bool,
+}
 
 impl HostError {
     /// `message` says what failed.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self { message: message.into(), is_transient: false }
     }
+
+    /// A failure that is worth another try, as when something outside has killed a bot's process.
+    pub fn transient(message: impl Into<String>) -> Self {
+        Self { is_transient: true, ..Self::new(message) }
+    }
+
+    /// Whether it is worth another try.
+    pub fn is_transient(&self) -> bool {
+        self.is_transient
+    }
+}
+
+/// How the runtimes behave towards a bot. A game that moves to a later version raises its revision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum RuntimeVersion {
+    /// A bot's clock runs on calls and jumps alone, and a program's first line is its answer.
+    V1,
+    /// The clock also runs on built-in calls, a program's stray lines are logged, and JavaScript
+    /// and WebAssembly have more of their usual surroundings.
+    #[default]
+    V2,
 }
 
 /// What the runtimes need to know in order to run a game's bots.
@@ -127,6 +155,8 @@ pub struct Batches {
 impl Batches {
     /// In an answer that was cut short, this stands for each record that was not reached.
     pub const UNANSWERED: u8 = 0xff;
+    /// From `from_line`, this stands for an item that is not even a byte. The fault then quotes the item.
+    pub const NOT_A_BYTE: u8 = 0xfe;
 }
 
 /// An entry's value for each of [`Hosting::declarations`].

@@ -1,6 +1,7 @@
 //! Errors and warnings about an entry, and how they are shown.
 
 use std::ops::Range;
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
@@ -40,6 +41,9 @@ struct Place {
     line: usize,
     column: usize,
     length: usize,
+    /// Within a folder, unless it is the manifest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     #[serde(skip)]
     excerpt: String,
 }
@@ -76,6 +80,7 @@ impl Diagnostic {
             line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: head.chars().count() + 1,
             length: tail[..tail.ceil_char_boundary(span.len())].chars().count(),
+            file: None,
             excerpt: format!("{head}{tail}"),
         };
         Self { place: Some(Box::new(place)), ..self }
@@ -89,6 +94,13 @@ impl Diagnostic {
         let length = lines.next().unwrap_or_default().trim_end_matches('\n').len();
         let at = start + column.saturating_sub(1).min(length);
         self.at(source, at..at + 1)
+    }
+
+    /// Says that its place is in this `file` of a bot's folder, and not in the manifest.
+    #[must_use]
+    pub fn in_file(mut self, file: &str) -> Self {
+        self.place.iter_mut().for_each(|place| place.file = Some(file.into()));
+        self
     }
 
     /// Names a character on the line that looks like another, as copying from a page or a document leaves.
@@ -130,7 +142,9 @@ impl Diagnostic {
                 let line = printable(&place.excerpt.replace('\t', " "));
                 let byte = |nth| line.char_indices().nth(nth).map_or(line.len(), |(at, _)| at);
                 let span = byte(place.column - 1)..byte(place.column - 1 + place.length);
-                let snippet = Snippet::source(line).line_start(place.line).path(printable(file));
+                let sibling = place.file.as_ref().map(|name| Path::new(file).with_file_name(name));
+                let file = sibling.map_or(file.into(), |path| path.display().to_string());
+                let snippet = Snippet::source(line).line_start(place.line).path(printable(&file));
                 group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
             }
             None => group.element(Origin::path(printable(file))),

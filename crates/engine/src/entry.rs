@@ -22,6 +22,8 @@ struct Source {
     bytes: Vec<u8>,
     /// For a folder: every file, by its path with `/` between the parts.
     files: BTreeMap<String, Vec<u8>>,
+    /// For a folder: the file that its manifest names as `main`.
+    main: Option<String>,
     home: Option<PathBuf>,
     hash: [u8; 32],
 }
@@ -38,6 +40,7 @@ impl Entry {
                 extension,
                 bytes,
                 files: BTreeMap::new(),
+                main: None,
                 home: None,
                 hash,
             }),
@@ -55,6 +58,7 @@ impl Entry {
         );
         let bytes = files.get(Self::MANIFEST).cloned().unwrap_or_default();
         let source = Source {
+            main: main_of(&bytes).filter(|main| files.contains_key(main)),
             file_name: Self::MANIFEST.into(),
             extension: "toml".into(),
             bytes,
@@ -134,9 +138,21 @@ impl Entry {
         &self.source.extension
     }
 
-    /// The language, as the extension gives it.
+    /// The language, as the extension gives it. For a folder with a `main`, it is that file's.
     pub fn language(&self) -> Language {
-        Language::of_extension(self.extension())
+        let of_main = self.source.main.as_ref().and_then(|main| main.rsplit_once('.'));
+        match of_main.map(|(_, extension)| Language::of_extension(&extension.to_ascii_lowercase()))
+        {
+            None | Some(Language::Other) => Language::of_extension(self.extension()),
+            Some(language) => language,
+        }
+    }
+
+    /// The name and the content of the file that a bot starts from: a folder's `main`, or else
+    /// [`Self::file_name`].
+    pub fn main_file(&self) -> (&str, &[u8]) {
+        let main = self.source.main.as_ref().and_then(|main| self.files().get_key_value(main));
+        main.map_or((self.file_name(), self.bytes()), |(name, bytes)| (name, bytes))
     }
 
     /// The file's content, or a folder's manifest.
@@ -153,4 +169,15 @@ impl Entry {
     pub fn content_hash(&self) -> &[u8; 32] {
         &self.source.hash
     }
+}
+
+/// The runtimes read the whole manifest, and say what is wrong with it.
+fn main_of(manifest: &[u8]) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Manifest {
+        main: String,
+    }
+    let text =
+        crate::text::decode(Some(manifest).filter(|bytes| bytes.len() <= 64 << 10)?).ok()?.text;
+    Some(toml::from_str::<Manifest>(&text).ok()?.main.trim_start_matches("./").into())
 }

@@ -3,7 +3,7 @@
 use crate::text::unknown;
 use crate::{
     Asset, Debugger, Declared, Diagnostic, Edition, Entry, Frames, HostError, Hosting, MatchSpec,
-    OptionInfo, Outcome, Players, Rules, scenario,
+    OptionInfo, Outcome, Players, Rules, RuntimeVersion, scenario,
 };
 
 /// A game: its description, its checker and the way to begin a match.
@@ -32,6 +32,23 @@ pub trait Game: Sync {
         _players: &mut Players,
     ) -> Result<(), HostError> {
         Ok(())
+    }
+
+    /// The oldest revision of `edition` that the game can still play, if that is not its current
+    /// one. Stored contests of those revisions can then be verified and extended.
+    fn oldest_revision(&self, _edition: &str) -> Option<u32> {
+        None
+    }
+
+    /// How the runtimes treat its bots under these `rules`.
+    fn runtime_version(&self, _rules: &Rules) -> RuntimeVersion {
+        RuntimeVersion::V2
+    }
+
+    /// Is given a long answer that is about to be stored, and may give a shorter one that the
+    /// game treats in exactly the same way.
+    fn shorten_answer(&self, _answer: &[u8]) -> Option<Vec<u8>> {
+        None
     }
 
     /// The words of the game's own language, if it has one, each with its operands.

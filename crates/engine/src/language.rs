@@ -12,7 +12,7 @@ pub enum Language {
     WebAssembly,
     /// A `.wat` file.
     WebAssemblyText,
-    /// A folder whose `bot.toml` names a program in any language.
+    /// A folder whose `bot.toml` says how to `run` a program in any language.
     Program,
     /// Any other file, such as a Code Bots program.
     Other,

@@ -35,7 +35,9 @@ pub mod scenario;
 mod spec;
 pub mod text;
 
-pub use bot::{Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request};
+pub use bot::{
+    Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request, RuntimeVersion,
+};
 pub use debugging::{Debugger, Decision, Exchange, Trace};
 pub use description::GameDescription;
 pub use diagnostic::{Diagnostic, Severity};

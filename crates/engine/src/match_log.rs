@@ -1,5 +1,7 @@
 //! What is noted down while a match is played. None of it changes the result.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::{Exchange, Fault, Frames, Reply, Request};
@@ -37,12 +39,13 @@ pub enum RemarkKind {
     Fault,
 }
 
-/// Collects remarks, exchanges and frames, each only if it is asked to.
+/// Collects remarks, exchanges, frames and advice, each only if it is asked to.
 #[derive(Debug, Default)]
 pub struct MatchLog {
     remarks: Option<Vec<Remark>>,
     exchanges: Option<Vec<Exchange>>,
     frames: Option<Frames>,
+    advice: Option<BTreeSet<String>>,
     /// By seat.
     faults_seen: Vec<u32>,
 }
@@ -63,6 +66,16 @@ impl MatchLog {
         self.frames.insert(Frames::default())
     }
 
+    /// Collects the game's warnings to an author from now on.
+    pub fn keep_advice(&mut self) {
+        self.advice = Some(BTreeSet::new());
+    }
+
+    /// Each different warning, once the match is over.
+    pub fn take_advice(&mut self) -> BTreeSet<String> {
+        self.advice.take().unwrap_or_default()
+    }
+
     /// The remarks since the last call.
     pub fn take_remarks(&mut self) -> Vec<Remark> {
         self.remarks.as_mut().map(std::mem::take).unwrap_or_default()
@@ -80,6 +93,12 @@ impl MatchLog {
 
     pub(crate) fn frames(&mut self) -> Option<&mut Frames> {
         self.frames.as_mut()
+    }
+
+    pub(crate) fn add_advice(&mut self, warnings: impl FnOnce() -> Vec<String>) {
+        if let Some(advice) = &mut self.advice {
+            advice.extend(warnings());
+        }
     }
 
     pub(crate) fn add_exchange(

@@ -48,6 +48,7 @@ impl Players {
         for line in reply.log {
             self.log.add_remark(self.turn, Some(seat), RemarkKind::Log, || line);
         }
+        self.reproducible &= !reply.saw_real_clock;
         let failure = reply.failure.as_ref().map(|fault| fault.kind);
         for fault in reply.faults.into_iter().chain(reply.failure) {
             self.fault(seat, fault);
@@ -65,6 +66,12 @@ impl Players {
     /// Describes an event for spectators. `text` is called only if there are any.
     pub fn narrate(&mut self, seat: Option<usize>, text: impl FnOnce() -> String) {
         self.log.add_remark(self.turn, seat, RemarkKind::Event, text);
+    }
+
+    /// Has `check` warn an author of something that is no fault, such as a field that is ignored.
+    /// `warnings` is called only then.
+    pub fn advise(&mut self, warnings: impl FnOnce() -> Vec<String>) {
+        self.log.add_advice(warnings);
     }
 
     /// Where a turn adds its frames. `None` unless a replay is being recorded.

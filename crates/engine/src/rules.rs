@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::text::{shorten, unknown};
-use crate::{GameInfo, SetupError};
+use crate::{Game, GameInfo, SetupError};
 
 /// A rule set that people choose.
 #[derive(Debug, Serialize)]
@@ -124,6 +125,7 @@ pub struct Rules {
     /// Options that the game gained after these rules were stored. They are at their defaults, and
     /// are left out of JSON and of ids, so that stored matches keep theirs.
     added_later: BTreeSet<&'static str>,
+    match_seconds: Option<TimeLimit>,
 }
 
 /// [`Rules`] as they were stored or sent, which this release may or may not know.
@@ -133,6 +135,32 @@ pub struct RulesRecord {
     edition: String,
     revision: u32,
     options: BTreeMap<String, ValueRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    match_seconds: Option<TimeLimit>,
+}
+
+/// In whole milliseconds. In JSON it is in seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "f64", try_from = "f64")]
+struct TimeLimit(Duration);
+
+impl From<TimeLimit> for f64 {
+    fn from(limit: TimeLimit) -> Self {
+        limit.0.as_millis() as f64 / 1000.0
+    }
+}
+
+impl TryFrom<f64> for TimeLimit {
+    type Error = RulesError;
+
+    fn try_from(seconds: f64) -> Result<Self, RulesError> {
+        if !(0.001..=1e6).contains(&seconds) {
+            return Err(RulesError(format!(
+                "a bot's time in a match is 0.001 to 1000000 seconds, not {seconds}"
+            )));
+        }
+        Ok(Self(Duration::from_millis((seconds * 1000.0).round() as u64)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,7 +189,12 @@ impl RulesRecord {
         let offered = game.options.iter().map(|option| option.name);
         let added_later = offered.filter(|&name| !self.options.contains_key(name)).collect();
         let rules = Rules::new(game, Some(&self.edition), &settings)?;
-        Ok(Rules { revision: self.revision, added_later, ..rules })
+        Ok(Rules {
+            revision: self.revision,
+            added_later,
+            match_seconds: self.match_seconds,
+            ..rules
+        })
     }
 }
 
@@ -178,7 +211,13 @@ impl From<&Rules> for RulesRecord {
             Value::Choice(choice) => (name.into(), ValueRecord::Choice(choice.into())),
         });
         let (game, edition) = (rules.game.into(), rules.edition.into());
-        Self { game, edition, revision: rules.revision, options: options.collect() }
+        Self {
+            game,
+            edition,
+            revision: rules.revision,
+            options: options.collect(),
+            match_seconds: rules.match_seconds,
+        }
     }
 }
 
@@ -203,7 +242,7 @@ impl Rules {
             options.insert(option.name, option.parse(text)?);
         }
         let (edition, revision, added_later) = (chosen.name, chosen.revision, BTreeSet::new());
-        Ok(Self { game: game.name, edition, revision, options, added_later })
+        Ok(Self { game: game.name, edition, revision, options, added_later, match_seconds: None })
     }
 
     /// As [`Self::new`], for one match: an option that counts the seats defaults to `seats`.
@@ -218,10 +257,32 @@ impl Rules {
         Self::new(game, edition, &[default.as_slice(), settings].concat())
     }
 
+    /// Gives each bot a total of so many `seconds` in a match, as its runtime counts time.
+    pub fn with_match_seconds(self, game: &GameInfo, seconds: f64) -> Result<Self, RulesError> {
+        if game.hosting.is_none() {
+            return Err(RulesError(format!(
+                "{} runs its entries itself, so it has no time to limit",
+                game.name
+            )));
+        }
+        Ok(Self { match_seconds: Some(seconds.try_into()?), ..self })
+    }
+
+    /// Each bot's total time in a match, if that is limited.
+    pub fn match_seconds(&self) -> Option<f64> {
+        self.match_seconds.map(Into::into)
+    }
+
+    /// The same choices under another `revision` of the edition.
+    #[must_use]
+    pub fn at_revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
+    }
+
     /// Whether a match goes the same way under `other`, even if the game had fewer options then.
     pub fn plays_like(&self, other: &Self) -> bool {
-        (self.game, self.edition, self.revision, &self.options)
-            == (other.game, other.edition, other.revision, &other.options)
+        (self.game, self.edition, self.revision, &self.options, self.match_seconds)
+            == (other.game, other.edition, other.revision, &other.options, other.match_seconds)
     }
 
     pub(crate) fn recorded_options(&self) -> impl Iterator<Item = (&'static str, Value)> {
@@ -257,7 +318,18 @@ impl Rules {
         changed.map(|(name, value)| format!("{name}={value}")).collect()
     }
 
-    /// Fails unless `game` still plays this revision.
+    /// Fails unless `game` still plays this revision, which may be an earlier one.
+    pub fn ensure_playable(&self, game: &dyn Game) -> Result<(), SetupError> {
+        let current = game.info().editions.iter().find(|known| known.name == self.edition);
+        match game.oldest_revision(self.edition).zip(current) {
+            Some((oldest, current)) if (oldest..=current.revision).contains(&self.revision) => {
+                Ok(())
+            }
+            _ => self.ensure_current(game.info()),
+        }
+    }
+
+    /// Fails unless this is the latest revision.
     pub fn ensure_current(&self, game: &GameInfo) -> Result<(), SetupError> {
         let Self { game: name, edition, revision, .. } = self;
         match game.editions.iter().find(|known| known.name == *edition) {

@@ -30,6 +30,7 @@ impl MatchSpec {
         let rules = &self.rules;
         let mut setting = format!("{} {} {}", rules.game(), rules.edition(), rules.revision());
         setting.extend(rules.recorded_options().map(|(name, value)| format!(" {name}={value}")));
+        setting.extend(rules.match_seconds().map(|seconds| format!("; {seconds} s a bot")));
         let seats =
             self.seats.iter().flat_map(|seat| [seat.name().as_bytes(), seat.content_hash()]);
         let parts = [setting.as_bytes(), self.seed.text().as_bytes()].into_iter().chain(seats);

@@ -34,8 +34,8 @@ mod use_cases;
 
 pub use hilltop_cluster::ConnectionSettings;
 pub use hilltop_contest::{
-    Comparison, Contest, Error, MatchCounts, MatchReport, Progress, Report, Standing, Store,
-    Submission, Submissions, Verdict, Verification,
+    BotTime, Comparison, Contest, Error, MatchCounts, MatchReport, Progress, Report, Standing,
+    Store, Submission, Submissions, Verdict, Verification,
 };
 /// All that a game is made of.
 pub use hilltop_engine as engine;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hilltop_contest::{random_seed, read_seed};
 use hilltop_engine::{GameInfo, Rules, Seed};
 
-use crate::{Entry, Error, Submissions};
+use crate::{Entry, Error, Registry, Submissions};
 
 /// A game with its edition and options, some entries, and perhaps a seed.
 ///
@@ -26,6 +26,7 @@ pub struct Setup {
     options: Vec<(String, String)>,
     pub(crate) entries: Vec<EntrySource>,
     seed: Option<String>,
+    match_seconds: Option<f64>,
 }
 
 /// Where entries come from. Text, a path and an [`Entry`] each convert to this.
@@ -71,6 +72,7 @@ impl Setup {
             options: Vec::new(),
             entries: Vec::new(),
             seed: None,
+            match_seconds: None,
         }
     }
 
@@ -96,14 +98,23 @@ impl Setup {
         Self { seed: Some(seed.to_string()), ..self }
     }
 
+    /// Gives each bot a total of so many `seconds` in a match, after which it is not asked again.
+    pub fn match_seconds(self, seconds: f64) -> Self {
+        Self { match_seconds: Some(seconds), ..self }
+    }
+
     /// `seats` is given for a single match.
     pub(crate) fn rules(&self, game: &GameInfo, seats: Option<usize>) -> Result<Rules, Error> {
         let options: Vec<_> =
             self.options.iter().map(|(name, value)| (&**name, &**value)).collect();
-        Ok(match seats {
+        let rules = match seats {
             Some(seats) => Rules::for_match(game, self.edition.as_deref(), &options, seats),
             None => Rules::new(game, self.edition.as_deref(), &options),
-        }?)
+        }?;
+        Ok(self
+            .match_seconds
+            .into_iter()
+            .try_fold(rules, |rules, seconds| rules.with_match_seconds(game, seconds))?)
     }
 
     pub(crate) fn given_seed(&self) -> Result<Option<Seed>, Error> {
@@ -115,15 +126,37 @@ impl Setup {
     }
 }
 
-pub(crate) fn gather(game: &GameInfo, sources: &[EntrySource]) -> Result<Submissions, Error> {
+pub(crate) fn gather(
+    registry: &Registry,
+    game: &GameInfo,
+    sources: &[EntrySource],
+) -> Result<Submissions, Error> {
     let (mut found, examples) = (Submissions::default(), [hilltop_contest::ALL_EXAMPLES.into()]);
     for source in if sources.is_empty() { &examples } else { sources } {
         match source {
-            EntrySource::Path(path) => found.add_argument(game, path)?,
+            EntrySource::Path(path) => found
+                .add_argument(game, path)
+                .map_err(|error| with_other_game(error, path, registry, game))?,
             EntrySource::Memory(entry) => {
                 found.add_entry(entry.clone(), entry.file_name().into())?
             }
         }
     }
     Ok(found)
+}
+
+/// Names a game that takes a file which this one has refused for its extension.
+fn with_other_game(error: Error, path: &Path, registry: &Registry, game: &GameInfo) -> Error {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let game_takes_it = game.extensions.contains(&&*extension) || !path.is_file();
+    let takers = registry
+        .iter()
+        .map(|game| game.info())
+        .filter(|game| game.extensions.contains(&&*extension));
+    match (error, Vec::from_iter(takers.map(|game| game.name)).join(" or ")) {
+        (Error::Entries(message), games) if !game_takes_it && !games.is_empty() => {
+            Error::Entries(format!("{message}; was it meant for {games}?"))
+        }
+        (error, _) => error,
+    }
 }

@@ -8,13 +8,20 @@ use std::rc::Rc;
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use hilltop_engine::{Bot, Fault, FaultKind, HostError, Reply, Request};
+use hilltop_engine::{Bot, Declared, Fault, FaultKind, Game, HostError, Reply, Request};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 const MAX_REPLY_BYTES: u64 = 32 << 20;
 /// Once it is compressed.
 const MAX_TRACK_BYTES: usize = 32 << 20;
+
+/// A seat's declarations are kept under its number plus this.
+const DECLARATIONS: usize = 1 << 31;
+/// A shorter answer is stored as it was given, for its author to read.
+const MAX_VERBATIM_LENGTH: usize = 256;
+/// No later fault of a seat is ever shown, so its message is not stored.
+const MAX_FAULT_MESSAGES: usize = 50;
 
 /// For some of a match's seats, every reply in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +34,8 @@ struct Remainder {
     failure: Option<Fault>,
     faults: Vec<Fault>,
     log: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    saw_real_clock: bool,
 }
 
 impl RecordedAnswers {
@@ -49,6 +58,11 @@ impl RecordedAnswers {
         postcard::from_bytes(bytes).ok()
     }
 
+    /// What the entry in `seat` declared, if that was recorded.
+    pub fn declared(&self, seat: usize) -> Option<Declared> {
+        serde_json::from_slice(self.0.get(&(DECLARATIONS + seat))?).ok()
+    }
+
     /// A stand-in for the bot in `seat`, if its answers are here.
     pub fn playback(&self, seat: usize) -> Option<Box<dyn Bot>> {
         let track = Cursor::new(self.0.get(&seat)?.to_vec());
@@ -60,9 +74,23 @@ type Track = Rc<RefCell<BufWriter<DeflateEncoder<Vec<u8>>>>>;
 
 /// Records what bots answer.
 #[derive(Default)]
-pub struct Recorder(Vec<(usize, Track)>);
+pub struct Recorder {
+    tracks: Vec<(usize, Track)>,
+    declared: Vec<(usize, Declared)>,
+    game: Option<&'static dyn Game>,
+}
 
 impl Recorder {
+    /// A recorder that stores long answers as `game` shortens them.
+    pub fn for_game(game: &'static dyn Game) -> Self {
+        Self { game: Some(game), ..Self::default() }
+    }
+
+    /// Notes what the entry in `seat` has declared, so that its playback needs nothing of it.
+    pub fn declare(&mut self, seat: usize, declared: &Declared) {
+        self.declared.extend((!declared.is_empty()).then(|| (seat, declared.clone())));
+    }
+
     /// The same bot, with its replies recorded. Filling its track is its own fault.
     pub fn record_process(&mut self, seat: usize, bot: Box<dyn Bot>) -> Box<dyn Bot> {
         let full = Fault::new(
@@ -96,8 +124,8 @@ impl Recorder {
         once_full: Result<Reply, HostError>,
     ) -> Box<dyn Bot> {
         let track = Rc::new(RefCell::new(BufWriter::new(encoder())));
-        self.0.push((seat, Rc::clone(&track)));
-        Box::new(RecordedBot { bot, track, once_full })
+        self.tracks.push((seat, Rc::clone(&track)));
+        Box::new(RecordedBot { bot, track, once_full, game: self.game, faults: 0 })
     }
 
     /// All that has been recorded, once the match is over.
@@ -106,9 +134,13 @@ impl Recorder {
             let bytes = track.replace(BufWriter::new(encoder())).into_inner()?.finish()?;
             Ok((seat, bytes.into()))
         };
-        self.0
+        let declared = self.declared.iter().map(|(seat, declared)| {
+            Ok((DECLARATIONS + seat, serde_json::to_vec(declared)?.into()))
+        });
+        self.tracks
             .into_iter()
             .map(finish)
+            .chain(declared)
             .collect::<io::Result<_>>()
             .map(RecordedAnswers)
             .map_err(unrecorded)
@@ -127,24 +159,44 @@ struct RecordedBot {
     bot: Box<dyn Bot>,
     track: Track,
     once_full: Result<Reply, HostError>,
+    game: Option<&'static dyn Game>,
+    faults: usize,
+}
+
+impl RecordedBot {
+    /// All of `reply` that it takes to play the match again, and to show it.
+    fn essentials(&mut self, mut reply: Reply) -> Reply {
+        let long = reply.answer.as_ref().filter(|answer| answer.len() > MAX_VERBATIM_LENGTH);
+        if let Some(short) = long.and_then(|answer| self.game?.shorten_answer(answer)) {
+            reply.answer = Some(short);
+        }
+        for fault in reply.faults.iter_mut().chain(&mut reply.failure) {
+            self.faults += 1;
+            if self.faults > MAX_FAULT_MESSAGES {
+                fault.message.clear();
+            }
+        }
+        reply
+    }
 }
 
 impl Bot for RecordedBot {
     fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
         let is_full = self.track.borrow().get_ref().get_ref().len() > MAX_TRACK_BYTES;
         let reply = if is_full { self.once_full.clone() } else { self.bot.ask(request) }?;
-        write_reply(&reply, &mut *self.track.borrow_mut()).map_err(unrecorded)?;
+        write_reply(self.essentials(reply.clone()), &mut *self.track.borrow_mut())
+            .map_err(unrecorded)?;
         Ok(reply)
     }
 }
 
 /// The answer, then the remainder. Each has its length plus one before it, or 0 if it is absent.
-fn write_reply(reply: &Reply, out: &mut impl Write) -> io::Result<()> {
-    let Reply { failure, faults, log, .. } = reply.clone();
-    let rest =
-        Some(Remainder { failure, faults, log }).filter(|rest| *rest != Remainder::default());
+fn write_reply(reply: Reply, out: &mut impl Write) -> io::Result<()> {
+    let Reply { answer, failure, faults, log, saw_real_clock, .. } = reply;
+    let rest = Some(Remainder { failure, faults, log, saw_real_clock })
+        .filter(|rest| *rest != Remainder::default());
     let rest = rest.as_ref().map(serde_json::to_vec).transpose()?;
-    [&reply.answer, &rest].into_iter().try_for_each(|part| {
+    [&answer, &rest].into_iter().try_for_each(|part| {
         out.write_all(&part.as_ref().map_or(0, |bytes| bytes.len() as u32 + 1).to_le_bytes())?;
         out.write_all(part.as_deref().unwrap_or_default())
     })
@@ -169,8 +221,12 @@ impl<R: Read> Playback<R> {
         let mut reply = Reply::default();
         reply.answer = self.part()?;
         let rest = self.part()?.map(|json| serde_json::from_slice(&json)).transpose()?;
-        Remainder { failure: reply.failure, faults: reply.faults, log: reply.log } =
-            rest.unwrap_or_default();
+        Remainder {
+            failure: reply.failure,
+            faults: reply.faults,
+            log: reply.log,
+            saw_real_clock: reply.saw_real_clock,
+        } = rest.unwrap_or_default();
         Ok(reply)
     }
 }

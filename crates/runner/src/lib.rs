@@ -17,6 +17,7 @@
 //!
 //! An [`Executor`] plays many matches at once.
 
+mod attempts;
 mod built_in;
 mod executor;
 mod local;
@@ -25,6 +26,7 @@ mod progress_meter;
 mod referee;
 mod registry;
 mod rehearsal;
+mod stopwatch;
 
 #[expect(deprecated)]
 pub use built_in::{GAMES, built_in_games, find_game, read_rules};

@@ -39,7 +39,7 @@ impl LocalExecutor {
             meter: ProgressMeter::default(),
         });
         let mut threads = Vec::new();
-        for _ in 0..jobs {
+        for _ in 0..jobs.min(Referee::max_jobs()) {
             let (shared, sender) = (Arc::clone(&shared), sender.clone());
             let builder = thread::Builder::new().stack_size(Referee::STACK_BYTES);
             match builder.spawn(move || shared.work(&sender)) {

@@ -2,17 +2,20 @@
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use hilltop_engine::{
     Bot, Declared, Diagnostic, Entry, Exchange, Frames, Game, HostError, Match, MatchSpec, Outcome,
-    Players, Progress, Remark, Rules, Seed,
+    Players, Progress, Remark, Rules,
 };
 use hilltop_replay::{RecordedAnswers, Recorder, Replay};
-use hilltop_runtimes::Runtimes;
+use hilltop_runtimes::{BotOptions, ForgivenKills, Runtimes, retrying};
 
+use crate::attempts::Attempts;
+use crate::stopwatch::Stopwatch;
 use crate::{MatchError, Registry, built_in_games};
 
-/// What an onlooker is told after each turn.
+/// What a spectator is told after each turn.
 #[non_exhaustive]
 pub struct Turn<'a> {
     /// How much of the match has been played, from 0 to 1.
@@ -40,19 +43,28 @@ pub struct MatchOptions<'a> {
 }
 
 /// A match that has ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Played {
     /// Its scores and faults.
     pub outcome: Outcome,
     /// The replies of the bots that might answer otherwise another time.
     pub tape: RecordedAnswers,
+    /// By seat, how long the match waited for the bot. Empty if that is not known.
+    pub times: Vec<Duration>,
+}
+
+/// The times are left out, as they never repeat.
+impl PartialEq for Played {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.outcome, &self.tape) == (&other.outcome, &other.tape)
+    }
 }
 
 impl Played {
     /// Each argument is the field of that name.
     pub fn new(outcome: Outcome, tape: RecordedAnswers) -> Self {
-        Self { outcome, tape }
+        Self { outcome, tape, times: Vec::new() }
     }
 }
 
@@ -97,7 +109,8 @@ impl Referee {
         Ok(diagnostics)
     }
 
-    /// Plays a match. `on_turn` is called after each turn, and may stop it.
+    /// Plays a match. `on_turn` is called after each turn, and may stop it. If something outside
+    /// kills one of its processes, the match is played again, and gives no remark twice.
     pub fn play(
         &self,
         spec: &MatchSpec,
@@ -114,8 +127,24 @@ impl Referee {
         options: MatchOptions,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Replay, MatchError> {
-        let (Played { outcome, tape }, frames) = self.run(spec, options, true, on_turn)?;
-        Ok(Replay::new(spec, outcome, tape, &frames.unwrap_or_default())?)
+        Ok(self.play_and_record(spec, options, on_turn)?.1)
+    }
+
+    /// As [`Self::play`] and [`Self::record_replay`] at once.
+    pub fn play_and_record(
+        &self,
+        spec: &MatchSpec,
+        options: MatchOptions,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<(Played, Replay), MatchError> {
+        let (played, frames) = self.run(spec, options, true, on_turn)?;
+        let replay = Replay::new(
+            spec,
+            played.outcome.clone(),
+            played.tape.clone(),
+            &frames.unwrap_or_default(),
+        )?;
+        Ok((played, replay))
     }
 
     /// The released name of [`Self::record_replay`].
@@ -137,83 +166,120 @@ impl Referee {
         mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<(Played, Option<Frames>), MatchError> {
         let game = self.registry.find(spec.rules.game())?;
-        spec.rules.ensure_current(game.info())?;
-        let play = || self.play_turns(game, spec, options, is_recorded, &mut on_turn);
-        catch_unwind(AssertUnwindSafe(play)).unwrap_or(Err(MatchError::Void))
-    }
-
-    fn play_turns(
-        &self,
-        game: &dyn Game,
-        spec: &MatchSpec,
-        options: MatchOptions,
-        is_recorded: bool,
-        on_turn: &mut dyn FnMut(Turn) -> ControlFlow<()>,
-    ) -> Result<(Played, Option<Frames>), MatchError> {
-        let (bots, declared) = self.seat(game, &spec.seats, &spec.seed, options.playback)?;
-        let mut recorder = Recorder::default();
-        let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
-            match spec.seats[seat].language().is_process() {
-                true => recorder.record_process(seat, bot),
-                false if options.tapes_everyone => recorder.observe(seat, bot),
-                false => bot,
-            }
-        });
-        let mut players = Players::new(spec.seats.len(), bots.collect());
-        if options.account {
-            players.log().keep_remarks();
-        }
-        if options.exchanges {
-            players.log().keep_exchanges();
-        }
-        let mut position = game.start(spec, &declared)?;
-        if is_recorded {
-            position.begin_film(players.log().keep_frames());
-        }
-        loop {
-            let progress = position.step(&mut players)?;
-            if players.frames().is_some_and(|frames| frames.is_too_large()) {
-                return Err(MatchError::TooLongToFilm);
-            }
-            let share = match progress {
-                Progress::Playing { turn, turns } => f64::from(turn) / f64::from(turns),
-                Progress::Over(_) => 1.0,
+        spec.rules.ensure_playable(game)?;
+        let mut attempts = Attempts::new(spec.seats.len());
+        let attempt = || {
+            let (mut recorder, mut turns) = (Recorder::for_game(game), 0);
+            let mut report_new_turns = |mut turn: Turn| {
+                turns += 1;
+                if turns <= attempts.turns {
+                    (turn.remarks, turn.exchanges) = Default::default();
+                }
+                on_turn(turn)
             };
-            let (remarks, exchanges) =
-                (players.log().take_remarks(), players.log().take_exchanges());
-            if on_turn(Turn { share, remarks, exchanges, position: &*position }).is_break() {
-                return Err(MatchError::Stopped);
+            let mut stopwatch = Stopwatch::default();
+            let (bots, declared) = self.seat(game, spec, options.playback, &attempts.forgiven)?;
+            let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
+                let (bot, is_process) =
+                    (stopwatch.time(bot), spec.seats[seat].language().is_process());
+                if is_process {
+                    recorder.declare(seat, &declared[seat]);
+                    recorder.record_process(seat, attempts.resume(seat, bot))
+                } else if options.tapes_everyone {
+                    recorder.observe(seat, bot)
+                } else {
+                    bot
+                }
+            });
+            let mut players = Players::new(spec.seats.len(), bots.collect());
+            if options.account {
+                players.log().keep_remarks();
             }
-            if let Progress::Over(outcome) = progress {
-                check_outcome(game, spec, &outcome)?;
-                return Ok((
-                    Played { outcome, tape: recorder.finish()? },
-                    players.log().take_frames(),
-                ));
+            if options.exchanges {
+                players.log().keep_exchanges();
             }
-        }
+            let played =
+                play_turns(game, spec, &declared, &mut players, is_recorded, &mut report_new_turns);
+            let tape = recorder.finish()?;
+            match played {
+                Err(MatchError::Host(error)) => {
+                    attempts.note_failure(turns, tape);
+                    Err(error)
+                }
+                played => Ok(played.map(|outcome| {
+                    (
+                        Played { outcome, tape, times: stopwatch.times() },
+                        players.log().take_frames(),
+                    )
+                })),
+            }
+        };
+        catch_unwind(AssertUnwindSafe(|| retrying(attempt)?)).unwrap_or(Err(MatchError::Void))
     }
 
+    /// A bot for each seat, and what it has declared. `forgiven` is by seat too.
     pub(crate) fn seat(
         &self,
         game: &dyn Game,
-        seats: &[Entry],
-        seed: &Seed,
+        spec: &MatchSpec,
         playback: Option<&RecordedAnswers>,
+        forgiven: &[ForgivenKills],
     ) -> Result<(Bots, Vec<Declared>), HostError> {
-        let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); seats.len()]);
-        if let Some(hosting) = &game.info().hosting {
-            for (seat, entry) in seats.iter().enumerate() {
-                if !hosting.declarations.is_empty() {
-                    declared[seat] = self.runtimes.inspect(hosting, entry)?.declared;
-                }
-                bots.push(match playback.and_then(|answers| answers.playback(seat)) {
-                    Some(stand_in) => stand_in,
-                    None => self.runtimes.start(hosting, entry, seed, seat)?,
-                });
+        let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); spec.seats.len()]);
+        let Some(hosting) = &game.info().hosting else { return Ok((bots, declared)) };
+        for (seat, entry) in spec.seats.iter().enumerate() {
+            if !hosting.declarations.is_empty() {
+                declared[seat] = match playback.and_then(|answers| answers.declared(seat)) {
+                    Some(recorded) => recorded,
+                    None => self.runtimes.declarations(hosting, entry)?,
+                };
             }
+            let mut options = BotOptions::default();
+            options.version = game.runtime_version(&spec.rules);
+            options.time_limit = spec.rules.match_seconds().map(Duration::from_secs_f64);
+            options.forgiven_kills = forgiven[seat].clone();
+            bots.push(match playback.and_then(|answers| answers.playback(seat)) {
+                Some(stand_in) => stand_in,
+                None => self.runtimes.start_with(hosting, entry, &spec.seed, seat, options)?,
+            });
         }
         Ok((bots, declared))
+    }
+
+    /// The most matches that this machine's limits on memory let it play at once.
+    pub fn max_jobs() -> usize {
+        hilltop_runtimes::max_jobs()
+    }
+}
+
+fn play_turns(
+    game: &dyn Game,
+    spec: &MatchSpec,
+    declared: &[Declared],
+    players: &mut Players,
+    is_recorded: bool,
+    on_turn: &mut dyn FnMut(Turn) -> ControlFlow<()>,
+) -> Result<Outcome, MatchError> {
+    let mut position = game.start(spec, declared)?;
+    if is_recorded {
+        position.begin_film(players.log().keep_frames());
+    }
+    loop {
+        let progress = position.step(players)?;
+        if players.frames().is_some_and(|frames| frames.is_too_large()) {
+            return Err(MatchError::TooLongToFilm);
+        }
+        let share = match progress {
+            Progress::Playing { turn, turns } => f64::from(turn) / f64::from(turns),
+            Progress::Over(_) => 1.0,
+        };
+        let (remarks, exchanges) = (players.log().take_remarks(), players.log().take_exchanges());
+        if on_turn(Turn { share, remarks, exchanges, position: &*position }).is_break() {
+            return Err(MatchError::Stopped);
+        }
+        if let Progress::Over(outcome) = progress {
+            return check_outcome(game, spec, &outcome).map(|()| outcome);
+        }
     }
 }
 

@@ -1,58 +1,90 @@
 //! Sends a bot each kind of message, so that its faults show before it plays.
 
 use hilltop_engine::{
-    Diagnostic, Entry, FaultKind, Game, HostError, Language, Players, Remark, RemarkKind, Rules,
+    Diagnostic, Entry, FaultKind, Game, HostError, MatchSpec, Players, Remark, RemarkKind, Rules,
     Seed,
 };
-use hilltop_runtimes::locate;
+use hilltop_runtimes::{ForgivenKills, locate, retrying};
 
 use crate::Referee;
 
+const LINES_OF_LOG: usize = 12;
+
 impl Referee {
-    /// Walks a checked entry through the game's protocol. Its faults come back as errors.
+    /// Sends a checked entry its game's messages. Its faults come back as errors.
     pub fn rehearse(
         &self,
         game: &dyn Game,
         rules: &Rules,
         entry: &Entry,
     ) -> Result<Vec<Diagnostic>, HostError> {
-        let (bots, declared) =
-            self.seat(game, std::slice::from_ref(entry), &Seed::new("check"), None)?;
-        let mut players = Players::new(1, bots);
-        players.log().keep_remarks();
-        game.rehearse(rules, &declared[0], &mut players)?;
-        let mut errors: Vec<Diagnostic> = Vec::new();
-        let remarks = players.log().take_remarks();
-        for (index, remark) in remarks.iter().enumerate() {
-            let Some(mut fault) = remark.fault.clone() else { continue };
-            fault.message = format!("{}: {}", fault.kind, fault.message);
-            let mut error = locate(&fault, entry);
-            error.help = error.help.or_else(|| advice(fault.kind, entry, &remarks[..index]));
-            let is_alike = |told: &Diagnostic| {
-                told.position() == error.position()
-                    && told.message.split(':').take(2).eq(error.message.split(':').take(2))
-            };
-            if !errors.iter().any(is_alike) {
-                errors.push(error);
-            }
-        }
-        Ok(errors)
+        let spec = MatchSpec::new(rules.clone(), Seed::new("check"), vec![entry.clone()]);
+        let forgiven = [ForgivenKills::for_check()];
+        let mut players = retrying(|| {
+            let (bots, declared) = self.seat(game, &spec, None, &forgiven)?;
+            let mut players = Players::new(1, bots);
+            players.log().keep_remarks();
+            players.log().keep_advice();
+            game.rehearse(rules, &declared[0], &mut players).map(|()| players)
+        })?;
+        let mut found = errors(&players.log().take_remarks(), entry);
+        found.extend(players.log().take_advice().into_iter().map(Diagnostic::lint));
+        Ok(found)
+    }
+
+    /// The name of another game in which `entry`, which has errors in `game`, has none.
+    pub fn other_game_for(&self, game: &dyn Game, entry: &Entry) -> Option<&'static str> {
+        let passes = |other: &dyn Game| {
+            let rules = Rules::new(other.info(), None, &[]).ok()?;
+            let is_clean =
+                |found: Vec<Diagnostic>| (!found.iter().any(Diagnostic::is_error)).then_some(());
+            is_clean(self.check(other, &rules, entry).ok()?)?;
+            is_clean(self.rehearse(other, &rules, entry).ok()?)
+        };
+        let mut others = self.registry().iter().filter(|other| {
+            other.info().name != game.info().name
+                && other.info().extensions.contains(&entry.extension())
+        });
+        others.find(|&other| passes(other).is_some()).map(|other| other.info().name)
     }
 }
 
-/// What may lie behind a fault that came after the `earlier` remarks.
-fn advice(kind: FaultKind, entry: &Entry, earlier: &[Remark]) -> Option<String> {
-    let log = earlier.last().filter(|remark| remark.kind == RemarkKind::Log);
-    let has_crlf =
-        |(path, bytes): (&String, &Vec<u8>)| path.ends_with(".sh") && bytes.contains(&b'\r');
-    match kind {
-        FaultKind::Crash if entry.files().iter().any(has_crlf) => {
-            Some("a shell cannot read a script with CRLF line endings; save it with LF".into())
+/// One error for each different fault.
+fn errors(remarks: &[Remark], entry: &Entry) -> Vec<Diagnostic> {
+    let mut errors: Vec<Diagnostic> = Vec::new();
+    let mut has_thrown = false;
+    for (index, remark) in remarks.iter().enumerate() {
+        let Some(mut fault) = remark.fault.clone() else { continue };
+        // A script that threw before it set its handler has one problem, and not two.
+        if fault.kind == FaultKind::NoReply && has_thrown {
+            continue;
         }
-        FaultKind::Crash => log.map(|log| format!("the last line that it logged is: {}", log.text)),
-        FaultKind::NoReply if entry.language() == Language::JavaScript => {
-            Some("it must set `onmessage`, and call `postMessage` from there".into())
+        has_thrown |= fault.kind == FaultKind::Exception;
+        fault.message = format!("{}: {}", fault.kind, fault.message);
+        let mut error = locate(&fault, entry);
+        if fault.kind == FaultKind::Crash {
+            error.help = error.help.or_else(|| end_of_log(&remarks[..index]));
         }
-        _ => None,
+        let is_alike = |told: &Diagnostic| {
+            told.position() == error.position()
+                && told.message.split(':').take(2).eq(error.message.split(':').take(2))
+        };
+        if !errors.iter().any(is_alike) {
+            errors.push(error);
+        }
     }
+    errors
+}
+
+fn end_of_log(remarks: &[Remark]) -> Option<String> {
+    let log = remarks.iter().rev().take_while(|remark| remark.kind == RemarkKind::Log);
+    let mut lines: Vec<_> =
+        log.map(|remark| &*remark.text).filter(|line| !line.is_empty()).collect();
+    lines.reverse();
+    // The error itself stands above a stack trace, which is the part to cut.
+    lines.dedup_by(|next, kept| {
+        [next, kept].iter().all(|line| line.trim_start().starts_with("at "))
+    });
+    let end = &lines[lines.len().saturating_sub(LINES_OF_LOG)..];
+    (!end.is_empty()).then(|| format!("its log ends:\n{}", end.join("\n").replace('\t', "    ")))
 }

@@ -1,7 +1,10 @@
-"""Runs a single-file bot: `main.py SCRIPT`, or `main.py SCRIPT --check KEY...`.
+"""Runs a Python bot: `main.py SCRIPT`, or `main.py SCRIPT --check KEY...`.
 
-The game's own part is the module `hilltop`, beside this file.
+SCRIPT is in the folder `entry`, with the bot's other files. The game's own part is the module
+`hilltop`. Both are beside this file.
 """
+
+from __future__ import annotations
 
 import builtins
 import importlib
@@ -11,6 +14,7 @@ import random
 import sys
 import traceback
 import types
+from collections.abc import Callable
 from typing import Any
 
 # The protocol keeps the real pipes, so that whatever the bot prints goes to its log.
@@ -19,7 +23,15 @@ ANSWERS = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 os.dup2(2, 1)
 sys.stdout = sys.stderr
-FILE_NAME = os.path.basename(sys.argv[1])
+FILE_NAME = sys.argv[1]
+FOLDER = os.path.abspath("entry")
+
+
+def own_name(path: str | None) -> str | None:
+    """What the bot's author calls a file, if it is one of the bot's."""
+    if path == FILE_NAME:
+        return path
+    return os.path.relpath(path, FOLDER) if path and path.startswith(FOLDER + os.sep) else None
 
 
 def say(line: str) -> None:
@@ -30,15 +42,20 @@ def say(line: str) -> None:
 
 def report(error: BaseException) -> None:
     """Counts a fault, with a stack trace in the form that the host reads."""
-    if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
+    if isinstance(error, SyntaxError) and own_name(error.filename):
         column = len((error.text or "")[: (error.offset or 1) - 1].encode()) + 1
-        lines = [f"{type(error).__name__}: {error.msg}", f"    at {FILE_NAME}:{error.lineno}:{column}"]
+        place = f"{own_name(error.filename)}:{error.lineno}:{column}"
+        lines = [f"{type(error).__name__}: {error.msg}", f"    at {place}"]
     else:
         frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        ours = [(code, line) for code, line in reversed(frames) if code.co_filename == FILE_NAME]
+        ours = [(code, line) for code, line in reversed(frames) if own_name(code.co_filename)]
         lines = [traceback.format_exception_only(type(error), error)[-1].strip()[:500]]
-        lines += [f"    at {code.co_name} ({FILE_NAME}:{line})" for code, line in ours[:10]]
+        lines += [f"    at {code.co_name} ({own_name(code.co_filename)}:{line})" for code, line in ours[:10]]
     say("!error " + json.dumps("\n".join(lines)))
+
+
+def seeded_bytes(source: random.Random) -> Callable[[int], bytes]:
+    return lambda count: bytes(source.getrandbits(8) for _ in range(count))
 
 
 def main() -> None:
@@ -46,11 +63,18 @@ def main() -> None:
     for name in helper.__all__:
         setattr(builtins, name, getattr(helper, name))
     random.seed(os.environ["HILLTOP_SEED"])
+    # NumPy, like `secrets`, seeds itself from this.
+    vars(random)["_urandom"] = seeded_bytes(random.Random("bytes " + os.environ["HILLTOP_SEED"]))
     is_check, keys = sys.argv[2:3] == ["--check"], sys.argv[3:]
 
     bot = sys.modules["bot"] = types.ModuleType("bot")
+    bot.__file__ = os.path.join(FOLDER, FILE_NAME)
+    os.chdir(FOLDER)
+    # A lone file may be named like a module that it imports.
+    if os.listdir() != [FILE_NAME]:
+        sys.path[:0] = [os.path.dirname(bot.__file__), FOLDER]
     try:
-        with open(sys.argv[1], encoding="utf-8") as source:
+        with open(FILE_NAME, encoding="utf-8") as source:
             code = compile(source.read(), FILE_NAME, "exec")
         if keys or not is_check:
             exec(code, vars(bot))

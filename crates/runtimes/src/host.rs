@@ -1,6 +1,7 @@
 //! The way in: checks entries, and starts their bots.
 
 use std::panic::AssertUnwindSafe;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use hilltop_engine::text::unknown;
@@ -11,11 +12,13 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::child::Program;
 use crate::javascript::JavaScript;
+use crate::manifest::Manifest;
 use crate::pool::Pool;
 use crate::process::Process;
-use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds};
+use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds, declaration_keys};
+use crate::time_limit::TimeLimited;
 use crate::wasm::WebAssembly;
-use crate::{Settings, source};
+use crate::{BotOptions, ForgivenKills, Settings, retrying, source};
 
 /// What is known of an entry before it plays.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +36,18 @@ struct Prepared {
     inspection: Inspection,
 }
 
-/// The game, by the address of its hosting; the entry's hash; and its file name.
-type Key = (usize, [u8; 32], String);
+impl Prepared {
+    fn runtime(&self, entry: &Entry) -> Result<&dyn Runtime, HostError> {
+        self.runtime.as_deref().ok_or_else(|| {
+            let error = self.inspection.diagnostics.last().map_or("", |error| &error.message);
+            HostError::new(format!("entry `{}` cannot play on this machine: {error}", entry.name()))
+        })
+    }
+}
+
+/// The game, by the address of its hosting; the entry's hash; its file name; and for a folder, where
+/// it is, as the environment in it is no part of its hash.
+type Key = (usize, [u8; 32], String, Option<PathBuf>);
 
 /// All the runtimes. One serves a whole contest from any number of threads, and compiles or builds
 /// each entry once.
@@ -65,6 +78,16 @@ impl Runtimes {
         Ok(self.prepared(hosting, entry)?.inspection.clone())
     }
 
+    /// What an entry has declared. It fails if the entry has errors.
+    pub fn declarations(
+        &self,
+        hosting: &'static Hosting,
+        entry: &Entry,
+    ) -> Result<Declared, HostError> {
+        let prepared = self.prepared(hosting, entry)?;
+        prepared.runtime(entry).map(|_| prepared.inspection.declared.clone())
+    }
+
     /// The bot for one `seat` of a match. Nothing runs until it is first asked.
     pub fn start(
         &self,
@@ -73,10 +96,27 @@ impl Runtimes {
         seed: &Seed,
         seat: usize,
     ) -> Result<Box<dyn Bot>, HostError> {
-        match &self.prepared(hosting, entry)?.runtime {
-            Some(runtime) => Ok(runtime.start(SeatSeeds::new(seed.clone(), seat))),
-            None => Err(HostError::new(format!("entry `{}` has errors", entry.name()))),
-        }
+        self.start_with(hosting, entry, seed, seat, BotOptions::default())
+    }
+
+    /// As [`Self::start`], with other `options` than the defaults.
+    pub fn start_with(
+        &self,
+        hosting: &'static Hosting,
+        entry: &Entry,
+        seed: &Seed,
+        seat: usize,
+        options: BotOptions,
+    ) -> Result<Box<dyn Bot>, HostError> {
+        let (limit, counts_real_time) = (options.time_limit, entry.language().is_process());
+        let bot = self
+            .prepared(hosting, entry)?
+            .runtime(entry)?
+            .start(SeatSeeds::new(seed.clone(), seat), options);
+        Ok(match limit {
+            Some(limit) => Box::new(TimeLimited { bot, limit, counts_real_time, fault: None }),
+            None => bot,
+        })
     }
 
     /// A failure of the host is not cached, so the next call tries again.
@@ -86,10 +126,16 @@ impl Runtimes {
         entry: &Entry,
     ) -> Result<Arc<Prepared>, HostError> {
         let game = std::ptr::from_ref(hosting).addr();
-        let key = (game, *entry.content_hash(), entry.file_name().to_owned());
-        self.prepared.get_or_insert_with(&key, || {
+        let key = (
+            game,
+            *entry.content_hash(),
+            entry.file_name().to_owned(),
+            entry.home().map(Into::into),
+        );
+        let forgiven_kills = ForgivenKills::for_check();
+        let attempt = || {
             let mut inspection = Inspection::default();
-            let runtime = match self.prepare(hosting, entry, &mut inspection) {
+            let runtime = match self.prepare(hosting, entry, &forgiven_kills, &mut inspection) {
                 Ok(runtime) => Some(runtime),
                 Err(PrepareError::Entry(error)) => {
                     inspection.diagnostics.push(error.with_lookalike_hint());
@@ -98,21 +144,31 @@ impl Runtimes {
                 Err(PrepareError::Host(error)) => return Err(error),
             };
             Ok(Arc::new(Prepared { runtime, inspection }))
-        })
+        };
+        self.prepared.get_or_insert_with(&key, || retrying(attempt))
     }
 
     fn prepare(
         &self,
         hosting: &'static Hosting,
         entry: &Entry,
+        forgiven_kills: &ForgivenKills,
         Inspection { diagnostics, declared }: &mut Inspection,
     ) -> Result<Box<dyn Runtime>, PrepareError> {
         if entry.language().is_process() && !self.settings.processes {
             let refusal = format!("`{}` is a program, and no program is run here", entry.name());
             return Err(HostError::new(refusal).into());
         }
-        let text = &source::read(entry, diagnostics)?;
-        let job = &Preparation { settings: &self.settings, pool: &self.pool, hosting, entry, text };
+        let manifest = match entry.files().is_empty() {
+            true => None,
+            false => {
+                let text = source::decode_text(entry.bytes(), diagnostics)?;
+                Some(Manifest::parse(text, entry, hosting, &declaration_keys(hosting))?)
+            }
+        };
+        let text = &source::read_main(entry, diagnostics)?;
+        let (settings, pool, manifest) = (&self.settings, &self.pool, manifest.as_ref());
+        let job = &Preparation { settings, pool, hosting, entry, text, manifest, forgiven_kills };
         let runtime: Box<dyn Runtime> = match entry.language() {
             Language::WebAssembly | Language::WebAssemblyText => {
                 Box::new(WebAssembly::prepare(job, declared)?)
@@ -120,6 +176,9 @@ impl Runtimes {
             Language::Python | Language::Program => Box::new(Process::prepare(job, declared)?),
             _ => Box::new(JavaScript::prepare(job, declared)?),
         };
+        for (key, value) in manifest.iter().flat_map(|manifest| manifest.declared.clone()) {
+            declared.entry(key).or_insert(value);
+        }
         check_declarations(hosting, entry, declared)?;
         Ok(runtime)
     }

@@ -19,24 +19,32 @@
 //! with [`serve_if_child`]. Another child supervises each process bot. WebAssembly is compiled in
 //! a child, and runs in this process.
 
+mod advice;
 mod bot_log;
 mod child;
+mod cpu_clock;
 mod host;
 mod javascript;
+mod manifest;
 mod pool;
 mod process;
 mod remote;
+mod resource_limits;
+mod retry;
 mod runtime;
 mod sandbox;
 mod settings;
 mod source;
+mod time_limit;
 mod wasm;
 mod wire;
 
 pub use child::serve_if_child;
 pub use host::{Inspection, Runtimes};
-pub use process::manifest_name;
-pub use settings::Settings;
+pub use manifest::manifest_name;
+pub use resource_limits::max_jobs;
+pub use retry::{ForgivenKills, retrying};
+pub use settings::{BotOptions, Settings};
 pub use source::locate;
 
 /// Whether `entry` runs as a process.

@@ -1,26 +1,38 @@
 //! Children that wait between matches.
 
-use std::sync::Mutex;
+use std::process::Stdio;
+use std::sync::{Mutex, OnceLock};
 
 use hilltop_engine::HostError;
 
 use crate::child::{Child, Program, Role};
+use crate::resource_limits::ensure_room;
 use crate::wire::ChildRequest;
 
 const MAX_IDLE: usize = 48;
+/// A full VM, and the process round it.
+const ENGINE_BYTES: u64 = 256 << 20;
 /// A child that has grown past this is not kept.
 const MAX_IDLE_BYTES: u64 = 32 << 20;
 
 /// A child only ever runs one entry, so a bot that broke out of its VM would find no rival's source.
 pub(crate) struct Pool {
     pub(crate) program: Program,
+    has_private_shm: OnceLock<bool>,
     /// With the hash of its entry; the longest unused first.
     idle: Mutex<Vec<([u8; 32], Child)>>,
 }
 
 impl Pool {
     pub(crate) fn new(program: Program) -> Self {
-        Self { program, idle: Mutex::default() }
+        Self { program, has_private_shm: OnceLock::new(), idle: Mutex::default() }
+    }
+
+    /// Whether this machine lets a process bot have a `/dev/shm` of its own.
+    pub(crate) fn has_private_shm(&self) -> bool {
+        let probe = || self.program.command(Role::Probe)?.stderr(Stdio::null()).status();
+        // A probe that was killed tells nothing.
+        *self.has_private_shm.get_or_init(|| (0..10).find_map(|_| probe().ok()?.code()) == Some(0))
     }
 
     pub(crate) fn take(&self, entry: &[u8; 32]) -> Result<Child, HostError> {
@@ -29,7 +41,10 @@ impl Pool {
             Some(idle.remove(place).1)
         });
         let running = waiting.and_then(|mut child| child.is_running().then_some(child));
-        running.map_or_else(|| Child::start(&self.program, Role::Engine), Ok)
+        let start = || {
+            ensure_room(ENGINE_BYTES, 0).and_then(|()| Child::start(&self.program, Role::Engine))
+        };
+        running.map_or_else(start, Ok)
     }
 
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {

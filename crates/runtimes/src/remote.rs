@@ -1,57 +1,82 @@
 //! A bot that lives in a child process, and is started again when that is lost.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hilltop_engine::{Batches, Bot, Fault, FaultKind, HostError, Reply, Request};
+use hilltop_engine::{Bot, Fault, HostError, Reply, Request};
 
+use crate::BotOptions;
 use crate::bot_log::{self, LOG_BYTES};
 use crate::child::{Child, Role};
-use crate::javascript::LOAD_TIMEOUT;
+use crate::javascript::{LOAD_TIMEOUT, engine_limit};
 use crate::pool::Pool;
 use crate::process::{Launch, START_TIMEOUT, supervisor_limit};
 use crate::runtime::SeatSeeds;
-use crate::wire::{ChildRequest, Script, Session};
+use crate::time_limit::{MeteredBot, TimeUsed};
+use crate::wire::{ChildRequest, Exchange, Script, Session};
 
+#[derive(Clone)]
 pub(crate) enum Code {
     /// With the hash of its entry.
-    Script(Script, [u8; 32]),
-    Process(Launch),
+    Script(Arc<Script>, [u8; 32]),
+    Process(Arc<Launch>),
 }
 
 pub(crate) struct RemoteBot {
     pool: Arc<Pool>,
     code: Code,
-    seat: SeatSeeds,
+    seeds: SeatSeeds,
+    options: BotOptions,
     child: Option<Child>,
     log_room: usize,
+    time_used: TimeUsed,
     /// Loading it again would only fail in the same way.
     failure_to_load: Option<Fault>,
 }
 
 impl RemoteBot {
-    pub(crate) fn new(pool: Arc<Pool>, code: Code, seat: SeatSeeds) -> Self {
-        Self { pool, code, seat, child: None, log_room: LOG_BYTES, failure_to_load: None }
+    pub(crate) fn new(pool: Arc<Pool>, code: Code, seeds: SeatSeeds, options: BotOptions) -> Self {
+        let (child, time_used, failure_to_load) = Default::default();
+        Self { pool, code, seeds, options, child, log_room: LOG_BYTES, time_used, failure_to_load }
+    }
+
+    pub(crate) fn exchange(&mut self, exchange: Exchange) -> Result<Reply, HostError> {
+        if let Some(failure) = &self.failure_to_load {
+            return Ok(Reply::failed(failure.clone()));
+        }
+        let loading = if self.child.is_none() { self.load()? } else { Reply::default() };
+        let Some(child) = self.child.take().filter(|_| loading.failure.is_none()) else {
+            return Ok(loading);
+        };
+        let allowance = exchange.allowance;
+        let mut reply = self.call(child, &ChildRequest::Ask(exchange), allowance)?;
+        reply.log.splice(..0, loading.log);
+        reply.faults.splice(..0, loading.faults);
+        reply.saw_real_clock |= loading.saw_real_clock;
+        Ok(reply)
     }
 
     fn load(&mut self) -> Result<Reply, HostError> {
-        let session = Session { seed: self.seat.next_seed(), log_room: self.log_room };
-        let (child, request, allowance) = match &self.code {
+        let code = self.code.clone();
+        let usual = if matches!(code, Code::Process(_)) { START_TIMEOUT } else { LOAD_TIMEOUT };
+        let start_timeout = self.options.time_limit.map_or(usual, |limit| limit.min(usual));
+        let (seed, log_room, version) =
+            (self.seeds.next_seed(), self.log_room, self.options.version);
+        let session = Session { seed, log_room, version, start_timeout };
+        let (child, request) = match &code {
             Code::Script(script, entry) => {
-                (self.pool.take(entry)?, ChildRequest::Load(script.clone(), session), LOAD_TIMEOUT)
+                (self.pool.take(entry)?, ChildRequest::Load(Cow::Borrowed(script), session))
             }
             Code::Process(launch) => (
                 Child::start(&self.pool.program, Role::Supervisor)?,
-                ChildRequest::Launch(launch.clone(), session),
-                START_TIMEOUT,
+                ChildRequest::Launch(Launch::clone(launch), session),
             ),
         };
-        let reply = self.call(child, &request, allowance)?;
+        let reply = self.call(child, &request, start_timeout)?;
         // Only a worker's exchanges are short enough to gain by it.
-        if let (Some(child), Code::Script(Script { driver: None, .. }, _)) =
-            (&mut self.child, &self.code)
-        {
-            child.share_core(true);
+        if let (Some(child), Code::Script(script, _)) = (&mut self.child, &code) {
+            child.share_core(script.driver.is_none());
         }
         self.failure_to_load.clone_from(&reply.failure);
         Ok(reply)
@@ -64,33 +89,29 @@ impl RemoteBot {
         request: &ChildRequest,
         allowance: Duration,
     ) -> Result<Reply, HostError> {
-        let limit = if matches!(self.code, Code::Process(_)) {
-            supervisor_limit(allowance)
-        } else {
-            allowance
+        let limit = match self.code {
+            Code::Script(..) => engine_limit(allowance, self.options.version),
+            Code::Process(_) => supervisor_limit(allowance),
         };
-        let response = child.request(request, limit).unless_the_host_failed()?;
+        let response =
+            child.request(request, limit)?.unless_the_host_failed(&self.options.forgiven_kills)?;
         self.child = (!response.is_spent).then_some(child);
-        self.log_room = self
-            .log_room
-            .saturating_sub(response.reply.log.iter().map(|line| bot_log::cost(line)).sum());
+        self.time_used += response.time_used;
+        let logged = response.reply.log.iter().map(|line| bot_log::cost(line)).sum();
+        self.log_room = self.log_room.saturating_sub(logged);
         Ok(response.reply)
     }
 }
 
 impl Bot for RemoteBot {
     fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
-        if let Some(failure) = &self.failure_to_load {
-            return Ok(Reply::failed(failure.clone()));
-        }
-        let loading = if self.child.is_none() { self.load()? } else { Reply::default() };
-        let Some(child) = self.child.take().filter(|_| loading.failure.is_none()) else {
-            return Ok(loading);
-        };
-        let mut reply = self.call(child, &ChildRequest::Ask(request.into()), request.allowance)?;
-        reply.log.splice(..0, loading.log);
-        reply.faults.splice(..0, loading.faults);
-        Ok(reply)
+        self.exchange(request.into())
+    }
+}
+
+impl MeteredBot for RemoteBot {
+    fn time_used(&self) -> TimeUsed {
+        self.time_used
     }
 }
 
@@ -99,24 +120,5 @@ impl Drop for RemoteBot {
         if let (Some(child), Code::Script(_, entry)) = (self.child.take(), &self.code) {
             self.pool.give_back(entry, child);
         }
-    }
-}
-
-/// Puts a game's batches into lines for a process, and takes its answers out of them.
-pub(crate) struct BatchesAsLines(pub(crate) RemoteBot, pub(crate) &'static Batches);
-
-impl Bot for BatchesAsLines {
-    fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
-        const BYTES_PER_RECORD: usize = 16;
-        const SLACK: usize = 64 * 1024;
-        let line = request.question.map(self.1.to_line);
-        let longest = request.answer_size * BYTES_PER_RECORD + SLACK;
-        let mut reply = self.0.ask(&Request::new(line.as_deref(), longest, request.allowance))?;
-        match reply.answer.take().map(|line| (self.1.from_line)(&line)) {
-            Some(Ok(answer)) => reply.answer = Some(answer),
-            Some(Err(cause)) => reply.failure = Some(Fault::new(FaultKind::InvalidReply, cause)),
-            None => {}
-        }
-        Ok(reply)
     }
 }

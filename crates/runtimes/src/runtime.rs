@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use hilltop_engine::{Bot, Declared, Diagnostic, Entry, HostError, Hosting, Seed};
+use hilltop_engine::{Declared, Diagnostic, Entry, HostError, Hosting, Seed};
 
-use crate::Settings;
+use crate::manifest::Manifest;
 use crate::pool::Pool;
+use crate::time_limit::MeteredBot;
+use crate::{BotOptions, ForgivenKills, Settings};
 
 /// One way of running bots. A value is an entry that is ready to play, in any number of matches.
 pub(crate) trait Runtime: Send + Sync {
@@ -15,7 +17,7 @@ pub(crate) trait Runtime: Send + Sync {
         Self: Sized;
 
     /// The bot for one seat of a match. Nothing runs until it is first asked.
-    fn start(&self, seeds: SeatSeeds) -> Box<dyn Bot>;
+    fn start(&self, seeds: SeatSeeds, options: BotOptions) -> Box<dyn MeteredBot>;
 }
 
 /// An entry that is to be prepared, and all that this takes.
@@ -24,15 +26,15 @@ pub(crate) struct Preparation<'a> {
     pub(crate) pool: &'a Arc<Pool>,
     pub(crate) hosting: &'static Hosting,
     pub(crate) entry: &'a Entry,
-    /// The entry's source or manifest. It is empty for a binary file.
+    /// The text of the entry's main file. It is empty for a binary file, and for a program.
     pub(crate) text: &'a str,
+    pub(crate) manifest: Option<&'a Manifest>,
+    pub(crate) forgiven_kills: &'a ForgivenKills,
 }
 
-impl Preparation<'_> {
-    /// What the entry must declare.
-    pub(crate) fn keys(&self) -> Vec<String> {
-        self.hosting.declarations.iter().map(|(key, _)| key.to_string()).collect()
-    }
+/// What an entry must declare.
+pub(crate) fn declaration_keys(hosting: &Hosting) -> Vec<String> {
+    hosting.declarations.iter().map(|(key, _)| key.to_string()).collect()
 }
 
 /// Why an entry cannot be made ready.

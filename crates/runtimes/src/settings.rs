@@ -1,6 +1,11 @@
 //! What a host decides about the running of bots.
 
 use std::path::PathBuf;
+use std::time::Duration;
+
+use hilltop_engine::RuntimeVersion;
+
+use crate::ForgivenKills;
 
 /// How bots are run on this machine. None of it changes the result of an honest bot.
 #[derive(Clone, Debug)]
@@ -15,10 +20,31 @@ pub struct Settings {
     pub sandbox: bool,
     /// What process bots may read, besides the system's programs and their own folder.
     pub readable: Vec<PathBuf>,
+    /// The newest Landlock ABI to use. Tests lower it, to sandbox as an older kernel would.
+    #[doc(hidden)]
+    pub landlock_abi: u8,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { program: None, processes: true, sandbox: true, readable: Vec::new() }
+        Self {
+            program: None,
+            processes: true,
+            sandbox: true,
+            readable: Vec::new(),
+            landlock_abi: u8::MAX,
+        }
     }
+}
+
+/// How one bot is run in one match.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BotOptions {
+    /// As the game's revision asks.
+    pub version: RuntimeVersion,
+    /// Its total time in the match.
+    pub time_limit: Option<Duration>,
+    /// By default, a program that is killed has crashed.
+    pub forgiven_kills: ForgivenKills,
 }

@@ -3,18 +3,41 @@
 use hilltop_engine::text::{decode, refuse_fence};
 use hilltop_engine::{Diagnostic, Entry, Fault, Language};
 
-/// The text of an entry, which is empty for a binary one. Doubts are added to `warnings`.
-pub(crate) fn read(entry: &Entry, warnings: &mut Vec<Diagnostic>) -> Result<String, Diagnostic> {
-    if entry.language() == Language::WebAssembly {
+use crate::advice;
+
+/// The text that the bot starts from, if it has any. Doubts are added to `warnings`.
+pub(crate) fn read_main(
+    entry: &Entry,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String, Diagnostic> {
+    if matches!(entry.language(), Language::WebAssembly | Language::Program) {
         return Ok(String::new());
     }
-    let decoded = decode(entry.bytes())?;
+    let ((name, bytes), mut found) = (entry.main_file(), Vec::new());
+    let text = decode_text(bytes, &mut found).and_then(|text| match text.trim() {
+        "" => Err(Diagnostic::error("the file is empty")),
+        _ => Ok(text),
+    });
+    let in_main = |mut found: Diagnostic| {
+        if entry.files().is_empty() {
+            return found;
+        } else if found.position().is_none() {
+            found.message = format!("{name}: {}", found.message);
+        }
+        found.in_file(name)
+    };
+    warnings.extend(found.into_iter().map(in_main));
+    text.map_err(in_main)
+}
+
+pub(crate) fn decode_text(
+    bytes: &[u8],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String, Diagnostic> {
+    let decoded = decode(bytes)?;
     let text = decoded.text;
     warnings.extend(decoded.warning);
     refuse_fence(&text)?;
-    if text.trim().is_empty() && entry.files().is_empty() {
-        return Err(Diagnostic::error("the file is empty"));
-    }
     // Everywhere else it is an error or harmless, but in a string it quietly changes the program.
     if let Some(at) = ["\"\u{a0}\"", "'\u{a0}'"].iter().find_map(|string| text.find(string)) {
         let message = "this string holds a no-break space, which is not equal to a plain one";
@@ -23,19 +46,40 @@ pub(crate) fn read(entry: &Entry, warnings: &mut Vec<Diagnostic>) -> Result<Stri
     Ok(text)
 }
 
-/// A fault as an error, pointing at the first place in `entry` that its stack trace names.
+/// A fault as an error, pointing at the first place in `entry` that its stack trace names, and
+/// with its likely cause as help.
 pub fn locate(fault: &Fault, entry: &Entry) -> Diagnostic {
-    let (headline, stack) = fault.message.split_once('\n').unwrap_or((&fault.message, ""));
-    let mut error = Diagnostic::error(headline);
-    if stack.lines().count() > 1 {
-        error = error.with_help(stack.lines().map(str::trim).collect::<Vec<_>>().join("\n"));
+    let mut lines = fault.message.lines().map(str::trim);
+    let mut error = Diagnostic::error(lines.next().unwrap_or_default());
+    let (told, stack): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with(advice::HELP));
+    let place = stack.iter().find_map(|frame| place_in(frame, entry));
+    let mut code = "";
+    if let Some((name, text, line, column)) = &place {
+        error = error.at_line(text, *line, *column);
+        code = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        if !entry.files().is_empty() {
+            error = error.in_file(name);
+        }
     }
-    let place = stack.split_once(&format!("{}:", entry.file_name())).and_then(|(_, after)| {
+    let told = told.first().map(|line| line[advice::HELP.len()..].to_owned());
+    let stack = (stack.len() > 1).then(|| stack.join("\n"));
+    let help =
+        advice::for_entry(fault, entry, code).map(Into::into).or(told).into_iter().chain(stack);
+    error.help = help.reduce(|advice, stack| format!("{advice}\n{stack}"));
+    error
+}
+
+/// The file that a line of a stack trace names, its text, and the line and column.
+fn place_in<'a>(frame: &str, entry: &'a Entry) -> Option<(&'a str, String, usize, usize)> {
+    let mut files = entry
+        .parts()
+        .map(|(name, bytes)| (if name.is_empty() { entry.file_name() } else { name }, bytes));
+    files.find_map(|(name, bytes)| {
+        let (before, after) = frame.split_once(&format!("{name}:"))?;
         let mut numbers = after.split(|c: char| !c.is_ascii_digit()).map(str::parse);
-        Some((numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(1)))
-    });
-    match (place, decode(entry.bytes())) {
-        (Some((line, column)), Ok(decoded)) => error.at_line(&decoded.text, line, column),
-        _ => error,
-    }
+        let (line, column) =
+            (numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(1));
+        let is_whole_name = before.is_empty() || before.ends_with(['(', ' ']);
+        Some((name, decode(bytes).ok().filter(|_| is_whole_name)?.text, line, column))
+    })
 }

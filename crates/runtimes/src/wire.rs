@@ -1,13 +1,18 @@
 //! What the host and its children say to each other, in frames that begin with their length.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
-use hilltop_engine::{Declared, Fault, HostError, Reply, Request};
+use hilltop_engine::{Declared, Fault, HostError, Reply, Request, RuntimeVersion};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
+use crate::ForgivenKills;
 use crate::process::{BuildRequest, Launch};
+use crate::time_limit::TimeUsed;
 
 const LENGTH_BYTES: usize = 4;
 /// A child may have been taken over by its bot, so its frames are not trusted to be small.
@@ -16,9 +21,9 @@ const MAX_FRAME_BYTES: usize = 256 << 20;
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ChildRequest<'a> {
     /// Finds syntax errors, and the values of these declarations.
-    Inspect(Script, Vec<String>),
+    Inspect(Cow<'a, Script>, Vec<String>),
     /// Makes a fresh VM, and runs the script's top level.
-    Load(Script, Session),
+    Load(Cow<'a, Script>, Session),
     /// Answers with a WebAssembly module as machine code.
     Compile(#[serde(with = "serde_bytes")] &'a [u8]),
     /// Makes a folder that lasts as long as the child, builds in it, and answers with its path.
@@ -37,14 +42,31 @@ pub(crate) struct Script {
     pub(crate) source: String,
     /// For a module, the game's code that calls it. A worker has none.
     pub(crate) driver: Option<String>,
+    /// Its folder, if it has one.
+    pub(crate) files: BTreeMap<String, ByteBuf>,
 }
 
 /// What a bot is given when it starts.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Session {
     pub(crate) seed: [u8; 32],
     /// How many more bytes of log the match will take from it.
     pub(crate) log_room: usize,
+    pub(crate) version: RuntimeVersion,
+    /// The allowance for starting.
+    pub(crate) start_timeout: Duration,
+}
+
+impl Session {
+    /// For a bot that is started outside any match.
+    pub(crate) fn for_check(start_timeout: Duration) -> Self {
+        Self {
+            seed: [0; 32],
+            log_room: crate::bot_log::LOG_BYTES,
+            version: RuntimeVersion::default(),
+            start_timeout,
+        }
+    }
 }
 
 /// A [`Request`].
@@ -56,6 +78,8 @@ pub(crate) struct Exchange<'a> {
     pub(crate) question: Option<&'a [u8]>,
     pub(crate) answer_size: usize,
     pub(crate) allowance: Duration,
+    /// How many times the bot's code is called, which is how often it can throw.
+    pub(crate) calls: usize,
 }
 
 impl<'a> From<&Request<'a>> for Exchange<'a> {
@@ -66,6 +90,7 @@ impl<'a> From<&Request<'a>> for Exchange<'a> {
             question,
             answer_size,
             allowance,
+            calls: notices.len() + 1,
         }
     }
 }
@@ -76,15 +101,35 @@ pub(crate) struct Response {
     pub(crate) declared: Declared,
     /// The bot cannot go on, and neither can this child.
     pub(crate) is_spent: bool,
-    /// A supervisor could not do its own part.
-    pub(crate) host_failure: Option<String>,
+    pub(crate) time_used: TimeUsed,
+    pub(crate) blame: Blame,
+}
+
+/// Whose doing a supervisor takes a failure to be.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) enum Blame {
+    #[default]
+    Bot,
+    /// The program was killed by a signal, which it may have sent itself.
+    Unknown,
+    Host {
+        cause: String,
+        is_transient: bool,
+    },
 }
 
 impl Response {
-    pub(crate) fn unless_the_host_failed(self) -> Result<Self, HostError> {
-        self.host_failure.clone().map_or(Ok(self), |cause| {
-            Err(HostError::new(format!("cannot run a process bot: {cause}")))
-        })
+    pub(crate) fn unless_the_host_failed(self, kills: &ForgivenKills) -> Result<Self, HostError> {
+        match &self.blame {
+            Blame::Unknown if kills.forgive() => {
+                Err(HostError::transient("a bot's program was killed"))
+            }
+            Blame::Host { cause, is_transient: true } => Err(HostError::transient(cause)),
+            Blame::Host { cause, .. } => {
+                Err(HostError::new(format!("cannot run a process bot: {cause}")))
+            }
+            _ => Ok(self),
+        }
     }
 
     pub(crate) fn spent(failure: Fault) -> Self {

@@ -27,7 +27,7 @@ mod tally;
 pub use differences::{Difference, Verdict};
 pub use moments::Estimate;
 pub use pair_records::{PairRecords, Record};
-pub use schedule::{Schedule, ScheduledMatch};
+pub use schedule::{Schedule, ScheduleVersion, ScheduledMatch};
 pub use tally::{Looks, Place, Tally};
 
 /// The released name of [`ScheduledMatch`].

@@ -133,6 +133,11 @@ impl Workbench {
         self.address
     }
 
+    /// Fails if nothing can be saved in its database. The pages that only read still work.
+    pub fn ensure_writable(&self) -> Result<(), Error> {
+        Ok(self.app.store.ensure_writable()?)
+    }
+
     /// Answers until `should_stop` says so. A contest in play keeps its finished matches.
     pub fn serve(self, should_stop: impl Fn() -> bool) -> Result<(), Error> {
         let runtime = tokio::runtime::Builder::new_multi_thread()

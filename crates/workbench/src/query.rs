@@ -35,7 +35,14 @@ impl Query {
             spec.seats.iter().map(|entry| ("entry".into(), catalogue::reference(game, entry)));
         let options =
             spec.rules.options().map(|(name, value)| (format!("set.{name}"), value.to_string()));
-        Self(entries.chain(options).collect())
+        let limit =
+            spec.rules.match_seconds().map(|seconds| ("match_seconds".into(), seconds.to_string()));
+        let revision = spec
+            .rules
+            .ensure_current(game)
+            .err()
+            .map(|_| ("revision".into(), spec.rules.revision().to_string()));
+        Self(entries.chain(options).chain(limit).chain(revision).collect())
             .with("edition", spec.rules.edition())
             .with("seed", spec.seed.text())
     }
@@ -108,10 +115,14 @@ impl Query {
             .filter_map(|(key, value)| Some((key.strip_prefix("set.")?, value.as_str())));
         let given = given.filter(|&(name, _)| seats.is_none() || game.seats_option != Some(name));
         let (edition, settings) = (self.get("edition"), Vec::from_iter(given));
-        Ok(match seats {
+        let mut rules = match seats {
             Some(seats) => Rules::for_match(game, edition, &settings, seats),
             None => Rules::new(game, edition, &settings),
-        }?)
+        }?;
+        if let Some(seconds) = self.number("match_seconds")? {
+            rules = rules.with_match_seconds(game, seconds)?;
+        }
+        Ok(self.number("revision")?.into_iter().fold(rules, Rules::at_revision))
     }
 
     /// `games` is the field's released name.

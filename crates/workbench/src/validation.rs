@@ -41,7 +41,9 @@ pub(crate) fn validate(
     }
     let mut submissions = Submissions::default();
     for entry in entries {
-        accept(game.info(), entry.extension())?;
+        if entry.files().is_empty() || entry.language().is_process() {
+            accept(game.info(), entry.extension())?;
+        }
         submissions.add_entry(entry.clone(), entry.file_name().into())?;
     }
     submissions.check(referee, game, rules)?;

@@ -1,5 +1,7 @@
 // A Deep Sea bot. Replays and `hilltop play` show what it writes with console.log.
 
+/// <reference path="deepsea.d.ts" />
+
 /** "whale" breeds in layers 16 to 20, "shark" in 8 to 12, and "squid" in 0 to 4. */
 export const species = "shark";
 

@@ -48,6 +48,11 @@ def _is_another_integer(value: object) -> bool:
     return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
 
+def _shown(value: object) -> str:
+    """Short, as an answer has only so much room for each animal."""
+    return ascii(value)[:11].replace("\\", "/").replace('"', "'")
+
+
 def _animal_class(bot: ModuleType) -> Any:
     """`Animal`, or else the last class that has an `act`."""
     classes = [item for item in vars(bot).values() if isinstance(item, type) and hasattr(item, "act")]
@@ -67,7 +72,7 @@ def adopt(bot: ModuleType, report: Callable[[Exception], None]) -> Callable[[str
         call, view.size, view._sight = question["call"], question["size"], question["sight"]
         for dead in question["dead"]:
             minds.pop(dead, None)
-        decisions: list[int | None] = []
+        decisions: list[int | str] = []
         is_answered = call == "act"
         for animal, view.z, view.age, view.counter, view.blind, view._cells in question["animals"]:
             decision = STAY
@@ -81,7 +86,7 @@ def adopt(bot: ModuleType, report: Callable[[Exception], None]) -> Callable[[str
                 is_answered = True
                 report(error)
             is_whole = type(decision) is int or _is_another_integer(decision)
-            decisions.append(int(decision) if is_whole and 0 <= decision < 108 else None)
+            decisions.append(int(decision) if is_whole and 0 <= decision < 108 else _shown(decision))
         # An empty answer says that this entry never dashes.
         return json.dumps(decisions if is_answered else [], separators=(",", ":"))
 

@@ -145,7 +145,7 @@ fn read(answer: &[u8], may_be_incomplete: bool, animals: &mut [Creature]) -> Opt
         animal.decision = Decision::from_byte(byte).unwrap_or_else(|| {
             if byte != Batches::UNANSWERED || !may_be_incomplete {
                 invalid += 1;
-                first.get_or_insert(animal.id);
+                first.get_or_insert((animal.id, byte));
             }
             Decision::STAY
         });
@@ -154,7 +154,10 @@ fn read(answer: &[u8], may_be_incomplete: bool, animals: &mut [Creature]) -> Opt
         _ if answer.len() != animals.len() && !may_be_incomplete => {
             format!("it gave {} decisions for {} animals", answer.len(), animals.len())
         }
-        Some(id) => format!("the answer for animal {id} is not a decision"),
+        Some((id, Batches::NOT_A_BYTE)) => format!("not a decision: the answer for animal {id}"),
+        Some((id, byte)) => {
+            format!("not a decision: {byte} for animal {id}; they go from 0 to 107")
+        }
         None => return None,
     };
     Some(Fault::new(FaultKind::InvalidReply, message).times(invalid.max(1)))

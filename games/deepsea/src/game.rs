@@ -2,8 +2,8 @@
 
 use hilltop_engine::{
     Batches, C_HEADER, Declared, Game, GameInfo, HostError, Hosting, Match, MatchSpec, OptionInfo,
-    OptionValues, Players, Progress, Protocol, Rules, Seating, Seed, SetupError, Starter, assets,
-    examples,
+    OptionValues, Players, Progress, Protocol, Rules, RuntimeVersion, Seating, Seed, SetupError,
+    Starter, assets, examples,
 };
 
 use crate::creature::SPECIES;
@@ -36,12 +36,12 @@ static INFO: GameInfo = GameInfo {
     editions: &[
         hilltop_engine::Edition {
             name: "odds",
-            revision: 1,
+            revision: 2,
             summary: "move or breed; fights are weighted coin flips",
         },
         hilltop_engine::Edition {
             name: "rps",
-            revision: 1,
+            revision: 2,
             summary: "move and act; fights are rock-paper-scissors",
         },
     ],
@@ -74,7 +74,7 @@ static INFO: GameInfo = GameInfo {
             language: "js",
             extension: "js",
             source: include_str!("../bots/starter.js"),
-            headers: &[],
+            headers: &[("deepsea.d.ts", include_str!("../bots/deepsea.d.ts"))],
         },
         Starter {
             language: "python",
@@ -103,6 +103,14 @@ struct DeepSea;
 impl Game for DeepSea {
     fn info(&self) -> &'static GameInfo {
         &INFO
+    }
+
+    fn oldest_revision(&self, _: &str) -> Option<u32> {
+        Some(1)
+    }
+
+    fn runtime_version(&self, rules: &Rules) -> RuntimeVersion {
+        if rules.revision() == 1 { RuntimeVersion::V1 } else { RuntimeVersion::V2 }
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {

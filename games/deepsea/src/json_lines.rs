@@ -1,13 +1,11 @@
 //! Batches as lines of JSON, for bots that are processes.
 
+use hilltop_engine::Batches;
 use hilltop_engine::text::shorten;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::batch::{CELLS_AT, HEADER_BYTES, Phase};
-
-/// Stands for an item that is not even a small whole number.
-const NOT_A_DECISION: u8 = 0xfe;
 
 #[derive(Serialize)]
 pub(crate) struct Question<'a> {
@@ -45,7 +43,7 @@ pub(crate) fn from_line(line: &[u8]) -> Result<Vec<u8>, String> {
     Ok(items
         .iter()
         .map(|item| {
-            item.as_u64().and_then(|number| number.try_into().ok()).unwrap_or(NOT_A_DECISION)
+            item.as_u64().and_then(|number| number.try_into().ok()).unwrap_or(Batches::NOT_A_BYTE)
         })
         .collect())
 }

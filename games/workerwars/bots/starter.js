@@ -2,6 +2,8 @@
 // It is sent { player: { name, x, y, direction, life, shield, ap }, fow: [{ x, y, object }], turn, size }.
 // Replays and `hilltop play` show what it writes with console.log.
 
+/// <reference path="workerwars.d.ts" />
+
 /** Up, right, down and left: the directions 0 to 3. */
 const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 

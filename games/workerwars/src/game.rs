@@ -2,12 +2,13 @@
 
 use hilltop_engine::{
     C_HEADER, Declared, Edition, Entry, Game, GameInfo, HostError, Hosting, Match, MatchSpec,
-    OptionInfo, OptionValues, Players, Protocol, Rules, Seating, SetupError, Starter, assets,
-    examples,
+    OptionInfo, OptionValues, Players, Protocol, Rules, RuntimeVersion, Seating, SetupError,
+    Starter, assets, examples,
 };
 
 use crate::field::{Cell, Field, MAX_PLAYERS};
 use crate::match_state::{MatchState, TURNS_PLAYED};
+use crate::messages::Order;
 
 static INFO: GameInfo = GameInfo {
     name: "workerwars",
@@ -20,7 +21,7 @@ static INFO: GameInfo = GameInfo {
     ],
     editions: &[Edition {
         name: "standard",
-        revision: 1,
+        revision: 2,
         summary: "the 2011 rules, with their gaps filled",
     }],
     options: &[
@@ -57,7 +58,7 @@ static INFO: GameInfo = GameInfo {
             language: "js",
             extension: "js",
             source: include_str!("../bots/starter.js"),
-            headers: &[],
+            headers: &[("workerwars.d.ts", include_str!("../bots/workerwars.d.ts"))],
         },
         Starter {
             language: "python",
@@ -86,6 +87,22 @@ struct WorkerWars;
 impl Game for WorkerWars {
     fn info(&self) -> &'static GameInfo {
         &INFO
+    }
+
+    fn oldest_revision(&self, _: &str) -> Option<u32> {
+        Some(1)
+    }
+
+    fn runtime_version(&self, rules: &Rules) -> RuntimeVersion {
+        if rules.revision() == 1 { RuntimeVersion::V1 } else { RuntimeVersion::V2 }
+    }
+
+    /// Any answer that is not an order has the same effect, and the start of it shows the mistake.
+    fn shorten_answer(&self, answer: &[u8]) -> Option<Vec<u8>> {
+        Some(Order::parse(answer).map_or_else(
+            |_| [&answer[..answer.len().min(200)], "…".as_bytes()].concat(),
+            Order::to_json,
+        ))
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {

@@ -139,6 +139,7 @@ impl MatchState {
         while ap > 0 && self.field.fighters[seat].is_alive() && self.field.survivors() > 1 {
             let question = Message::callback(&self.field, seat, ap, self.turn).to_json();
             let answer = self.ask(seat, Some(&question), players)?;
+            players.advise(|| Order::ignored_fields(answer.bytes.as_deref().unwrap_or_default()));
             let before = ap;
             ap -= match answer.bytes.map(|bytes| Order::parse(&bytes)) {
                 Some(Ok(order)) => self.execute(seat, order, ap, players)?,

@@ -2,7 +2,7 @@
 
 use hilltop_engine::text::shorten;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::field::{Cell, Field, Fighter, SIZE};
 
@@ -100,6 +100,39 @@ impl Order {
             .map_err(|cause| format!("{cause}: {}", shorten(&String::from_utf8_lossy(answer), 200)))
     }
 
+    /// The shortest answer that gives this order.
+    pub(crate) fn to_json(self) -> Vec<u8> {
+        let action = if self.action == Action::Move { "move" } else { "shoot" };
+        json!({ "action": action, "options": self.target, "direction": self.direction })
+            .to_string()
+            .into()
+    }
+
+    /// A warning for each part of an answer that has no effect.
+    pub(crate) fn ignored_fields(answer: &[u8]) -> Vec<String> {
+        let Ok(answer) = serde_json::from_slice::<Value>(answer) else { return Vec::new() };
+        let Ok(order) = Self::from_json(&answer) else { return Vec::new() };
+        let mut warnings = Vec::new();
+        if order.direction.is_none() && !answer["direction"].is_null() {
+            let given = answer["direction"].to_string();
+            warnings.push(format!(
+                "`direction` is {}, and so is ignored; only the numbers 0 to 3 turn a bot",
+                shorten(&given, 40)
+            ));
+        }
+        for (object, path, known) in [
+            (&answer, "", &["action", "options", "direction"][..]),
+            (&answer["options"], "options.", &["x", "y"]),
+        ] {
+            let keys = object.as_object().into_iter().flat_map(|object| object.keys());
+            warnings.extend(keys.filter(|key| !known.contains(&key.as_str())).take(5).map(|key| match key.as_str() {
+"direction" => "`direction` is inside `options`, and so is ignored; put it beside `action`".into(),
+key => format!("the answer's field `{path}{}` is ignored; the game reads `action`, `options.x`, `options.y` and `direction`", shorten(key, 40)),
+}));
+        }
+        warnings
+    }
+
     fn from_json(answer: &Value) -> Result<Self, &'static str> {
         let action = match answer["action"].as_str() {
             Some("move") => Action::Move,
@@ -119,5 +152,47 @@ impl Order {
             target: Cell { x, y },
             direction: direction.map(|direction| direction as u8),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Order;
+
+    #[test]
+    fn fields_that_have_no_effect_are_named() {
+        for (rest, expected) in [
+            (r#"}, "direction": 3"#, &[][..]),
+            (r#"}, "direction": null"#, &[]),
+            (r#"}, "direction": "1""#, &[r#"`direction` is "1""#]),
+            (r#"}, "direction": 4"#, &["`direction` is 4"]),
+            (r#", "direction": 1}"#, &["`direction` is inside `options`"]),
+            (
+                r#", "z": 1}, "dir": 1"#,
+                &["the answer's field `dir`", "the answer's field `options.z`"],
+            ),
+        ] {
+            let warnings = Order::ignored_fields(
+                format!(r#"{{"action": "move", "options": {{"x": 1, "y": 2{rest}}}"#).as_bytes(),
+            );
+            assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
+            assert!(
+                warnings.iter().zip(expected).all(|(warning, start)| warning.starts_with(start)),
+                "{warnings:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_shortened_answer_is_valid_exactly_if_the_whole_was() {
+        let padding = " ".repeat(300);
+        let shortened =
+            |answer: String| Order::parse(&crate::GAME.shorten_answer(answer.as_bytes()).unwrap());
+        let order = r#"{"action": "shoot", "options": {"x": 1e99, "y": 2}, "direction": 1}"#;
+        assert_eq!(
+            shortened(format!("{order}{padding}")).unwrap().to_json(),
+            Order::parse(order.as_bytes()).unwrap().to_json()
+        );
+        assert!(shortened(format!("{order}{padding}junk")).is_err());
     }
 }

@@ -1,26 +1,19 @@
 //! The settings of stored contests.
 
-use hilltop_engine::Seed;
 use hilltop_engine::text::counted;
+use hilltop_engine::{Rules, Seed};
 use hilltop_runner::Registry;
+use hilltop_tournament::ScheduleVersion;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
 use super::entries::{entry, put_entry};
+use super::matches::check_matches;
 use super::rules::{put_rules, rules, rules_like};
-use super::{Store, StoreError, StoreResult, json};
+use super::{ContestKey, Store, StoreError, StoreResult, json};
 use crate::contest_spec::ContestSpec;
 use crate::limits::{MAX_ENTRIES, MAX_MATCHES};
 use crate::{Entrant, Error};
-
-/// Where a contest is in its store.
-#[derive(Clone, Debug)]
-pub(crate) struct ContestKey {
-    pub(crate) number: i64,
-    pub(crate) rules: i64,
-    /// Each entrant's row.
-    pub(crate) entries: Vec<i64>,
-}
 
 /// What a new contest takes over from the latest one of its game.
 pub(crate) struct Earlier {
@@ -56,43 +49,43 @@ impl Store {
             );
             complete(spec, earlier.optional()?).map_err(StoreError::Other)?;
 
-            // A seed's stored matches can be used again only under the rules as they were written then.
-            let find = "SELECT rules FROM contests WHERE seed = ? AND rules IN (SELECT value FROM json_each(?))
-                        ORDER BY recency DESC";
-            let used = connection.query_row(find, [spec.seed.text(), &numbers], |row| row.get(0)).optional()?;
-            if let Some((_, rules)) = alike.into_iter().find(|&(number, _)| Some(number) == used) {
-                spec.rules = rules;
-            }
-            let rules = put_rules(connection, &spec.rules)?;
-
             let entries = spec.entrants.iter().map(|entrant| put_entry(connection, &entrant.entry));
             let entries = entries.collect::<StoreResult<Vec<_>>>()?;
+            let listed = serde_json::to_string(&entries)?;
+            adopt_stored_rules(connection, spec, &listed, alike)?;
+            let rules = put_rules(connection, &spec.rules)?;
+
             let credits = spec.entrants.iter().cloned();
             let credits = credits.map(|Entrant { origin, author, link, .. }| Credit { origin, author, link });
-            let number = connection.query_row(
+            let entered = connection.query_row(
                 "INSERT INTO contests
-                     (rules, seed, entries, credits, skipped, games, matches_per_round, margin, recency)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, iif(?9, 0, (SELECT ifnull(max(recency), 0) + 1 FROM contests)))
+                     (rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, recency)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10,
+                     iif(?9, 0, (SELECT ifnull(max(recency), 0) + 1 FROM contests)))
                  ON CONFLICT DO UPDATE
                  SET credits = ?4, skipped = ?5, games = ?6, margin = ?8, recency = excluded.recency
                  WHERE NOT ?9 OR recency = 0
-                 RETURNING number",
+                 RETURNING number, schedule",
                 params![
                     rules,
                     spec.seed.text(),
-                    serde_json::to_string(&entries)?,
+                    listed,
                     serde_json::to_string(&credits.collect::<Vec<_>>())?,
                     serde_json::to_string(&spec.skipped)?,
                     spec.rounds,
                     spec.matches_per_round,
                     spec.margin,
                     is_aside,
+                    spec.schedule as u32,
                 ],
-                |row| row.get(0),
+                |row| row.try_into(),
             );
             let taken = "its host has run a contest with these rules, entries and seed; take another seed";
-            let number = number.optional()?.ok_or_else(|| StoreError::Refused(taken.into()))?;
-            Ok(ContestKey { number, rules, entries })
+            let (number, schedule) = entered.optional()?.ok_or_else(|| StoreError::Refused(taken.into()))?;
+            spec.schedule = ScheduleVersion::from_number(schedule).ok_or_else(|| impossible(number))?;
+            let key = ContestKey { number, rules, entries };
+            // Within the transaction, so that a damaged file is left as it was.
+            check_matches(connection, &key, spec).map(|()| key)
         })
     }
 
@@ -131,17 +124,45 @@ impl Store {
     }
 }
 
+/// A seed's stored matches can be used again only under the rules as they were written then. An
+/// earlier revision is kept only by the very contest that began under it.
+fn adopt_stored_rules(
+    connection: &Connection,
+    spec: &mut ContestSpec,
+    entries: &str,
+    alike: Vec<(i64, Rules)>,
+) -> StoreResult<()> {
+    let mut query = connection.prepare_cached(
+    "SELECT rules, entries = ? AS is_same FROM contests WHERE seed = ? ORDER BY is_same DESC, recency DESC",
+)?;
+    for found in query.query_map([entries, spec.seed.text()], |row| <(i64, bool)>::try_from(row))? {
+        let (used, is_same) = found?;
+        let fits = |rules: &Rules| is_same || rules.revision() == spec.rules.revision();
+        if let Some((_, rules)) =
+            alike.iter().find(|(number, rules)| *number == used && fits(rules))
+        {
+            spec.rules = rules.clone();
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn impossible(contest: i64) -> StoreError {
+    StoreError::Damaged(format!("contest {contest} has impossible settings"))
+}
+
 fn read_contest(
     connection: &Connection,
     registry: &Registry,
     number: i64,
 ) -> StoreResult<(ContestKey, ContestSpec)> {
     let mut query = connection.prepare_cached(
-        "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin
+        "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule
          FROM contests WHERE number = ?",
     )?;
     let mut rows = query.query([number])?;
-    let impossible = || StoreError::Damaged(format!("contest {number} has impossible settings"));
+    let impossible = || impossible(number);
     let row = rows.next()?.ok_or_else(impossible)?;
     let key = ContestKey { number, rules: row.get(0)?, entries: json(row, 2)?.unwrap_or_default() };
     let credits: Vec<Credit> = json(row, 3)?.unwrap_or_default();
@@ -164,6 +185,7 @@ fn read_contest(
         rounds: row.get(5)?,
         matches_per_round: row.get(6)?,
         margin: row.get(7)?,
+        schedule: ScheduleVersion::from_number(row.get(8)?).ok_or_else(impossible)?,
     };
     if !(1..=MAX_MATCHES).contains(&spec.matches()) {
         return Err(impossible());

@@ -1,6 +1,6 @@
 //! Matches, each kept once, and their positions in contests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use hilltop_engine::{FaultRecord, MatchId, MatchSpec, Outcome};
@@ -41,6 +41,8 @@ pub(crate) struct MatchRow {
     pub(crate) seats: Vec<usize>,
     /// Or why it could not be played.
     pub(crate) outcome: Result<Outcome, String>,
+    /// By seat, in milliseconds. Empty if they are not known.
+    pub(crate) times: Vec<u64>,
 }
 
 impl MatchRow {
@@ -140,11 +142,13 @@ fn put_match(
     };
     let outcome = played.map(|played| &played.outcome);
     let faulty = outcome.filter(|outcome| outcome.faults.iter().any(|seat| seat.total() > 0));
+    let times = played.map(|played| &played.times).filter(|times| !times.is_empty());
+    let times = times.map(|times| Vec::from_iter(times.iter().map(|time| time.as_millis() as u64)));
     let mut put = connection.prepare_cached(
-        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
          ON CONFLICT DO UPDATE
-         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10
+         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10, times = ?11
          WHERE failure IS NOT NULL",
     )?;
     put.execute(params![
@@ -158,6 +162,7 @@ fn put_match(
         outcome.map(|outcome| outcome.reproducible),
         failure,
         played.filter(|played| !played.tape.is_empty()).map(|played| played.tape.to_bytes()),
+        times.map(|times| serde_json::to_string(&times)).transpose()?,
     ])?;
     Ok(id)
 }
@@ -169,7 +174,7 @@ fn read_rows(
     entrants: &HashMap<i64, usize>,
 ) -> StoreResult<Vec<MatchRow>> {
     let mut query = connection.prepare_cached(
-        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure
+        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure, times
          FROM fixtures CROSS JOIN matches ON number = match
          WHERE contest = ? AND position >= ? AND position < ? ORDER BY position",
     )?;
@@ -182,14 +187,56 @@ fn read_rows(
         let numbers: Vec<i64> = json(row, 3)?.unwrap_or_default();
         let seats =
             numbers.iter().map(|number| entrants.get(number).copied()).collect::<Option<_>>();
-        let seats = seats.ok_or_else(|| {
-            StoreError::Damaged(format!("match {id} seats an entry that is not in its contest"))
-        })?;
+        let seats = seats.ok_or_else(|| seats_another(id))?;
         let outcome = read_outcome(row, 4, numbers.len(), id)?;
         seats_read += numbers.len().max(1);
-        rows.push(MatchRow { position: row.get(0)?, id, seed: row.get(2)?, seats, outcome });
+        rows.push(MatchRow {
+            position: row.get(0)?,
+            id,
+            seed: row.get(2)?,
+            seats,
+            outcome,
+            times: json(row, 9)?.unwrap_or_default(),
+        });
     }
     Ok(rows)
+}
+
+/// Reads every match that a run of this contest would: its own, and those that it may use again.
+pub(super) fn check_matches(
+    connection: &Connection,
+    key: &ContestKey,
+    spec: &ContestSpec,
+) -> StoreResult<()> {
+    let mut query = connection.prepare(
+    "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, times
+         FROM fixtures CROSS JOIN matches ON number = match WHERE contest = ?1
+         UNION ALL
+         SELECT FALSE, id, seed, seats, scores, faults, figures, reproducible, failure, times
+         FROM matches WHERE rules = ?2 AND number NOT IN (SELECT match FROM fixtures WHERE contest = ?1)",
+)?;
+    let (mut found, entries) =
+        (query.query([key.number, key.rules])?, HashSet::<_>::from_iter(&key.entries));
+    while let Some(row) = found.next()? {
+        let (is_own, id): (bool, _) = (row.get(0)?, MatchId::from_bytes(row.get(1)?));
+        let seats: Vec<i64> = json(row, 3)?.unwrap_or_default();
+        let is_seated = seats.iter().all(|entry| entries.contains(entry));
+        if is_own && !is_seated {
+            return Err(seats_another(id));
+        }
+        if is_own || (is_seated && seats.len() == spec.seating.group.unwrap_or(entries.len())) {
+            row.get::<_, String>(2)?;
+            json::<Vec<u64>>(row, 9)?;
+            if read_outcome(row, 4, seats.len(), id)?.is_ok_and(|outcome| !spec.allows(&outcome)) {
+                return Err(StoreError::Damaged(format!("match {id} has an impossible score")));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn seats_another(id: MatchId) -> StoreError {
+    StoreError::Damaged(format!("match {id} seats an entry that is not in its contest"))
 }
 
 /// From the columns `scores` to `failure`, which begin at `first`.

@@ -16,7 +16,6 @@ use hilltop_runner::{Registry, built_in_games};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tempfile::TempPath;
 
-pub(crate) use self::contests::ContestKey;
 pub(crate) use self::matches::{MatchRow, MatchStatus, MatchToSave};
 pub use self::versions::SavedVersion;
 use crate::Error;
@@ -33,6 +32,15 @@ struct Shared {
     path: PathBuf,
     /// A migrated copy, which is read in place of a file that has to stay as it is.
     _copy: Option<TempPath>,
+}
+
+/// Where a contest is in its store.
+#[derive(Clone, Debug)]
+pub(crate) struct ContestKey {
+    pub(crate) number: i64,
+    pub(crate) rules: i64,
+    /// Each entrant's row.
+    pub(crate) entries: Vec<i64>,
 }
 
 /// What went wrong, before the file's name is added.
@@ -126,6 +134,16 @@ impl Store {
     /// The games whose contests it can read. It keeps those of other games untouched.
     pub fn registry(&self) -> &Registry {
         &self.0.registry
+    }
+
+    /// Fails if nothing can be saved in it, as when its file or its folder is read-only.
+    pub fn ensure_writable(&self) -> Result<(), Error> {
+        self.read(|connection| {
+            // It is rolled back when it is dropped.
+            let transaction =
+                rusqlite::Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+            Ok(transaction.execute_batch("CREATE TABLE probe (unused)")?)
+        })
     }
 
     pub(crate) fn damaged(&self, cause: impl Display) -> Error {

@@ -28,21 +28,30 @@ pub(super) fn rules(
     })
 }
 
-/// The stored rules, with their numbers, under which a match goes as it does under `wanted`.
-/// There are several if the game has gained options.
+/// The stored rules, with their numbers, that make the same choices as `wanted` and can still be
+/// played. There are several if the game has gained options or revisions. The latest come first.
 pub(super) fn rules_like(
     connection: &Connection,
     registry: &Registry,
     wanted: &Rules,
 ) -> StoreResult<Vec<(i64, Rules)>> {
-    let mut query = connection.prepare_cached("SELECT number FROM rules WHERE game = ?")?;
+    let mut query = connection
+        .prepare_cached("SELECT number FROM rules WHERE game = ? ORDER BY number DESC")?;
     let numbers: Vec<i64> =
         query.query_map([wanted.game()], |row| row.get(0))?.collect::<Result<_, _>>()?;
     // Rules that this release cannot read are like none that it can.
     let known = numbers
         .into_iter()
         .filter_map(|number| Some((number, rules(connection, registry, number).ok()?)));
-    Ok(known.filter(|(_, rules)| rules.plays_like(wanted)).collect())
+    Ok(known
+        .filter(|(_, rules)| {
+            let is_playable =
+                registry.find(rules.game()).is_ok_and(|game| rules.ensure_playable(game).is_ok());
+            let may_stand_in = rules.revision() == wanted.revision()
+                || (is_playable && rules.revision() < wanted.revision());
+            may_stand_in && rules.plays_like(&wanted.clone().at_revision(rules.revision()))
+        })
+        .collect())
 }
 
 impl Store {

@@ -12,7 +12,11 @@ use tempfile::{NamedTempFile, TempPath};
 use super::{StoreError, StoreResult, atomically};
 
 /// A file's `user_version` is how many of these it has had. A released one is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 const APPLICATION_ID: [u8; 4] = *b"Hill";
 const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -15,7 +15,7 @@ use crate::cli::commands::{
 };
 use crate::cli::output::site::Site;
 use crate::cli::output::terminal;
-use crate::{Arena, Setup};
+use crate::{Arena, Report, Setup};
 
 pub(crate) const ENTRY_HELP: &str =
     "Files, folders with bot.toml, folders of entries, example:NAME or example:all";
@@ -67,6 +67,9 @@ pub(crate) struct RulesFlags {
     /// Change one of the game's options; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, String)>,
+    /// Each bot's total time in a match, after which it is not asked again [default: no limit]
+    #[arg(long, value_name = "SECONDS")]
+    match_seconds: Option<f64>,
 }
 
 fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
@@ -79,6 +82,7 @@ impl RulesFlags {
         let mut setup = Setup::new(&self.game).entries(entries);
         setup = self.edition.iter().fold(setup, |setup, edition| setup.edition(edition));
         setup = self.settings.iter().fold(setup, |setup, (name, value)| setup.set(name, value));
+        setup = self.match_seconds.into_iter().fold(setup, Setup::match_seconds);
         seed.iter().flat_map(|flag| &flag.seed).fold(setup, Setup::seed)
     }
 }
@@ -202,4 +206,19 @@ pub(crate) struct FormatFlag {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: Format,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct TimesFlag {
+    /// Also print each entry's mean and worst time in a match, which do not repeat from the seed
+    #[arg(long)]
+    times: bool,
+}
+
+impl TimesFlag {
+    pub(crate) fn apply(&self, report: &mut Report) {
+        if self.times {
+            report.show_times();
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The checks. None assumes a number of seats, or that the game has any chance in it.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use hilltop_engine::{
@@ -90,8 +91,21 @@ fn recording_changes_nothing(subject: &Subject) -> Result<()> {
 
 fn the_committed_playthrough_still_plays(subject: &Subject) -> Result<()> {
     let Some(folder) = &subject.suite.playthroughs else { return Ok(()) };
-    let (spec, rules) = (subject.match_of_examples("playthrough")?, &subject.rules);
-    let (digests, outcome) = subject.play(&spec, MatchOptions::default())?;
+    let (spec, latest) = (subject.match_of_examples("playthrough")?, subject.rules.revision());
+    let oldest = subject.game.oldest_revision(subject.rules.edition()).unwrap_or(latest);
+    (oldest..=latest).try_for_each(|revision| {
+        let rules = spec.rules.clone().at_revision(revision);
+        compare_playthrough(
+            subject,
+            &MatchSpec::new(rules, spec.seed.clone(), spec.seats.clone()),
+            folder,
+        )
+    })
+}
+
+fn compare_playthrough(subject: &Subject, spec: &MatchSpec, folder: &Path) -> Result<()> {
+    let rules = &spec.rules;
+    let (digests, outcome) = subject.play(spec, MatchOptions::default())?;
     let turns = digests
         .iter()
         .enumerate()

@@ -7,7 +7,7 @@ impl Arena {
     pub fn check(&self, setup: &Setup) -> Result<Submissions, Error> {
         let (game, referee) = (self.registry().find(&setup.game)?, self.referee());
         let rules = setup.rules(game.info(), None)?;
-        let mut submissions = gather(game.info(), &setup.entries)?;
+        let mut submissions = gather(self.registry(), game.info(), &setup.entries)?;
         submissions.check(&referee, game, &rules)?;
         submissions.rehearse(&referee, game, &rules)?;
         Ok(submissions)

@@ -56,7 +56,7 @@ impl Arena {
         let (game, referee) = (self.registry().find(&setup.game)?, self.referee());
         let (rules, observer) = (setup.rules(game.info(), None)?, or_silent(options.observer));
         let mut checked = |sources: &[EntrySource]| {
-            let mut submissions = gather(game.info(), sources)?;
+            let mut submissions = gather(self.registry(), game.info(), sources)?;
             submissions.check(&referee, game, &rules)?;
             observer.checked(&submissions);
             submissions.all_playable()

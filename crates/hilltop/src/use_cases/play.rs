@@ -1,5 +1,5 @@
 use hilltop_engine::{MatchSpec, Outcome};
-use hilltop_runner::{MatchOptions, Referee};
+use hilltop_runner::{MatchOptions, Played, Referee};
 
 use crate::observer::or_silent;
 use crate::setup::gather;
@@ -54,12 +54,20 @@ impl Arena {
         let on_turn = |turn: crate::Turn| observer.turn(turn);
         let played = match options.replay {
             true => referee
-                .record_replay(&spec, gathered, on_turn)
-                .map(|replay| (replay.outcome().clone(), Some(replay))),
-            false => referee.play(&spec, gathered, on_turn).map(|played| (played.outcome, None)),
+                .play_and_record(&spec, gathered, on_turn)
+                .map(|(played, replay)| (played, Some(replay))),
+            false => referee.play(&spec, gathered, on_turn).map(|played| (played, None)),
         };
-        let (outcome, replay) = played.map_err(|cause| Error::in_match(&spec, cause))?;
-        let report = Report::of_single_match(game, &spec, outcome.clone())?;
+        let (Played { outcome, times, .. }, replay) =
+            played.map_err(|cause| Error::in_match(&spec, cause))?;
+        let mut report = Report::of_single_match(game, &spec, outcome.clone())?;
+        for (entry, time) in spec.seats.iter().zip(times) {
+            let standings =
+                report.standings.iter_mut().filter(|standing| standing.name == entry.name());
+            standings.for_each(|standing| {
+                standing.time.get_or_insert_default().add(time.as_millis() as f64 / 1000.0)
+            });
+        }
         Ok(MatchResults { report, outcome, replay })
     }
 
@@ -72,7 +80,7 @@ impl Arena {
     ) -> Result<MatchSpec, Error> {
         let game = self.registry().find(&setup.game)?;
         let usual = setup.rules(game.info(), None)?;
-        let mut submissions = gather(game.info(), &setup.entries)?;
+        let mut submissions = gather(self.registry(), game.info(), &setup.entries)?;
         let seats = submissions.submissions.len();
         // The game explains too few entries better than an option's range would.
         let rules = setup.rules(game.info(), Some(seats)).or_else(|error| {

@@ -68,7 +68,7 @@ impl Arena {
     pub fn run(&self, setup: &Setup, options: RunOptions) -> Result<ContestResults, Error> {
         let (game, referee) = (self.registry().find(&setup.game)?, self.referee());
         let (rules, observer) = (setup.rules(game.info(), None)?, or_silent(options.observer));
-        let mut submissions = gather(game.info(), &setup.entries)?;
+        let mut submissions = gather(self.registry(), game.info(), &setup.entries)?;
         if !options.skip_invalid {
             // First, as checking the entries may take minutes.
             game.seating(&rules, submissions.submissions.len())?;
@@ -103,14 +103,19 @@ impl Arena {
 fn enter(store: &Store, plan: Plan, observer: &mut dyn Observer) -> Result<Contest, Error> {
     let earlier = store.contests(Some(plan.rules.game()))?;
     let contest = Contest::enter(store, plan)?;
-    if let Some(&number) = earlier.first().filter(|_| !earlier.contains(&contest.number())) {
-        let last = Contest::stored(store, Some(number))?;
-        if !last.rules().plays_like(contest.rules()) {
-            let rules = describe_rules(last.rules(), last.game()?.info());
-            observer.note(&format!(
-                "this is a new contest, as contest {number} has other rules: {rules}"
-            ));
-        }
+    let (rules, game) = (contest.rules(), contest.game()?.info());
+    if rules.ensure_current(game).is_err() {
+        observer.note(&format!(
+        "contest {} goes on under revision {} of the rules, with which it began; another seed begins one under the latest",
+        contest.number(), rules.revision()
+    ));
+    } else if let Some(&number) = earlier.first().filter(|_| !earlier.contains(&contest.number()))
+        && let Ok(last) = Contest::stored(store, Some(number))
+        && !last.rules().plays_like(rules)
+    {
+        let rules = describe_rules(last.rules(), game);
+        observer
+            .note(&format!("this is a new contest, as contest {number} has other rules: {rules}"));
     }
     Ok(contest)
 }

@@ -13,6 +13,7 @@ const RUN: &str = "run codebots --set turns=5 --rounds 200 --seed 1 --db c.db";
 const FIXTURES: &[(&[u8], &str)] = &[
     (include_bytes!("../fixtures/contests-1.db"), include_str!("../fixtures/contests-1.jsonl")),
     (include_bytes!("../fixtures/contests-2.db"), include_str!("../fixtures/contests-2.jsonl")),
+    (include_bytes!("../fixtures/contests-3.db"), include_str!("../fixtures/contests-3.jsonl")),
 ];
 
 #[test]

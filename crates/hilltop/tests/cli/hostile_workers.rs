@@ -98,24 +98,6 @@ fn huge_sparse_sort() {
 }
 
 #[test]
-fn a_bot_whose_process_is_killed_gets_a_fault_and_the_match_goes_on() {
-    let source = format!(
-        "{PRELUDE}on(({{ turn }}) => {{ if (turn < 2) new Array(2 ** 32 - 1).sort(); answer(); }});"
-    );
-    let folder = Folder::with(&[("bot.js", &source)]);
-    let host = folder
-        .command("play workerwars bot.js example:Sentry --set turns=6 --format json")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let (busy, _) = wait_for(|| children_of(host.id()).into_iter().find(|&(_, ticks)| ticks > 10));
-    kill_process(Pid::from_raw(busy as i32).unwrap(), Signal::KILL).unwrap();
-    let report = serde_json::from_slice(&host.wait_with_output().unwrap().stdout).unwrap();
-    assert_eq!(standing(&report, "bot")["fault_kinds"], serde_json::json!({"crash": 1}));
-}
-
-#[test]
 fn no_child_outlives_the_command() {
     let folder = Folder::with(&[("stuck.js", "for (;;) new Array(2 ** 32 - 1).sort();")]);
     for signal in [Signal::INT, Signal::KILL] {

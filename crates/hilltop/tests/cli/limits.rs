@@ -37,8 +37,8 @@ fn pasted_and_mangled_sources_are_explained() {
     "huge": the file has 70000 bytes; the limit is 64 KiB
     "quiet": this string holds a no-break space, which is not equal to a plain one
     "spaced": this line has U+00A0, an odd space; type a plain one
-    "typo": it must set `onmessage`, and call `postMessage` from there
-    "windows": a shell cannot read a script with CRLF line endings; save it with LF
+    "typo": it must set `onmessage`, and call `postMessage` from there; what that returns is ignored
+    "windows": a script with CRLF line endings cannot be run by a shell or by its #! line; save it with LF
     "#);
 }
 

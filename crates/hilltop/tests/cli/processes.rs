@@ -150,9 +150,9 @@ fn a_manifest_that_cannot_work_is_explained() {
     1 | run = [
       |        ^
 
-    error: there is no `run`
+    error: there is no `main` and no `run`
     --> bot/bot.toml
-     = help: write `run = ["python3", "bot.py"]`
+     = help: write `main = "bot.js"` or `main = "bot.py"`, or for a program, `run = ["./bot"]`
 
     error: `run` must be a command, such as ["python3", "bot.py"]
      --> bot/bot.toml:1:7
@@ -160,7 +160,7 @@ fn a_manifest_that_cannot_work_is_explained() {
     1 | run = []
       |       ^^
 
-    error: unknown key `rnu` (did you mean `run`?); the choices are run, build, name, author
+    error: unknown key `rnu` (did you mean `run`?); the choices are main, run, build, name, author
      --> bot/bot.toml:1:1
       |
     1 | rnu = ['sh']

@@ -24,6 +24,9 @@ const UNPINNED: [&str; 10] = [
     "from_tape",
 ];
 
+/// The games whose revision has risen since.
+const RAISED: [&str; 2] = ["workerwars", "deepsea"];
+
 fn copy_of_fixtures() -> Folder {
     let (folder, root) = (Folder::empty(), Path::new("tests/fixtures/b256893"));
     for file in WalkDir::new(root).into_iter().flatten().filter(|item| item.path().is_file()) {
@@ -54,6 +57,23 @@ fn assert_kept(then: &Value, now: &Value, place: &str) {
     }
 }
 
+/// A new contest is played under today's revision. Where that has risen, so have its matches' ids.
+fn forget_raised_revisions(then: &mut Value) {
+    let game = then.get("game").or(then.get("name")).and_then(Value::as_str);
+    if game.is_some_and(|game| RAISED.contains(&game)) {
+        then.as_object_mut().unwrap().remove("revision");
+        for (list, key) in [("matches", "id"), ("editions", "revision")] {
+            let items = then.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+            items.for_each(|item| drop(item.as_object_mut().unwrap().remove(key)));
+        }
+    }
+    then.get_mut("games")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+        .for_each(forget_raised_revisions);
+}
+
 /// Gives the commands of a transcript again, in order.
 fn repeat(transcript: &str) {
     let folder = copy_of_fixtures();
@@ -67,7 +87,10 @@ fn repeat(transcript: &str) {
         if let Some(note) = step["note"].as_str() {
             assert!(ran.stderr.contains(note), "{command}: {}", ran.stderr);
         }
-        if let Some(then) = step.get("output") {
+        if let Some(mut then) = step.get("output").cloned() {
+            if !command.contains(".db") {
+                forget_raised_revisions(&mut then);
+            }
             let mut now: Value = serde_json::from_str(&ran.stdout).unwrap();
             if let Some(stride) = step["stride"].as_u64() {
                 for list in ["matches", "head_to_head"] {
@@ -75,7 +98,7 @@ fn repeat(transcript: &str) {
                     now[list] = items.step_by(stride as usize).cloned().collect();
                 }
             }
-            assert_kept(then, &now, command);
+            assert_kept(&then, &now, command);
         }
     }
 }

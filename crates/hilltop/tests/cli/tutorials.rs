@@ -93,6 +93,28 @@ fn writing_a_game() {
 }
 
 #[test]
+fn writing_bots_in_other_languages() {
+    if has_tool(&["python3", "-V"]) {
+        assert!(follow("docs/writing-bots.md", "") > 3);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_recipes() {
+    let tools = [
+        &["rustc", "-V"],
+        &["g++", "--version"],
+        &["go", "version"],
+        &["javac", "-version"],
+        &["node", "-v"],
+    ];
+    if tools.iter().all(|&tool| has_tool(tool)) {
+        assert_eq!(follow("docs/recipes.md", ""), 1);
+    }
+}
+
+#[test]
 fn other_output_does_not_fit() {
     assert!(fits("a\n...\nd", "a\nb\nc\nd\n") && !fits("a\n...\nd", "a\nb\n") && !fits("", "a"));
 }

@@ -21,13 +21,41 @@ fn an_honest_database_passes_whole_or_sampled() {
 }
 
 #[test]
+fn a_renamed_figure_differs() {
+    let ran = edited(&format!(
+        "UPDATE matches SET figures = replace(figures, 'turns', 'burns') WHERE {THIRD}"
+    ))
+    .run("verify c.db");
+    assert!(
+        ran.status == 1 && ran.stdout.contains("the stored figures are burns"),
+        "{}",
+        ran.stdout
+    );
+}
+
+#[test]
+fn a_run_that_finds_a_damaged_match_leaves_the_file_as_it_was() {
+    for scores in ["[0.5", "[7, 0]", "[1]"] {
+        let folder = edited(&format!("UPDATE matches SET scores = '{scores}' WHERE {THIRD}"));
+        let before = std::fs::read(folder.path("c.db")).unwrap();
+        let message = folder
+            .run("run workerwars example:Duellist example:Sentry --rounds 9 --db c.db")
+            .refused();
+        assert!(
+            message.contains("damaged") && std::fs::read(folder.path("c.db")).unwrap() == before,
+            "{message}"
+        );
+    }
+}
+
+#[test]
 fn an_edited_score_is_named() {
     let ran = edited(&format!("UPDATE matches SET scores = '[0.5, 0.5]' WHERE {THIRD}"))
         .run("verify c.db");
     assert_eq!(ran.status, 1);
     assert_snapshot!(ran.stdout, @"
     Match                             Seed          Seats             Difference
-    24f6835b729bcd6bb3ff2115745e0d60  1/2/5c469209  Duellist, Sentry  the stored scores are 0.5, 0.5, but it plays as 1, 0
+    a1b3f5a35400414db18eb302d26e4d5e  1/2/5c469209  Duellist, Sentry  the stored scores are 0.5, 0.5, but it plays as 1, 0
 
     Replayed 10 of 10 matches: 1 differs.
     ");

@@ -35,6 +35,7 @@ fn a_module_that_cannot_play_is_explained() {
 
     error: it does not export `memory`
     --> bot.wat
+     = help: a module exports `hilltop_buffer` and `hilltop_handle`, and has no standard input; `hilltop new GAME NAME --lang c` writes one, and the manual has recipes for other languages
 
     error: unknown operator or unexpected token
      --> bot.wat:2:10
@@ -44,6 +45,7 @@ fn a_module_that_cannot_play_is_explained() {
 
     error: memory minimum size of 65536 pages exceeds memory limits
     --> bot.wat
+     = help: a module exports `hilltop_buffer` and `hilltop_handle`, and has no standard input; `hilltop new GAME NAME --lang c` writes one, and the manual has recipes for other languages
     ");
 }
 

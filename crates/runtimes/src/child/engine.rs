@@ -9,6 +9,7 @@ use crate::wire::{self, ChildRequest, Response};
 
 /// Serves requests until the host goes away.
 pub(super) fn serve(parent: u32) -> io::Result<()> {
+    crate::resource_limits::is_address_space_limited();
     let confined = crate::sandbox::confine_engine(parent);
     wire::respond(&confined.as_ref().map_err(|cause| format!("it cannot be sandboxed: {cause}")))?;
     confined?;

@@ -1,11 +1,8 @@
 //! The host's end of a child: it never blocks on one, and kills it when it overruns.
 
 use std::io::{self, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{LazyLock, mpsc};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind, HostError};
@@ -13,67 +10,63 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::cpu_affinity::CpuAffinity;
-use super::{MARKER, Role, SERVES_CHILDREN};
-use crate::sandbox::usage;
-use crate::wire::{self, ChildRequest, Response};
+use super::program::{NOT_SERVING, Program, spawn_from_a_lasting_thread};
+use super::{NO_MEMORY, Role};
+use crate::retry::is_sent_to_kill;
+use crate::sandbox::{kill_session, usage};
+use crate::time_limit::TimeUsed;
+use crate::wire::{self, Blame, ChildRequest, Response};
 
 /// How often a child that has not answered is looked at.
 const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 const CHILD_TIMEOUT: Duration = Duration::from_secs(5);
 
-const NOT_SERVING: &str = "the program's `main` must begin with `hilltop::serve_if_child()`; \
-    a test, which has no `main`, can set `Settings::program` to a program whose `main` does";
-
-/// The executable that children run. Its `main` calls [`serve_if_child`](crate::serve_if_child).
-#[derive(Clone, Debug)]
-pub(crate) struct Program(pub(crate) Option<PathBuf>);
-
-impl Program {
-    pub(crate) fn command(&self, role: Role) -> io::Result<Command> {
-        // A child that does not serve would run the program's own `main`, and start children in turn.
-        let is_a_child = || std::env::args_os().nth(1).is_some_and(|word| word == MARKER);
-        if !SERVES_CHILDREN.load(Relaxed) && (self.0.is_none() || is_a_child()) {
-            return Err(io::Error::other(NOT_SERVING));
-        }
-        // On Linux this name still works after the file has been replaced by a new build.
-        let own = || {
-            if cfg!(target_os = "linux") {
-                Ok("/proc/self/exe".into())
-            } else {
-                std::env::current_exe()
-            }
-        };
-        let mut command = Command::new(self.0.clone().map_or_else(own, Ok)?);
-        command.arg0("hilltop").args([MARKER, role.argument(), &std::process::id().to_string()]);
-        // In a group of its own, Ctrl-C cannot reach it and be mistaken for the bot's crash.
-        command.env_clear().env("TZ", "UTC0").process_group(0);
-        Ok(command)
-    }
-}
-
 /// Why a child gave no response. It is of no more use.
 #[derive(Debug)]
 enum Lost {
     Overran(Duration),
+    /// It has had next to no processor time for very long, as if it were stopped.
+    Stalled,
+    Garbled,
     Ended(Option<ExitStatus>),
 }
 
 impl Lost {
-    fn into_fault(self) -> Fault {
-        let fault = match self {
+    fn message(&self) -> String {
+        match self {
             Self::Overran(limit) => {
-                let seconds = limit.as_secs_f64();
-                Fault::new(
-                    FaultKind::Timeout,
-                    format!("it was killed after {seconds:.1} s of processor time"),
-                )
+                format!("it was killed after {:.1} s of processor time", limit.as_secs_f64())
             }
-            Self::Ended(Some(status)) => {
-                Fault::new(FaultKind::Crash, format!("its process ended ({status})"))
+            Self::Stalled => "its process has stopped running".into(),
+            Self::Garbled => "its process sent something that makes no sense".into(),
+            Self::Ended(Some(status)) => format!("its process ended ({status})"),
+            Self::Ended(None) => "its process ended".into(),
+        }
+    }
+
+    /// No bot can signal an engine or a supervisor, so such a loss is the host's.
+    fn host_error(&self) -> Option<HostError> {
+        match self {
+            Self::Ended(Some(status)) if status.code() == Some(NO_MEMORY) => {
+                Some(HostError::new("this machine will not give a bot the memory that it may have"))
             }
-            Self::Ended(None) => Fault::new(FaultKind::Crash, "its process ended"),
+            Self::Ended(Some(status)) if status.signal().is_some_and(is_sent_to_kill) => Some(
+                HostError::transient(format!("something killed a process of Hilltop's ({status})")),
+            ),
+            Self::Stalled => {
+                Some(HostError::transient("a process of Hilltop's has stopped running"))
+            }
+            _ => None,
+        }
+    }
+
+    fn into_response(self) -> Response {
+        let (kind, time) = match self {
+            Self::Overran(limit) => (FaultKind::Timeout, limit),
+            _ => (FaultKind::Crash, Duration::ZERO),
         };
-        fault.not_reproducible()
+        let response = Response::spent(Fault::new(kind, self.message()).not_reproducible());
+        Response { time_used: TimeUsed { counted: time, real: time }, ..response }
     }
 }
 
@@ -94,10 +87,11 @@ impl Child {
         let mut child = Self::spawn(program, role).map_err(|cause| cannot(cause.to_string()))?;
         match child.transfer::<Result<(), String>>(&[], CHILD_TIMEOUT) {
             Ok(ready) => ready.map(|()| child).map_err(cannot),
+            Err(lost) if let Some(error) = lost.host_error() => Err(error),
             Err(lost) if program.0.is_some() => {
-                Err(cannot(format!("{}; {NOT_SERVING}", lost.into_fault().message)))
+                Err(cannot(format!("{}; {NOT_SERVING}", lost.message())))
             }
-            Err(lost) => Err(cannot(lost.into_fault().message)),
+            Err(lost) => Err(cannot(lost.message())),
         }
     }
 
@@ -115,15 +109,23 @@ impl Child {
     }
 
     /// Waits for the response while the child uses at most `limit` of a core. The loss of the child
-    /// is the bot's failure.
-    pub(crate) fn request(&mut self, request: &ChildRequest, limit: Duration) -> Response {
+    /// is the bot's failure, unless something outside has caused it.
+    pub(crate) fn request(
+        &mut self,
+        request: &ChildRequest,
+        limit: Duration,
+    ) -> Result<Response, HostError> {
         let frame = wire::encode(request).map_err(|_| Lost::Ended(None));
-        let mut response: Response = frame
-            .and_then(|frame| self.transfer(&frame, limit))
-            .unwrap_or_else(|lost| Response::spent(lost.into_fault()));
+        let mut response: Response = match frame.and_then(|frame| self.transfer(&frame, limit)) {
+            Ok(response) => response,
+            Err(lost) if let Some(error) = lost.host_error() => return Err(error),
+            Err(lost) => lost.into_response(),
+        };
         // An engine shares its process with a bot, which must not be able to void a match.
-        response.host_failure.take_if(|_| self.role != Role::Supervisor);
-        response
+        if self.role != Role::Supervisor {
+            response.blame = Blame::Bot;
+        }
+        Ok(response)
     }
 
     /// Sends a short request that has no response. False if the child is gone.
@@ -133,7 +135,7 @@ impl Child {
         })
     }
 
-    /// Shares this thread's core with the child, until it is slow to answer or is given a rest.
+    /// Shares this thread's core with the child, until it is slow to answer or is let go.
     pub(crate) fn share_core(&mut self, together: bool) {
         self.affinity = None;
         self.affinity = together.then(|| CpuAffinity::new(self.process.id()));
@@ -158,6 +160,7 @@ impl Child {
             match self.make_progress(&mut unsent) {
                 Ok(Some(response)) => return Ok(response),
                 Ok(None) => {}
+                Err(error) if error.kind() == io::ErrorKind::Other => return Err(Lost::Garbled),
                 Err(_) => return Err(self.ended()),
             }
             // Nearly every call ends before the first interval, and so is never measured.
@@ -167,11 +170,10 @@ impl Child {
             }
             self.affinity = None;
             let cpu = usage(self.process.id()).map_or(waited, |usage| usage.cpu);
-            // The wall clock only ends the wait for a child that has stopped running.
-            if cpu.saturating_sub(*cpu_before.get_or_insert(cpu)) > limit
-                || waited > 30 * limit + CHILD_TIMEOUT
-            {
+            if cpu.saturating_sub(*cpu_before.get_or_insert(cpu)) > limit {
                 return Err(Lost::Overran(limit));
+            } else if waited > 30 * limit + CHILD_TIMEOUT {
+                return Err(Lost::Stalled);
             }
         }
     }
@@ -204,14 +206,22 @@ impl Child {
 
     fn ended(&mut self) -> Lost {
         // A supervisor takes the end of its input as the request to clean up, and is given time to.
-        (self.input, self.affinity) = (None, None);
+        self.affinity = None;
+        let is_first_call = self.input.take().is_some();
         let told = Instant::now();
         while self.role == Role::Supervisor && self.is_running() && told.elapsed() < CHILD_TIMEOUT {
             std::thread::sleep(Duration::from_micros(200));
         }
         // A process that has already ended keeps the status that it ended with.
         let _ = self.process.kill();
-        Lost::Ended(self.process.wait().ok())
+        let status = self.process.wait().ok();
+        if self.role == Role::Supervisor
+            && is_first_call
+            && status.is_some_and(|status| status.signal().is_some())
+        {
+            kill_session(self.process.id());
+        }
+        Lost::Ended(status)
     }
 }
 
@@ -219,23 +229,4 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.ended();
     }
-}
-
-/// Linux kills a sandboxed child when the *thread* that started it ends, so one thread that lasts
-/// as long as the process starts them all.
-fn spawn_from_a_lasting_thread(command: Command) -> io::Result<std::process::Child> {
-    type Job = (Command, mpsc::Sender<io::Result<std::process::Child>>);
-    static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
-        let (sender, jobs) = mpsc::channel::<Job>();
-        // If the thread cannot start, the channel closes and each spawn reports that.
-        let _ = std::thread::Builder::new().spawn(|| {
-            for (mut command, result) in jobs {
-                let _ = result.send(command.spawn());
-            }
-        });
-        sender
-    });
-    let (sender, result) = mpsc::channel();
-    let spawned = JOBS.send((command, sender)).ok().and_then(|()| result.recv().ok());
-    spawned.unwrap_or_else(|| Err(io::Error::other("no thread could be started")))
 }

@@ -3,15 +3,20 @@
 mod cpu_affinity;
 mod engine;
 mod handle;
+mod program;
 
 use std::ffi::OsString;
 use std::process::exit;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-pub(crate) use self::handle::{Child, Program};
+pub(crate) use self::handle::Child;
+pub(crate) use self::program::Program;
 
 /// The first argument of a child. The second is its role.
 const MARKER: &str = "--hilltop-child";
+
+/// What an engine exits with when the machine refuses it memory that its bot may have.
+pub(crate) const NO_MEMORY: i32 = 71;
 
 /// Whether this program has called [`serve_if_child`], and so can be started as a child.
 static SERVES_CHILDREN: AtomicBool = AtomicBool::new(false);
@@ -24,16 +29,19 @@ pub(crate) enum Role {
     Supervisor,
     /// Enters the sandbox, and then becomes the bot.
     Launcher,
+    /// Finds out whether a bot can be given shared memory of its own.
+    Probe,
 }
 
 impl Role {
-    const ALL: [Self; 3] = [Self::Engine, Self::Supervisor, Self::Launcher];
+    const ALL: [Self; 4] = [Self::Engine, Self::Supervisor, Self::Launcher, Self::Probe];
 
     fn argument(self) -> &'static str {
         match self {
             Self::Engine => "engine",
             Self::Supervisor => "supervisor",
             Self::Launcher => "launcher",
+            Self::Probe => "probe",
         }
     }
 }
@@ -55,6 +63,7 @@ pub fn serve_if_child() {
     let served = match role {
         Role::Engine => engine::serve(parent),
         Role::Supervisor => crate::process::supervise(),
+        Role::Probe => crate::sandbox::mount_private_shm(1 << 20),
         Role::Launcher => crate::sandbox::launch_confined(parent, rest),
     };
     exit(served.map_or_else(

@@ -1,6 +1,10 @@
 //! JavaScript bots, on QuickJS. All but `runtime` runs inside a child.
 
+mod allocator;
+mod environment;
+mod folder;
 mod module;
+mod our_module;
 mod runtime;
 mod vm;
 mod work_budget;
@@ -8,16 +12,24 @@ mod worker;
 
 use std::time::Duration;
 
+use hilltop_engine::RuntimeVersion;
 use rquickjs::Result;
 
 use self::module::DrivenModule;
 pub(crate) use self::runtime::JavaScript;
 use self::vm::Vm;
 use self::worker::Worker;
+use crate::cpu_clock::real_allowance;
 use crate::wire::{Exchange, Response, Script, Session};
 
 /// The allowance for a script's top level.
 pub(crate) const LOAD_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// The processor time after which a VM is killed. It backs up the work budget, which does not
+/// count what happens inside a built-in function.
+pub(crate) fn engine_limit(allowance: Duration, version: RuntimeVersion) -> Duration {
+    if version == RuntimeVersion::V1 { allowance } else { real_allowance(allowance) * 3 / 2 }
+}
 
 pub(crate) struct Running(Kind);
 
@@ -32,8 +44,8 @@ impl Running {
             let (module, response) = DrivenModule::load(script, driver, &[], session)?;
             return Ok((Self(Kind::Module(module)), response));
         }
-        let worker = Worker::new(session)?;
-        let response = worker.load(script);
+        let worker = Worker::new(script, session)?;
+        let response = worker.load(script, session.start_timeout);
         Ok((Self(Kind::Worker(worker)), response))
     }
 
@@ -47,8 +59,9 @@ impl Running {
 
 /// A worker is only compiled. A module has to be run, to learn what it exports as `keys`.
 pub(crate) fn inspect(script: &Script, keys: &[String]) -> Result<Response> {
+    let session = Session::for_check(LOAD_TIMEOUT);
     match &script.driver {
-        Some(driver) => Ok(DrivenModule::load(script, driver, keys, Session::default())?.1),
-        None => Ok(Vm::new(Session::default())?.check_syntax(script)),
+        Some(driver) => Ok(DrivenModule::load(script, driver, keys, session)?.1),
+        None => Ok(Vm::new(script, session)?.check_syntax(script)),
     }
 }

@@ -7,8 +7,8 @@ use rquickjs::{
     Coerced, Ctx, Error, Function, Module, Object, Persistent, Result, TypedArray, Value,
 };
 
-use super::LOAD_TIMEOUT;
-use super::vm::{OUR_FILE, Vm};
+use super::our_module::OUR_FILE;
+use super::vm::{Vm, copy_out};
 use crate::wire::{Exchange, Response, Script, Session};
 
 pub(super) struct DrivenModule {
@@ -24,17 +24,12 @@ impl DrivenModule {
         keys: &[String],
         session: Session,
     ) -> Result<(Self, Response)> {
-        let vm = Vm::new(session)?;
+        let vm = Vm::new(script, session)?;
         let (mut handler, mut declared) = (None, Declared::new());
-        let response = vm.exchange(LOAD_TIMEOUT, |ctx| {
+        let response = vm.exchange(session.start_timeout, |ctx| {
             let fault = |error| vm.fault(ctx, error);
             let adopt = install(&vm, ctx, driver).map_err(fault)?;
-            let module =
-                Module::declare(ctx.clone(), script.file_name.as_str(), script.source.as_str());
-            let (module, evaluated) = module.and_then(Module::eval).map_err(fault)?;
-            vm.settle(ctx)?;
-            evaluated.result::<Value>().unwrap_or(Err(Error::WouldBlock)).map_err(fault)?;
-            let exports = module.namespace().map_err(fault)?;
+            let exports = vm.run_module(ctx, script)?;
             for key in keys {
                 let value = exports.get::<_, Option<Coerced<String>>>(key).map_err(fault)?;
                 declared.extend(value.map(|value| (key.clone(), value.0)));
@@ -68,12 +63,6 @@ impl DrivenModule {
             length.and_then(|_| self.vm.settle(ctx))
         })
     }
-}
-
-#[allow(unsafe_code)]
-fn copy_out(array: &TypedArray<u8>) -> Vec<u8> {
-    // SAFETY: no JavaScript runs, and so nothing can detach the buffer, while it is borrowed.
-    unsafe { array.as_bytes() }.unwrap_or_default().to_vec()
 }
 
 /// Runs the driver, which sets the game's globals and gives the function that adopts an entry.

@@ -1,19 +1,21 @@
 //! The host's side of a JavaScript bot.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use hilltop_engine::{Bot, Declared, Protocol};
+use hilltop_engine::{Declared, Protocol, RuntimeVersion};
 
-use super::LOAD_TIMEOUT;
-use crate::locate;
+use super::{LOAD_TIMEOUT, engine_limit};
 use crate::pool::Pool;
 use crate::remote::{Code, RemoteBot};
-use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds};
+use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds, declaration_keys};
+use crate::time_limit::MeteredBot;
 use crate::wire::{ChildRequest, Script};
+use crate::{BotOptions, locate};
 
 pub(crate) struct JavaScript {
     pool: Arc<Pool>,
-    script: Script,
+    script: Arc<Script>,
     content_hash: [u8; 32],
 }
 
@@ -24,11 +26,13 @@ impl Runtime for JavaScript {
             Protocol::Batches(batches) => Some(batches.javascript_driver.into()),
             _ => None,
         };
-        let script =
-            Script { file_name: entry.file_name().into(), source: job.text.into(), driver };
+        let files = entry.files().iter().map(|(path, bytes)| (path.clone(), bytes.clone().into()));
+        let (file_name, source) = (entry.main_file().0.into(), job.text.into());
+        let script = Arc::new(Script { file_name, source, driver, files: files.collect() });
         let mut child = pool.take(entry.content_hash())?;
+        let request = ChildRequest::Inspect(Cow::Borrowed(&script), declaration_keys(job.hosting));
         let response =
-            child.request(&ChildRequest::Inspect(script.clone(), job.keys()), LOAD_TIMEOUT);
+            child.request(&request, engine_limit(LOAD_TIMEOUT, RuntimeVersion::default()))?;
         if let Some(fault) = response.reply.failure {
             return Err(locate(&fault, entry).into());
         }
@@ -37,8 +41,8 @@ impl Runtime for JavaScript {
         Ok(Self { pool: Arc::clone(pool), script, content_hash: *entry.content_hash() })
     }
 
-    fn start(&self, seeds: SeatSeeds) -> Box<dyn Bot> {
+    fn start(&self, seeds: SeatSeeds, options: BotOptions) -> Box<dyn MeteredBot> {
         let code = Code::Script(self.script.clone(), self.content_hash);
-        Box::new(RemoteBot::new(Arc::clone(&self.pool), code, seeds))
+        Box::new(RemoteBot::new(Arc::clone(&self.pool), code, seeds, options))
     }
 }

@@ -1,33 +1,34 @@
-//! One QuickJS VM: its limits, the environment that every bot has, and its errors.
+//! One QuickJS VM: its limits, its exchanges and its errors.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::ffi::CString;
 use std::rc::Rc;
-use std::thread::LocalKey;
 use std::time::Duration;
 
-use hilltop_engine::{Fault, FaultKind, Reply, Rng};
+use hilltop_engine::{Fault, FaultKind, Reply, Rng, RuntimeVersion};
+use rquickjs::context::EvalOptions;
 use rquickjs::{
-    Coerced, Context, Ctx, Error, Function, Module, Object, Result, Runtime, Value, qjs,
+    Coerced, Context, Ctx, Error, Module, Object, Result, Runtime, TypedArray, Value, qjs,
 };
 
-use super::LOAD_TIMEOUT;
+use super::allocator::ChargingAllocator;
+use super::folder::Folder;
+use super::our_module::OUR_FILE;
 use super::work_budget::{Verdict, WorkBudget};
+use super::{LOAD_TIMEOUT, environment};
 use crate::bot_log::BotLog;
 use crate::wire::{self, Response, Script, Session};
 
 const MEMORY_BYTES: usize = 128 << 20;
 const STACK_BYTES: usize = 2 << 20;
-/// The file name of our own scripts, whose frames are left out of stack traces.
-pub(super) const OUR_FILE: &str = "<hilltop>";
 
 /// What the VM's native functions share with the host.
 pub(super) struct Shared {
     pub(super) budget: WorkBudget,
     /// The reply to the exchange in progress.
     pub(super) reply: RefCell<Reply>,
-    bot_log: RefCell<BotLog>,
-    rng: RefCell<Rng>,
+    pub(super) bot_log: RefCell<BotLog>,
+    pub(super) rng: RefCell<Rng>,
 }
 
 impl Shared {
@@ -57,14 +58,10 @@ impl Shared {
     fn response(&self, failure: Option<Fault>, is_spent: bool) -> Response {
         let mut reply = self.reply.take();
         (reply.failure, reply.log) = (failure.or(reply.failure), self.bot_log.borrow_mut().take());
-        Response { reply, is_spent, ..Response::default() }
+        let time_used;
+        (time_used, reply.saw_real_clock) = self.budget.finish();
+        Response { reply, is_spent, time_used, ..Response::default() }
     }
-}
-
-/// One of our own modules. It is compiled once in each process.
-pub(super) struct OurModule {
-    pub(super) source: &'static str,
-    pub(super) bytecode: &'static LocalKey<OnceCell<Vec<u8>>>,
 }
 
 pub(super) struct Vm {
@@ -73,7 +70,7 @@ pub(super) struct Vm {
 }
 
 impl Vm {
-    pub(super) fn new(session: Session) -> Result<Self> {
+    pub(super) fn new(script: &Script, session: Session) -> Result<Self> {
         let (bot_log, rng) = (BotLog::new(session.log_room).into(), Rng::new(session.seed).into());
         let shared = Rc::new(Shared {
             budget: WorkBudget::default(),
@@ -83,7 +80,10 @@ impl Vm {
         });
         shared.budget.allow(LOAD_TIMEOUT);
 
-        let runtime = Runtime::new()?;
+        let runtime = match session.version {
+            RuntimeVersion::V1 => Runtime::new()?,
+            _ => Runtime::new_with_alloc(ChargingAllocator(Rc::clone(&shared)))?,
+        };
         runtime.set_memory_limit(MEMORY_BYTES);
         runtime.set_max_stack_size(STACK_BYTES);
         let polled = Rc::clone(&shared);
@@ -96,34 +96,40 @@ impl Vm {
             }
         })));
         let vm = Self { shared, context: Context::full(&runtime)? };
-        vm.context.with(|ctx| vm.install_environment(&ctx))?;
+        vm.context.with(|ctx| environment::install(&ctx, &vm.shared, session.version))?;
+        if !script.files.is_empty() {
+            let folder = Folder(Rc::new(script.files.clone()));
+            runtime.set_loader(folder.clone(), folder.clone());
+            vm.context.with(|ctx| folder.install(&ctx, &script.file_name))?;
+        }
         Ok(vm)
     }
 
-    fn install_environment(&self, ctx: &Ctx) -> Result<()> {
-        thread_local!(static BYTECODE: OnceCell<Vec<u8>> = const { OnceCell::new() });
-        let [clock, random, logger] = [(); 3].map(|()| Rc::clone(&self.shared));
-        let host = Object::new(ctx.clone())?;
-        host.set("now", Function::new(ctx.clone(), move || clock.budget.now() as f64)?)?;
-        host.set(
-            "random",
-            Function::new(ctx.clone(), move || random.rng.borrow_mut().fraction())?,
-        )?;
-        let log = move |line: String| {
-            logger.bot_log.borrow_mut().write(&line);
-            logger.bot_log.borrow().has_room()
-        };
-        host.set("log", Function::new(ctx.clone(), log)?)?;
-        OurModule { source: include_str!("../../js/environment.js"), bytecode: &BYTECODE }
-            .load(ctx)?
-            .call((host,))
-    }
-
-    /// Compiles a classic script without running it.
+    /// Compiles a worker without running it.
     pub(super) fn check_syntax(&self, script: &Script) -> Response {
         self.exchange(LOAD_TIMEOUT, |ctx| {
-            compile(ctx, script).map_err(|error| self.fault(ctx, error))
+            let (name, source) = (script.file_name.as_str(), script.source.as_str());
+            let compiled = match is_module(ctx, script) {
+                true => Module::declare(ctx.clone(), name, source).map(drop),
+                false => compile(ctx, name, source),
+            };
+            compiled.map_err(|error| self.fault(ctx, error))
         })
+    }
+
+    /// Runs a script as an ES module, and gives its exports.
+    pub(super) fn run_module<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        script: &Script,
+    ) -> std::result::Result<Object<'js>, Fault> {
+        let fault = |error| self.fault(ctx, error);
+        let module =
+            Module::declare(ctx.clone(), script.file_name.as_str(), script.source.as_str());
+        let (module, evaluated) = module.and_then(Module::eval).map_err(fault)?;
+        self.settle(ctx)?;
+        evaluated.result::<Value>().unwrap_or(Err(Error::WouldBlock)).map_err(fault)?;
+        module.namespace().map_err(fault)
     }
 
     /// Runs `work` on a budget, and gathers all that came of it.
@@ -198,35 +204,35 @@ fn text_and_stack(thrown: &Value) -> (Option<String>, String) {
     )
 }
 
-impl OurModule {
-    /// Gives the module's default export.
-    #[allow(unsafe_code)]
-    pub(super) fn load<'js>(&self, ctx: &Ctx<'js>) -> Result<Function<'js>> {
-        self.bytecode.with(|bytecode| {
-            if bytecode.get().is_none() {
-                // In a VM of its own, so that a bot's VM is the same whether or not it is the first.
-                let compiler = Context::full(&Runtime::new()?)?;
-                let compiled = compiler.with(|ctx| {
-                    Module::declare(ctx, OUR_FILE, self.source)?.write(Default::default())
-                })?;
-                bytecode.get_or_init(|| compiled);
-            }
-            // SAFETY: the bytes were written just above, by this same engine.
-            let module =
-                unsafe { Module::load(ctx.clone(), bytecode.get().ok_or(Error::Unknown)?) }?;
-            module.eval()?.0.get("default")
-        })
-    }
+#[allow(unsafe_code)]
+pub(super) fn copy_out(array: &TypedArray<u8>) -> Vec<u8> {
+    // SAFETY: no JavaScript runs, and so nothing can detach the buffer, while it is borrowed.
+    unsafe { array.as_bytes() }.unwrap_or_default().to_vec()
+}
+
+/// Runs a classic script, and gives its value.
+pub(super) fn run_script<'js>(ctx: &Ctx<'js>, name: &str, source: &str) -> Result<Value<'js>> {
+    let mut options = EvalOptions::default();
+    (options.strict, options.filename) = (false, Some(name.into()));
+    ctx.eval_with_options(source, options)
+}
+
+/// A lone worker is always a classic script. One in a folder may be either.
+pub(super) fn is_module(ctx: &Ctx, script: &Script) -> bool {
+    !script.files.is_empty() && !is_classic_script(ctx, &script.file_name, &script.source)
+}
+
+pub(super) fn is_classic_script(ctx: &Ctx, name: &str, source: &str) -> bool {
+    !name.ends_with(".mjs") && compile(ctx, name, source).inspect_err(|_| drop(ctx.catch())).is_ok()
 }
 
 #[allow(unsafe_code)]
-fn compile(ctx: &Ctx, script: &Script) -> Result<()> {
-    let (source, name) =
-        (CString::new(script.source.as_str())?, CString::new(script.file_name.as_str())?);
+fn compile(ctx: &Ctx, name: &str, source: &str) -> Result<()> {
+    let (source, name) = (CString::new(source)?, CString::new(name)?);
     let flags = (qjs::JS_EVAL_TYPE_GLOBAL | qjs::JS_EVAL_FLAG_COMPILE_ONLY) as i32;
     // SAFETY: both strings end in NUL and outlive the call, and `Value` takes over the result.
     let compiled = unsafe {
-        let length = script.source.len() as _;
+        let length = source.count_bytes() as _;
         Value::from_raw(
             ctx.clone(),
             qjs::JS_Eval(ctx.as_raw().as_ptr(), source.as_ptr(), length, name.as_ptr(), flags),

@@ -1,16 +1,19 @@
 //! A classic worker script, and its event loop.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::time::Duration;
 
-use hilltop_engine::{Fault, FaultKind};
-use rquickjs::context::EvalOptions;
+use hilltop_engine::{Fault, FaultKind, RuntimeVersion};
 use rquickjs::function::IntoArgs;
-use rquickjs::{Ctx, FromJs, Function, Object, Persistent, Value};
+use rquickjs::{Ctx, Error, FromJs, Function, Object, Persistent, Value};
 
-use super::LOAD_TIMEOUT;
-use super::vm::{OurModule, Vm};
+use super::our_module::OurModule;
+use super::vm::{Vm, is_module, run_script};
 use crate::wire::{Exchange, Response, Script, Session};
+
+static WORKER: OurModule = OurModule::new(include_str!("../../js/worker.js"));
+static WORKER_ERRORS: OurModule = OurModule::new(include_str!("../../js/worker-errors.js"));
 
 /// Between messages, pending timers run, then those that they set, and so on this many times.
 const IDLE_ROUNDS: usize = 4;
@@ -34,9 +37,8 @@ impl Drop for Worker {
 }
 
 impl Worker {
-    pub(super) fn new(session: Session) -> rquickjs::Result<Self> {
-        thread_local!(static BYTECODE: OnceCell<Vec<u8>> = const { OnceCell::new() });
-        let vm = Vm::new(session)?;
+    pub(super) fn new(script: &Script, session: Session) -> rquickjs::Result<Self> {
+        let vm = Vm::new(script, session)?;
         let awaited = Rc::<Cell<Option<usize>>>::default();
         let controls = vm.context.with(|ctx| {
             let host = Object::new(ctx.clone())?;
@@ -66,10 +68,11 @@ impl Worker {
                     sleeper.budget.wait_until(time as u64)
                 })?,
             )?;
-            let install =
-                OurModule { source: include_str!("../../js/worker.js"), bytecode: &BYTECODE }
-                    .load(&ctx)?;
-            rquickjs::Result::Ok(Persistent::save(&ctx, install.call::<_, Object>((host,))?))
+            let controls: Object = WORKER.load(&ctx)?.call((host,))?;
+            if session.version >= RuntimeVersion::V2 {
+                WORKER_ERRORS.load(&ctx)?.call::<_, ()>((controls.clone(),))?;
+            }
+            rquickjs::Result::Ok(Persistent::save(&ctx, controls))
         })?;
         let worker = Self { controls, awaited, rejections: Rc::default(), vm };
         worker.track_rejections();
@@ -93,12 +96,15 @@ impl Worker {
     }
 
     /// As in a browser, a script that throws keeps the handlers that it had set.
-    pub(super) fn load(&self, script: &Script) -> Response {
-        self.vm.exchange(LOAD_TIMEOUT, |ctx| {
-            let mut options = EvalOptions::default();
-            (options.strict, options.filename) = (false, Some(script.file_name.clone()));
-            let ran = ctx.eval_with_options::<Value, _>(script.source.as_str(), options);
-            self.carry_on(self.finish_task(ctx, ran).map(drop))?;
+    pub(super) fn load(&self, script: &Script, allowance: Duration) -> Response {
+        self.vm.exchange(allowance, |ctx| {
+            self.carry_on(if is_module(ctx, script) {
+                let ran = self.vm.run_module(ctx, script).map(drop);
+                self.rejections.take();
+                ran
+            } else {
+                self.finish_task(ctx, run_script(ctx, &script.file_name, &script.source)).map(drop)
+            })?;
             self.idle(ctx, IDLE_ROUNDS)
         })
     }
@@ -177,9 +183,28 @@ impl Worker {
         self.finish_task(ctx, control.and_then(|control| control.call(arguments)))
     }
 
+    /// The fault for an uncaught exception, once the bot's own `onerror` has seen it.
+    fn report<'js>(&self, ctx: &Ctx<'js>, thrown: Value<'js>) -> Fault {
+        let fault = self.vm.shared.describe(&thrown);
+        let control = self
+            .controls
+            .clone()
+            .restore(ctx)
+            .and_then(|controls| controls.get::<_, Option<Function>>("reportError"));
+        if let (FaultKind::Exception, Ok(Some(report))) = (fault.kind, control)
+            && report.call::<_, ()>((thrown,)).is_err()
+        {
+            ctx.catch();
+        }
+        fault
+    }
+
     /// Runs the promise callbacks that a task has left, and gives the first thing that went wrong.
     fn finish_task<T>(&self, ctx: &Ctx, result: rquickjs::Result<T>) -> Result<T, Fault> {
-        let result = result.map_err(|error| self.vm.fault(ctx, error));
+        let result = result.map_err(|error| match error {
+            Error::Exception => self.report(ctx, ctx.catch()),
+            other => self.vm.fault(ctx, other),
+        });
         let settled = if self.vm.shared.budget.is_spent() { Ok(()) } else { self.vm.settle(ctx) };
         let rejection = self
             .rejections

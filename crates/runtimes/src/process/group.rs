@@ -2,21 +2,23 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind};
 use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, kill_process_group, waitpgid};
 
-use super::Launch;
 use super::scratch::Scratch;
+use super::{Launch, working_copy};
 use crate::child::{Program, Role};
-use crate::sandbox::{self, Policy, Usage};
+use crate::sandbox::{self, MAX_THREADS, Policy, Usage, Waiting};
 
 /// How often the list of members, and the size of the writable folders, are taken afresh.
 const RESCAN_INTERVAL: Duration = Duration::from_millis(20);
-const MAX_THREADS: u64 = 128;
+
+/// What Java prints whenever `JAVA_TOOL_OPTIONS` is set.
+pub(super) const JAVA_NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS: -XX:MaxRAM=";
 const MAX_FILES: u64 = 10_000;
 
 pub(super) struct Group {
@@ -27,23 +29,30 @@ pub(super) struct Group {
     scanned: Instant,
     policy: Option<Policy>,
     writable: Vec<PathBuf>,
+    /// What was in the writable folders to begin with.
+    copied_bytes: u64,
     /// Removed after the processes have been ended.
-    _scratch: Scratch,
+    _scratch: Vec<Scratch>,
 }
 
-pub(super) type Pipes = (ChildStdin, ChildStdout, ChildStderr);
+pub(super) type Streams = (ChildStdin, ChildStdout, ChildStderr);
 
 impl Group {
-    /// The bot's own folder is writable only while `building`.
-    pub(super) fn start(launch: Launch, seed: u64, building: bool) -> io::Result<(Self, Pipes)> {
-        let Launch { command: words, folder, environment, mut policy } = launch;
-        let scratch = Scratch::new("scratch-", folder.parent().unwrap_or(&folder))?;
-        let writable: Vec<_> =
-            [scratch.path().into()].into_iter().chain(building.then(|| folder.clone())).collect();
-        let program = folder.join(&words[0]);
+    /// While `building` it works in the installed folder, and otherwise in a copy of that.
+    pub(super) fn start(launch: Launch, seed: u64, building: bool) -> io::Result<(Self, Streams)> {
+        let Launch { command: words, folder: installed, environment, mut policy } = launch;
+        let root = installed.parent().unwrap_or(&installed);
+        let (mut scratch, mut folder, mut copied_bytes) =
+            (vec![Scratch::new("scratch-", root)?], installed.clone(), 0);
+        let home = scratch[0].path().to_owned();
+        if !building {
+            folder = scratch.push_mut(Scratch::new("bot-", root)?).path().into();
+            copied_bytes = working_copy::fill(&installed, &folder)?;
+        }
+        let (writable, program) = (vec![home.clone(), folder.clone()], folder.join(&words[0]));
         let mut command = Command::new(&program);
         if let Some(policy) = &mut policy {
-            policy.readable.push(folder.clone());
+            policy.readable.push(installed);
             policy.writable.extend(writable.clone());
             command = Program(None).command(Role::Launcher)?;
             command.arg(serde_json::to_string(policy)?).arg(program);
@@ -54,10 +63,15 @@ impl Group {
             .env_clear()
             .envs(environment)
             .process_group(0);
-        command
-            .env("HOME", scratch.path())
-            .env("TMPDIR", scratch.path())
-            .env("HILLTOP_SEED", seed.to_string());
+        command.env("HOME", &home).env("TMPDIR", &home).env("HILLTOP_SEED", seed.to_string());
+        if let Some(Policy { memory_bytes, .. }) = &policy {
+            // Java would size its heap from the whole machine, and ignores TMPDIR.
+            let options = format!(
+                "-XX:MaxRAM={memory_bytes} -XX:MaxRAMPercentage=60 -XX:-UsePerfData -Djava.io.tmpdir=\"{}\"",
+                home.display()
+            );
+            command.env("JAVA_TOOL_OPTIONS", options);
+        }
 
         sandbox::adopt_orphans()?;
         let mut child =
@@ -70,6 +84,7 @@ impl Group {
             scanned: Instant::now(),
             policy,
             writable,
+            copied_bytes,
             _scratch: scratch,
         };
         match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
@@ -113,13 +128,40 @@ impl Group {
             format!("{MAX_THREADS} processes and threads")
         } else if total.resident_bytes > policy.memory_bytes {
             format!("{} MiB of memory", policy.memory_bytes >> 20)
-        } else if is_due && self.writable.iter().any(|folder| exceeds(folder, policy.disk_bytes)) {
+        } else if is_due && exceeds(&self.writable, policy.disk_bytes + self.copied_bytes) {
             format!("{} MiB of disk or {MAX_FILES} files", policy.disk_bytes >> 20)
         } else {
             return Ok(total);
         };
         Err(Fault::new(FaultKind::OutOfMemory, format!("it used more than {excess}"))
             .not_reproducible())
+    }
+
+    /// Whether any member is waiting for more from the pipe with this inode.
+    pub(super) fn waiting(&self, pipe: u64) -> Waiting {
+        let mut most = Waiting::No;
+        for &member in self.members.iter().take(MAX_THREADS as usize) {
+            most = most.max(sandbox::waiting(member, pipe));
+            if most == Waiting::ForInput {
+                break;
+            }
+        }
+        most
+    }
+
+    /// Stops every member, or lets them go on.
+    pub(super) fn set_paused(&mut self, is_paused: bool) {
+        if self.status().is_none() {
+            let _ = kill_process_group(
+                self.leader,
+                if is_paused { Signal::STOP } else { Signal::CONT },
+            );
+        }
+    }
+
+    pub(super) fn is_disk_full(&self) -> bool {
+        rustix::fs::statvfs(&self.writable[0])
+            .is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < 1 << 20)
     }
 
     /// Kills every member, and says how the first one ended.
@@ -141,9 +183,9 @@ impl Drop for Group {
 }
 
 /// A folder that cannot be read may hide anything, and so counts as too full.
-fn exceeds(folder: &Path, most_bytes: u64) -> bool {
+fn exceeds(folders: &[PathBuf], most_bytes: u64) -> bool {
     let (mut files, mut bytes) = (0, 0);
-    walkdir::WalkDir::new(folder).into_iter().any(|item| {
+    folders.iter().flat_map(walkdir::WalkDir::new).any(|item| {
         let size = item.and_then(|item| item.metadata()).map(|found| found.len());
         let is_hidden = size.as_ref().is_err_and(|error| {
             error.io_error().is_none_or(|cause| cause.kind() != io::ErrorKind::NotFound)

@@ -4,22 +4,24 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 use std::{env, iter};
 
-use hilltop_engine::{Declared, Diagnostic, Entry, HostError};
+use hilltop_engine::{Declared, Diagnostic, HostError};
 use serde_bytes::ByteBuf;
 use toml::Spanned;
 
-use super::manifest::Manifest;
+use super::scratch::Scratch;
 use super::toolchain::{self, PYTHON};
 use super::{BUILD_TIMEOUT, BuildRequest, Launch, START_TIMEOUT, supervisor_limit};
-use crate::bot_log::LOG_BYTES;
-use crate::child::{Child, Program, Role};
-use crate::runtime::PrepareError;
+use crate::child::{Child, Role};
+use crate::locate;
+use crate::manifest::Manifest;
+use crate::resource_limits::ensure_room;
+use crate::runtime::{Preparation, PrepareError, declaration_keys};
 use crate::sandbox::{self, Policy};
-use crate::wire::{ChildRequest, Session};
-use crate::{Settings, locate};
+use crate::wire::{ChildRequest, Response, Session};
 
 const MEMORY_BYTES: u64 = 512 << 20;
 const DISK_BYTES: u64 = 64 << 20;
@@ -28,120 +30,132 @@ const BUILD_FACTOR: u64 = 4;
 const LINES_OF_BUILD_LOG: usize = 20;
 
 pub(super) struct Installed {
-    pub(super) launch: Launch,
-    /// The folder lasts as long as this child.
+    pub(super) launch: Arc<Launch>,
+    /// The folder is removed by this child, or if that has been killed, by this process.
     _supervisor: Mutex<Child>,
+    _root: Scratch,
 }
 
-pub(super) struct Installer<'a> {
-    pub(super) program: &'a Program,
-    pub(super) settings: &'a Settings,
-    pub(super) entry: &'a Entry,
-    /// What the entry must declare.
-    pub(super) keys: &'a [String],
-}
+pub(super) struct Installer<'a>(pub(super) &'a Preparation<'a>);
 
 impl Installer<'_> {
-    /// A single file, run through the game's `helper`.
-    pub(crate) fn python(
-        &self,
-        source: &str,
-        helper: &str,
-        declared: &mut Declared,
-    ) -> Result<Installed, PrepareError> {
-        let python = PYTHON
-            .as_ref()
-            .ok_or_else(|| Diagnostic::error("a .py entry needs `python3` on the PATH"))?;
-        // In a folder of its own, so that its name hides no module.
-        let script = format!("entry/{}", self.entry.file_name().replace('/', "_"));
-        let files = [
+    /// A file, or a folder's `main`, which is run through the game's helper.
+    pub(super) fn python(&self, declared: &mut Declared) -> Result<Installed, PrepareError> {
+        let Preparation { entry, hosting, text, pool, .. } = *self.0;
+        let own = self.environments().first().map(|environment| environment.join("bin/python"));
+        let python = match own.or_else(|| PYTHON.clone()) {
+            Some(python) => python,
+            None if which::which("python3").is_ok() => {
+                return Err(HostError::new("the `python3` on the PATH does not run").into());
+            }
+            None => return Err(Diagnostic::error("a .py entry needs `python3` on the PATH").into()),
+        };
+        let main = if entry.files().is_empty() {
+            entry.file_name().replace('/', "_")
+        } else {
+            entry.main_file().0.into()
+        };
+        // In a folder of their own, so that no name of the bot's hides a module of ours.
+        let mut files = self.files("entry/");
+        let ours = [
             ("main.py", include_str!("../../py/main.py")),
-            ("hilltop.py", helper),
-            (&script, source),
+            ("hilltop.py", hosting.python_helper),
+            (&format!("entry/{main}"), text),
         ];
-        let files = files.map(|(name, text)| (name.to_owned(), ByteBuf::from(text)));
-        let words = ["-s", "-B", "-X", "utf8", "main.py", &script].map(OsString::from);
-        let installed = self.install(
-            self.launch(iter::once(python.into()).chain(words).collect(), 1)?,
-            files.into(),
-            None,
-        )?;
+        files.extend(ours.map(|(name, text)| (name.to_owned(), ByteBuf::from(text))));
+        let words = ["-s", "-B", "-X", "utf8", "main.py", &main].map(OsString::from);
+        let launch = self.launch(iter::once(python.into()).chain(words).collect(), 1)?;
+        let installed = self.install(launch, files, None)?;
 
-        let mut checking = installed.launch.clone();
-        checking.command.extend(
-            iter::once("--check").chain(self.keys.iter().map(String::as_str)).map(Into::into),
-        );
-        let request =
-            ChildRequest::Launch(checking, Session { log_room: LOG_BYTES, ..Session::default() });
-        let response = Child::start(self.program, Role::Supervisor)?
-            .request(&request, supervisor_limit(START_TIMEOUT))
-            .unless_the_host_failed()?;
+        let mut checking = Launch::clone(&installed.launch);
+        checking
+            .command
+            .extend(iter::once("--check".into()).chain(declaration_keys(hosting)).map(Into::into));
+        let request = ChildRequest::Launch(checking, Session::for_check(START_TIMEOUT));
+        let response = self.request(
+            &mut Child::start(&pool.program, Role::Supervisor)?,
+            &request,
+            START_TIMEOUT,
+        )?;
         if let Some(fault) = response.reply.faults.first().or(response.reply.failure.as_ref()) {
-            return Err(with_log(locate(fault, self.entry), &response.reply.log).into());
+            return Err(with_log(locate(fault, entry), &response.reply.log).into());
         }
         *declared = response.declared;
         Ok(installed)
     }
 
-    pub(crate) fn folder(
+    /// A folder whose manifest says what to `run`.
+    pub(super) fn program(
         &self,
-        text: &str,
-        declared: &mut Declared,
+        manifest: &Manifest,
+        run: &Spanned<Vec<String>>,
     ) -> Result<Installed, PrepareError> {
-        let manifest = Manifest::parse(text, self.keys)?;
-        *declared = manifest.declared;
         let launch = |command: &Spanned<Vec<String>>, factor| {
-            let program =
-                self.find(&command.get_ref()[0]).map_err(|error| error.at(text, command.span()))?;
+            let program = self
+                .find(&command.get_ref()[0])
+                .map_err(|error| error.at(&manifest.text, command.span()))?;
             self.launch(
                 iter::once(program).chain(command.get_ref()[1..].iter().map(Into::into)).collect(),
                 factor,
             )
         };
-        let build = manifest.build.map(|command| launch(&command, BUILD_FACTOR)).transpose()?;
-        let files = self
-            .entry
-            .files()
-            .iter()
-            .map(|(path, bytes)| (path.clone(), ByteBuf::from(bytes.as_slice())));
-        let installed = self.install(launch(&manifest.run, 1)?, files.collect(), build)?;
+        let build =
+            manifest.build.as_ref().map(|command| launch(command, BUILD_FACTOR)).transpose()?;
+        let installed = self.install(launch(run, 1)?, self.files(""), build)?;
         if !installed.launch.folder.join(&installed.launch.command[0]).is_file() {
-            return Err(Diagnostic::error(format!(
-                "there is no program `{}`",
-                manifest.run.get_ref()[0]
-            ))
-            .at(text, manifest.run.span())
-            .into());
+            return Err(no_program(&run.get_ref()[0], "").at(&manifest.text, run.span()).into());
         }
         Ok(installed)
     }
 
+    fn files(&self, prefix: &str) -> BTreeMap<String, ByteBuf> {
+        let files = self.0.entry.files().iter();
+        files
+            .map(|(path, bytes)| (format!("{prefix}{path}"), ByteBuf::from(bytes.as_slice())))
+            .collect()
+    }
+
+    fn request(
+        &self,
+        supervisor: &mut Child,
+        request: &ChildRequest,
+        allowance: Duration,
+    ) -> Result<Response, HostError> {
+        supervisor
+            .request(request, supervisor_limit(allowance))?
+            .unless_the_host_failed(self.0.forgiven_kills)
+    }
+
     /// A path inside the folder stays relative, as it means the copy.
     fn find(&self, program: &str) -> Result<OsString, Diagnostic> {
-        let outside = self.entry.home().filter(|_| program.starts_with("../"));
+        let outside = self.0.entry.home().filter(|_| program.starts_with("../"));
         if program.contains('/') {
             return Ok(outside.map_or_else(|| program.into(), |home| home.join(program).into()));
         }
         let found = which::which_in(program, env::join_paths(toolchain::search_path()).ok(), "/")
             .map_err(|_| {
-                Diagnostic::error(format!("there is no program `{program}` on the PATH"))
-                    .with_help(format!("for a file in the bot's folder, write `./{program}`"))
+                let mut error = no_program(program, " on the PATH");
+                error.help.get_or_insert_with(|| {
+                    format!("for a file in the bot's folder, write `./{program}`")
+                });
+                error
             });
         found.map(Into::into)
     }
 
     fn environments(&self) -> Vec<PathBuf> {
-        self.entry.home().into_iter().flat_map(toolchain::environments_in).collect()
+        self.0.entry.home().into_iter().flat_map(toolchain::environments_in).collect()
     }
 
     /// `factor` multiplies the limits.
     fn launch(&self, command: Vec<OsString>, factor: u64) -> Result<Launch, PrepareError> {
-        if self.settings.sandbox && !sandbox::is_available() {
+        if self.0.settings.sandbox && !sandbox::is_available() {
             let message = "process bots need the sandbox of Linux 5.13 or later, with Landlock on; if you trust them, use --no-sandbox";
             return Err(HostError::new(message).into());
         }
+        ensure_room(factor * MEMORY_BYTES, factor * DISK_BYTES)?;
         let search_path = toolchain::search_path();
-        let policy = self.settings.sandbox.then(|| {
+        let policy = self.0.settings.sandbox.then(|| {
             let pythons =
                 self.environments().into_iter().map(|environment| environment.join("bin/python"));
             let programs = pythons
@@ -150,16 +164,18 @@ impl Installer<'_> {
             readable.extend(
                 programs
                     .flat_map(|program| toolchain::installation_of(&program))
-                    .chain(self.settings.readable.clone()),
+                    .chain(self.0.settings.readable.clone()),
             );
             Policy {
                 readable,
                 writable: vec!["/dev/null".into()],
                 memory_bytes: factor * MEMORY_BYTES,
                 disk_bytes: factor * DISK_BYTES,
+                has_private_shm: self.0.pool.has_private_shm(),
+                landlock_abi: self.0.settings.landlock_abi,
             }
         });
-        let is_passed_on = |name: &OsString| !self.settings.sandbox || name == "PYENV_VERSION";
+        let is_passed_on = |name: &OsString| !self.0.settings.sandbox || name == "PYENV_VERSION";
         let mut environment: Vec<_> =
             env::vars_os().filter(|(name, _)| is_passed_on(name)).collect();
         environment.push(("PATH".into(), env::join_paths(search_path).unwrap_or_default()));
@@ -186,30 +202,42 @@ impl Installer<'_> {
             .environments()
             .into_iter()
             .filter_map(|path| Some((path.file_name()?.into(), path)));
-        let parent = std::path::absolute(env::temp_dir())
-            .map_err(|cause| HostError::new(cause.to_string()))?;
-        let request =
-            ChildRequest::Build(BuildRequest { files, links: links.collect(), build, parent });
-        let mut supervisor = Child::start(self.program, Role::Supervisor)?;
-        let reply = supervisor
-            .request(&request, supervisor_limit(BUILD_TIMEOUT))
-            .unless_the_host_failed()?
-            .reply;
-        if let Some(fault) = reply.failure {
-            return Err(with_log(
-                Diagnostic::error(format!("the build failed: {}", fault.message)),
-                &reply.log,
-            )
-            .into());
+        let mut supervisor = Child::start(&self.0.pool.program, Role::Supervisor)?;
+        let root = std::path::absolute(env::temp_dir())
+            .and_then(|parent| Scratch::new("hilltop-", &parent));
+        let root = root
+            .map_err(|cause| HostError::new(format!("cannot make a folder for a bot: {cause}")))?;
+        let request = ChildRequest::Build(BuildRequest {
+            files,
+            links: links.collect(),
+            build,
+            root: root.path().into(),
+        });
+        let reply = self.request(&mut supervisor, &request, BUILD_TIMEOUT)?.reply;
+        if let Some(mut fault) = reply.failure {
+            fault.message.insert_str(0, "the build failed: ");
+            return Err(with_log(locate(&fault, self.0.entry), &reply.log).into());
         }
         launch.folder = Path::new(&OsString::from_vec(reply.answer.unwrap_or_default())).into();
-        Ok(Installed { launch, _supervisor: Mutex::new(supervisor) })
+        Ok(Installed { launch: Arc::new(launch), _supervisor: Mutex::new(supervisor), _root: root })
+    }
+}
+
+fn no_program(program: &str, place: &str) -> Diagnostic {
+    let error = Diagnostic::error(format!("there is no program `{program}`{place}"));
+    match Vec::from_iter(program.split_whitespace())[..] {
+        [] | [_] => error,
+        ref words => error.with_help(format!(
+            "split the command into words, as {words:?}, or write it as one string with no brackets"
+        )),
     }
 }
 
 fn with_log(error: Diagnostic, log: &[String]) -> Diagnostic {
-    if log.is_empty() || error.help.is_some() {
+    if log.is_empty() || error.position().is_some() {
         return error;
     }
-    error.with_help(log[log.len().saturating_sub(LINES_OF_BUILD_LOG)..].join("\n"))
+    let lines = error.help.iter().chain(&log[log.len().saturating_sub(LINES_OF_BUILD_LOG)..]);
+    let help = Vec::from_iter(lines.map(String::as_str)).join("\n");
+    error.with_help(help)
 }

@@ -1,25 +1,30 @@
-//! The line protocol. Nothing here blocks, whatever the bot reads or writes.
+//! The line protocol, and the time that a program is charged for.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::process::{ChildStderr, ChildStdin, ChildStdout};
+use std::io;
 use std::time::{Duration, Instant};
 
-use hilltop_engine::{Declared, Fault, FaultKind, Reply};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use hilltop_engine::{Declared, Fault, FaultKind, RuntimeVersion};
+use rustix::event::PollFlags;
 use rustix::process::WaitStatus;
 
+use super::answer_lines::Likeness;
 use super::group::Group;
-use super::{BUILD_TIMEOUT, Launch, START_TIMEOUT, wall_clock_limit};
-use crate::bot_log::BotLog;
-use crate::sandbox::Usage;
-use crate::wire::{Exchange, Response, Session};
+use super::pipes::Pipes;
+use super::{Launch, wall_clock_limit};
+use crate::advice;
+use crate::retry::is_sent_to_kill;
+use crate::sandbox::{self, Usage, Waiting};
+use crate::wire::{Blame, Exchange, Response, Session};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
-const MAX_UNSENT: usize = 128 << 20;
 /// A bot with a thread that never sleeps is taken to have dealt with its notices after this.
 const MAX_IDLE_WAIT: Duration = Duration::from_millis(100);
 const MAX_FIRST_LINE_LENGTH: usize = 64 * 1024;
+/// A program that writes so many lines after its answer is not going to stop.
+const MAX_LINES_AFTER_ANSWER: usize = 1000;
+/// So many exceptions are counted in one exchange beyond one for each call.
+const SPARE_ERRORS: usize = 16;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What ends a wait.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,140 +38,159 @@ enum Until {
 
 pub(super) struct LineProtocol {
     group: Group,
-    /// Each pipe is `None` once the bot has closed it.
-    input: Option<ChildStdin>,
-    output: Option<ChildStdout>,
-    errors: Option<ChildStderr>,
-    unsent: Vec<u8>,
-    unread: Vec<u8>,
-    bot_log: BotLog,
-    response: Response,
+    pipes: Pipes,
+    session: Session,
+    is_sandboxed: bool,
+    oom_kills_at_start: u64,
+    /// Whether to read on after an answer, until the program waits for its next question.
+    reads_on: bool,
     /// The processor time that earlier exchanges have paid for.
     charged: Duration,
-    /// These two are of the latest exchange.
-    until: Until,
-    allowance: Duration,
     /// Why it was ended between two exchanges.
     ended_for: Option<Fault>,
+    turn: Turn,
+}
+
+/// The exchange in progress, or else the last one.
+struct Turn {
+    until: Until,
+    allowance: Duration,
+    longest_line: usize,
+    errors_left: usize,
+    started: Instant,
+    measured: Instant,
+    asleep: Duration,
+    /// Of the answer so far.
+    likeness: Option<Likeness>,
+    response: Response,
+}
+
+impl Turn {
+    fn new(until: Until, allowance: Duration, longest_line: usize, calls: usize) -> Self {
+        let (now, errors_left) = (Instant::now(), calls + SPARE_ERRORS);
+        let (asleep, likeness, response) = Default::default();
+        Self {
+            until,
+            allowance,
+            longest_line,
+            errors_left,
+            started: now,
+            measured: now,
+            asleep,
+            likeness,
+            response,
+        }
+    }
 }
 
 impl LineProtocol {
     pub(super) fn start(launch: Launch, session: Session, building: bool) -> io::Result<Self> {
         let seed = u64::from_le_bytes(std::array::from_fn(|index| session.seed[index]));
-        let (group, (input, output, errors)) = Group::start(launch, seed >> 11, building)?;
-        ioctl_fionbio(&input, true)
-            .and(ioctl_fionbio(&output, true))
-            .and(ioctl_fionbio(&errors, true))?;
-        let (unsent, unread, response, charged, ended_for) = Default::default();
-        let (input, output, errors) =
-            (Some(input).filter(|_| !building), Some(output), Some(errors));
-        let bot_log = BotLog::new(session.log_room);
+        let (is_sandboxed, oom_kills_at_start) = (launch.policy.is_some(), sandbox::oom_kills());
+        let (group, streams) = Group::start(launch, seed >> 11, building)?;
+        let mut pipes = Pipes::new(streams, session.log_room)?;
+        if building {
+            pipes.close_input();
+        }
+        let until = if building { Until::Exit } else { Until::Ready };
         Ok(Self {
             group,
-            input,
-            output,
-            errors,
-            unsent,
-            unread,
-            bot_log,
-            response,
-            charged,
-            until: Until::Ready,
-            allowance: START_TIMEOUT,
-            ended_for,
+            pipes,
+            session,
+            is_sandboxed,
+            oom_kills_at_start,
+            reads_on: session.version > RuntimeVersion::V1,
+            charged: Duration::ZERO,
+            ended_for: None,
+            turn: Turn::new(until, session.start_timeout, MAX_FIRST_LINE_LENGTH, 0),
         })
     }
 
-    pub(super) fn await_exit(&mut self) -> Response {
-        self.exchange(Until::Exit, BUILD_TIMEOUT, MAX_FIRST_LINE_LENGTH)
-    }
-
-    pub(super) fn await_ready(&mut self) -> Response {
-        self.exchange(Until::Ready, START_TIMEOUT, MAX_FIRST_LINE_LENGTH)
+    /// Waits for a build to end, or for a bot to be ready.
+    pub(super) fn await_start(&mut self) -> Response {
+        self.finish_exchange()
     }
 
     pub(super) fn ask(&mut self, exchange: &Exchange) -> Response {
-        (self.until, self.allowance) = (Until::Idle, exchange.allowance);
+        self.turn =
+            Turn::new(Until::Idle, exchange.allowance, exchange.answer_size, exchange.calls);
+        self.pipes.tail.clear();
+        // What it wrote before it was stopped is no answer to this.
+        self.discard_output();
+        self.group.set_paused(false);
         if !exchange.notices.is_empty() {
-            exchange.notices.iter().for_each(|notice| self.send(notice.as_bytes()));
-            self.ended_for = self
-                .ended_for
-                .take()
-                .or_else(|| self.wait(Until::Idle, exchange.answer_size).err());
+            exchange.notices.iter().for_each(|notice| self.pipes.send(notice.as_bytes()));
+            self.ended_for = self.ended_for.take().or_else(|| self.wait().err());
+            self.discard_output();
         }
-        // What the bot has written since its last answer, or in reply to a notice, is not this one.
-        self.transfer(Duration::ZERO);
-        self.unread.clear();
-        exchange.question.into_iter().for_each(|question| self.send(question));
-        let until = if exchange.question.is_some() { Until::Answer } else { Until::Idle };
-        self.exchange(until, exchange.allowance, exchange.answer_size)
-    }
-
-    fn send(&mut self, line: &[u8]) {
-        self.unsent.extend(line);
-        self.unsent.push(b'\n');
+        if let Some(question) = exchange.question {
+            self.pipes.send(question);
+            self.turn.until = Until::Answer;
+            self.turn.asleep = Duration::ZERO;
+        }
+        self.finish_exchange()
     }
 
     /// Watches the bot until the host has a request, or has gone.
     pub(super) fn idle(&mut self) {
-        let mut measured = Instant::now();
-        while self.transfer(5 * POLL_INTERVAL).is_empty() {
-            self.unread.clear();
-            if self.ended_for.is_none() && measured.elapsed() >= POLL_INTERVAL {
-                self.ended_for =
-                    self.charge(Duration::ZERO).err().inspect(|_| _ = self.group.end());
-                measured = Instant::now();
+        self.turn.asleep = Duration::ZERO;
+        while self.pipes.transfer(5 * POLL_INTERVAL).is_empty() {
+            self.pipes.unread.clear();
+            if self.ended_for.is_none() && self.turn.measured.elapsed() >= POLL_INTERVAL {
+                // A timer of its own can wake it, so it is still charged, and stopped again.
+                self.ended_for = self.usage().err().inspect(|_| _ = self.group.end());
+                self.group.set_paused(true);
+                self.turn.measured = Instant::now();
             }
         }
     }
 
-    fn exchange(&mut self, until: Until, allowance: Duration, longest_line: usize) -> Response {
-        (self.until, self.allowance) = (until, allowance);
-        if let Err(fault) =
-            self.ended_for.take().map_or_else(|| self.wait(until, longest_line), Err)
-        {
-            self.group.end();
-            (self.response.reply.answer, self.response.reply.failure, self.response.is_spent) =
-                (None, Some(fault), true);
-        }
-        self.transfer(Duration::ZERO);
-        self.response.reply.log = self.bot_log.take();
-        std::mem::take(&mut self.response)
+    fn discard_output(&mut self) {
+        self.pipes.transfer(Duration::ZERO);
+        self.pipes.unread.clear();
     }
 
-    fn wait(&mut self, until: Until, longest_line: usize) -> Result<(), Fault> {
-        let started = Instant::now();
-        let (mut measured, mut asleep, mut was_idle) = (started, Duration::ZERO, false);
+    fn finish_exchange(&mut self) -> Response {
+        let result = self.ended_for.take().map_or_else(|| self.wait(), Err);
+        let cpu = self.group.measure().map_or(self.charged, |usage| usage.cpu);
+        match result {
+            // Between its turns it would take a core from its rivals.
+            Ok(()) => self.group.set_paused(true),
+            Err(fault) => {
+                self.group.end();
+                let Response { reply, is_spent, .. } = &mut self.turn.response;
+                (reply.answer, reply.failure, *is_spent) = (None, Some(fault), true);
+            }
+        }
+        self.pipes.transfer(Duration::ZERO);
+        let mut response = std::mem::take(&mut self.turn.response);
+        response.reply.log = self.pipes.take_log();
+        response.time_used.counted = cpu.saturating_sub(self.charged) + self.turn.asleep;
+        self.charged = cpu.max(self.charged);
+        response
+    }
+
+    fn wait(&mut self) -> Result<(), Fault> {
+        let until = self.turn.until;
         let interval = if until == Until::Idle { POLL_INTERVAL / 50 } else { POLL_INTERVAL };
+        let mut was_idle = false;
         loop {
             // Taken first, so that all that the bot wrote before it ended is read.
             let status = self.group.status();
-            if self
-                .transfer(if status.is_some() { Duration::ZERO } else { interval })
-                .contains(PollFlags::HUP)
-            {
-                return Err(Fault::new(FaultKind::Crash, "the host has gone"));
-            }
-            let is_done = self.read_lines(until, longest_line)? || was_idle;
-            if is_done || measured.elapsed() >= interval {
-                let usage = self.charge(asleep)?;
+            self.transfer(if status.is_some() { Duration::ZERO } else { interval })?;
+            let is_done = self.read_lines()? || was_idle;
+            if is_done || self.turn.measured.elapsed() >= interval {
+                let usage = self.tick(is_done)?;
                 if is_done {
-                    // Notices are paid for with the question after them.
-                    if until != Until::Idle {
-                        self.charged = usage.cpu.max(self.charged);
-                    }
-                    return Ok(());
+                    return if self.reads_on && self.turn.likeness.is_some() {
+                        self.read_on()
+                    } else {
+                        Ok(())
+                    };
                 }
-                // Time spent waiting for a core is not the bot's doing, but sleep is.
-                asleep += if usage.is_awake {
-                    Duration::ZERO
-                } else {
-                    measured.elapsed().min(5 * POLL_INTERVAL)
-                };
                 was_idle = until == Until::Idle
-                    && (!usage.is_awake || started.elapsed() > MAX_IDLE_WAIT)
-                    && self.has_read_everything();
-                measured = Instant::now();
+                    && (!usage.is_awake || self.turn.started.elapsed() > MAX_IDLE_WAIT)
+                    && self.pipes.has_read_everything();
             }
             match status {
                 Some(status)
@@ -175,144 +199,233 @@ impl LineProtocol {
                 {
                     return Ok(());
                 }
-                Some(status) => return Err(crash(status)),
-                None if started.elapsed() > wall_clock_limit(self.allowance) => {
-                    return Err(self.timeout());
-                }
+                Some(status) => return Err(self.crash(status)),
                 None => {}
             }
         }
     }
 
-    /// The group's usage, unless it is over a limit. Time used between exchanges counts too.
-    fn charge(&mut self, asleep: Duration) -> Result<Usage, Fault> {
-        let usage = self.group.measure()?;
-        if usage.cpu.saturating_sub(self.charged) + asleep > self.allowance {
-            Err(self.timeout())
-        } else {
-            Ok(usage)
+    /// The first line may be a stray one. If the answer came after it while the next question was
+    /// open, the bot would be a turn behind for good. So the turn lasts until it waits for input.
+    fn read_on(&mut self) -> Result<(), Fault> {
+        let (mut pause, mut lines_after) = (Duration::from_micros(20), 0);
+        while let Some(likeness) = self.turn.likeness {
+            let (status, waiting) =
+                (self.group.status(), self.group.waiting(self.pipes.input_inode));
+            let is_awake = || self.group.measure().is_ok_and(|usage| usage.is_awake);
+            let is_final = status.is_some() || likeness.is_final(waiting, is_awake);
+            self.transfer(if is_final { Duration::ZERO } else { pause })?;
+            pause = (2 * pause).min(POLL_INTERVAL);
+            if likeness == Likeness::JsonObjectOrList {
+                lines_after += self.pipes.unread.drain(..).filter(|&byte| byte == b'\n').count();
+            }
+            while self.read_lines()? {}
+            match status {
+                Some(status)
+                    if self.turn.likeness == Some(Likeness::Text)
+                        && status.exit_status() != Some(0) =>
+                {
+                    let last = self.turn.response.reply.answer.take().unwrap_or_default();
+                    self.pipes.log_line(&last);
+                    return Err(self.crash(status));
+                }
+                _ if is_final => break,
+                _ if self.turn.measured.elapsed() < POLL_INTERVAL => continue,
+                _ => {}
+            }
+            match self.tick(false) {
+                Ok(_) if lines_after < MAX_LINES_AFTER_ANSWER => {}
+                Err(fault)
+                    if fault.kind != FaultKind::Timeout
+                        || self.turn.likeness == Some(Likeness::Text) =>
+                {
+                    return Err(fault);
+                }
+                // It answered in time, and is a program that never waits.
+                _ => {
+                    self.reads_on = false;
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn transfer(&mut self, timeout: Duration) -> Result<(), Fault> {
+        match self.pipes.transfer(timeout).contains(PollFlags::HUP) {
+            true => Err(Fault::new(FaultKind::Crash, "the host has gone")),
+            false => Ok(()),
         }
     }
 
-    fn timeout(&self) -> Fault {
-        let hint = if self.until == Until::Ready {
-            " to print `ready`; is its output flushed?"
-        } else {
-            ""
-        };
-        Fault::new(
-            FaultKind::Timeout,
-            format!("it took more than {:.1} s{hint}", self.allowance.as_secs_f64()),
-        )
-        .not_reproducible()
+    /// Brings the turn's clock up to date, and fails if the bot is over a limit.
+    fn tick(&mut self, has_answered: bool) -> Result<Usage, Fault> {
+        let usage = self.usage()?;
+        // Time spent waiting for a core is not the bot's doing, but sleep is.
+        if !usage.is_awake && !has_answered {
+            self.turn.asleep += self.turn.measured.elapsed().min(5 * POLL_INTERVAL);
+        }
+        self.turn.measured = Instant::now();
+        let is_late =
+            !has_answered && self.turn.started.elapsed() > wall_clock_limit(self.turn.allowance);
+        if is_late { Err(self.timeout()) } else { Ok(usage) }
     }
 
-    fn has_read_everything(&self) -> bool {
-        self.input
-            .as_ref()
-            .is_none_or(|input| self.unsent.is_empty() && ioctl_fionread(input) == Ok(0))
+    fn usage(&mut self) -> Result<Usage, Fault> {
+        let usage = self.group.measure()?;
+        let used = usage.cpu.saturating_sub(self.charged) + self.turn.asleep;
+        if used > self.turn.allowance { Err(self.timeout()) } else { Ok(usage) }
     }
 
     /// Whether a line has come that ends the wait.
-    fn read_lines(&mut self, until: Until, longest: usize) -> Result<bool, Fault> {
-        let (unread, mut taken, mut is_done) = (std::mem::take(&mut self.unread), 0, false);
+    fn read_lines(&mut self) -> Result<bool, Fault> {
+        let (unread, longest) = (std::mem::take(&mut self.pipes.unread), self.turn.longest_line);
+        let (mut taken, mut is_done) = (0, false);
         for line in unread.split_inclusive(|&byte| byte == b'\n') {
-            if line.trim_ascii_end().len() > longest || line.len() > 2 * longest {
+            if is_done {
+                break;
+            } else if line.trim_ascii_end().len() > longest || line.len() > 2 * longest {
                 return Err(Fault::new(
                     FaultKind::NoReply,
                     format!("its line was cut off after {longest} bytes"),
                 ));
-            } else if is_done || !line.ends_with(b"\n") {
+            } else if !line.ends_with(b"\n") {
                 break;
             }
             taken += line.len();
-            is_done = self.handle_line(line.trim_ascii(), until);
+            is_done =
+                self.handle_line(line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii());
         }
-        self.unread = unread[taken..].into();
+        self.pipes.unread = unread[taken..].into();
         Ok(is_done)
     }
 
-    fn handle_line(&mut self, line: &[u8], until: Until) -> bool {
-        let reply: &mut Reply = &mut self.response.reply;
-        if let Some(text) = line.strip_prefix(b"!error ") {
-            let plain = || String::from_utf8_lossy(text).into_owned();
-            reply.add_fault(FaultKind::Exception, || {
-                serde_json::from_slice(text).unwrap_or_else(|_| plain())
-            });
-            return false;
-        }
-        match (until, line.strip_prefix(b"ready")) {
-            (Until::Ready, Some(rest)) if rest.first().is_none_or(u8::is_ascii_whitespace) => {
-                self.response.declared =
+    fn handle_line(&mut self, line: &[u8]) -> bool {
+        let (word, rest) =
+            line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
+        let rest = rest.trim_ascii();
+        match (self.turn.until, word) {
+            _ if line.is_empty() || self.turn.likeness == Some(Likeness::JsonObjectOrList) => {
+                return false;
+            }
+            (_, b"!error") => {
+                self.count_error(rest);
+                return false;
+            }
+            (Until::Ready, b"ready") => {
+                self.turn.response.declared =
                     serde_json::from_slice::<Declared>(rest).unwrap_or_default();
             }
             (Until::Ready | Until::Exit, _) => {
-                self.bot_log.write(&String::from_utf8_lossy(line));
+                self.pipes.log_line(line);
                 return false;
             }
-            (Until::Answer, _) if line == b"!pass" => {
-                reply.failure = Some(Fault::new(FaultKind::NoReply, "it gave no answer"))
-            }
-            (Until::Answer, _) if line == b"!fail" => {
-                reply.failure =
-                    reply.faults.pop().or(Some(Fault::new(FaultKind::Exception, "it failed")))
-            }
-            (Until::Answer, _) if !line.is_empty() => reply.answer = Some(line.into()),
-            _ => return false,
+            (Until::Idle, _) => return false,
+            (Until::Answer, b"!pass" | b"!fail") => self.end_question(word == b"!fail", rest),
+            (Until::Answer, _) => self.offer_answer(line),
         }
         true
     }
 
-    /// Moves what can be moved through the pipes, after waiting at most `timeout` for something
-    /// to do. Gives the state of the host's pipe.
-    fn transfer(&mut self, timeout: Duration) -> PollFlags {
-        let host = rustix::stdio::stdin();
-        let mut waits = vec![PollFd::new(&host, PollFlags::IN)];
-        waits.extend(self.output.as_ref().map(|output| PollFd::new(output, PollFlags::IN)));
-        waits.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
-        waits.extend(
-            self.input
-                .as_ref()
-                .filter(|_| !self.unsent.is_empty())
-                .map(|input| PollFd::new(input, PollFlags::OUT)),
-        );
-        let _ = poll(&mut waits, Timespec::try_from(timeout).ok().as_ref());
-        let host = waits[0].revents();
-
-        match self
-            .input
-            .as_mut()
-            .filter(|_| !self.unsent.is_empty())
-            .map(|input| input.write(&self.unsent))
-        {
-            Some(Ok(sent)) => drop(self.unsent.drain(..sent)),
-            Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => self.input = None,
-            _ => {}
-        }
-        // A bot that answers without reading must not make its backlog grow for ever.
-        if self.input.is_none() || self.unsent.len() > MAX_UNSENT {
-            (self.input, self.unsent) = (None, Vec::new());
-        }
-        drain(&mut self.output, |bytes| self.unread.extend(bytes));
-        drain(&mut self.errors, |bytes| self.bot_log.stream(bytes));
-        host
+    fn count_error(&mut self, text: &[u8]) {
+        let Some(left) = self.turn.errors_left.checked_sub(1) else { return };
+        self.turn.errors_left = left;
+        let message = serde_json::from_slice(text)
+            .unwrap_or_else(|_| String::from_utf8_lossy(text).into_owned());
+        let is_memory =
+            message.starts_with("MemoryError") && self.session.version > RuntimeVersion::V1;
+        let kind = if is_memory { FaultKind::OutOfMemory } else { FaultKind::Exception };
+        let message = self.with_advice(message);
+        self.turn.response.reply.add_fault(kind, || message);
     }
-}
 
-/// Reads at most one pipeful, so that a flood cannot hold up the clock.
-fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {
-    let mut chunk = [0; 64 * 1024];
-    match pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
-        Some(Ok(0)) => *pipe = None,
-        Some(Ok(length)) => take(&chunk[..length]),
-        Some(Err(_)) | None => {}
+    /// After `!fail`, `rest` is an answer that still counts. After `!pass`, it is the reason.
+    fn end_question(&mut self, has_failed: bool, rest: &[u8]) {
+        let reply = &mut self.turn.response.reply;
+        self.turn.likeness = None;
+        reply.answer.take().inspect(|stray| self.pipes.log_line(stray));
+        if has_failed {
+            reply.failure =
+                reply.faults.pop().or(Some(Fault::new(FaultKind::Exception, "it failed")));
+            reply.answer = Some(rest.to_vec())
+                .filter(|answer| !answer.is_empty() && self.session.version > RuntimeVersion::V1);
+        } else {
+            let reason = if rest.is_empty() {
+                "it gave no answer".into()
+            } else {
+                String::from_utf8_lossy(rest)
+            };
+            reply.failure = Some(Fault::new(FaultKind::NoReply, reason));
+        }
     }
-}
 
-fn crash(status: WaitStatus) -> Fault {
-    let how = match status.exit_status() {
-        Some(code) => format!("exit status {code}"),
-        None => format!("signal {}", status.terminating_signal().unwrap_or_default()),
-    };
-    Fault::new(FaultKind::Crash, format!("its process ended with {how}")).not_reproducible()
+    /// The first of the likeliest lines is the answer, and the others go to the log.
+    fn offer_answer(&mut self, line: &[u8]) {
+        let (likeness, reply) = (Some(Likeness::of(line)), &mut self.turn.response.reply);
+        if reply.failure.is_some() || likeness <= self.turn.likeness {
+            return self.pipes.log_line(line);
+        }
+        self.turn.likeness = likeness;
+        reply.answer.replace(line.into()).inspect(|stray| self.pipes.log_line(stray));
+    }
+
+    fn with_advice(&self, error: String) -> String {
+        match advice::for_sandbox(&error).filter(|_| self.is_sandboxed) {
+            Some(advice) => format!("{error}\n{}{advice}", advice::HELP),
+            None => error,
+        }
+    }
+
+    fn timeout(&self) -> Fault {
+        let is_waiting = self.group.waiting(self.pipes.input_inode) > Waiting::No;
+        let reason = match self.turn.until {
+            Until::Ready | Until::Answer if !self.pipes.unread.is_empty() => {
+                "; its line must end in a newline"
+            }
+            Until::Ready if is_waiting => {
+                " to print `ready`, and is waiting for input; does it print that, and flush its output?"
+            }
+            Until::Ready => " to print `ready`; is its output flushed?",
+            Until::Answer if !self.pipes.has_read_everything() => ", and has not read the question",
+            Until::Answer if is_waiting => {
+                ": it read the question and went back to sleep; is its answer flushed, does it end in a newline, and does it go to standard output?"
+            }
+            _ => "",
+        };
+        let seconds = self.turn.allowance.as_secs_f64();
+        Fault::new(FaultKind::Timeout, format!("it took more than {seconds:.1} s{reason}"))
+            .not_reproducible()
+    }
+
+    fn crash(&mut self, status: WaitStatus) -> Fault {
+        self.pipes.transfer(Duration::ZERO);
+        let log = String::from_utf8_lossy(&self.pipes.tail).into_owned();
+        let error = advice::error_line(log.lines());
+        // A shell exits with 128 more than the signal that killed its command.
+        let signal = status.terminating_signal().or(status.exit_status().map(|code| code - 128));
+        let was_killed = signal.is_some_and(is_sent_to_kill) || log.contains("Killed");
+        self.turn.response.blame = if was_killed && sandbox::oom_kills() > self.oom_kills_at_start {
+            Blame::Host {
+                cause: "the kernel killed a bot for want of memory".into(),
+                is_transient: true,
+            }
+        } else if self.group.is_disk_full() {
+            Blame::Host { cause: "the disk of temporary files is full".into(), is_transient: false }
+        } else if was_killed {
+            Blame::Unknown
+        } else {
+            Blame::Bot
+        };
+        let how = match status.exit_status() {
+            Some(code) => format!("exit status {code}"),
+            None => format!("signal {}", status.terminating_signal().unwrap_or_default()),
+        };
+        let is_memory = advice::is_out_of_memory(&log) && self.session.version > RuntimeVersion::V1;
+        let kind = if is_memory { FaultKind::OutOfMemory } else { FaultKind::Crash };
+        let error = error
+            .map(|error| format!(": {}", hilltop_engine::text::shorten(&error, 500)))
+            .unwrap_or_default();
+        Fault::new(kind, self.with_advice(format!("its process ended with {how}{error}")))
+            .not_reproducible()
+    }
 }

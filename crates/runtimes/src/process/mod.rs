@@ -3,14 +3,16 @@
 //! The host (`install`) has each entry copied to a folder and built once. For each match a child
 //! (`supervisor`) starts the program (`group`) and talks to it (`line_protocol`).
 
+mod answer_lines;
 mod group;
 mod install;
 mod line_protocol;
-mod manifest;
+mod pipes;
 mod runtime;
 mod scratch;
 mod supervisor;
 mod toolchain;
+mod working_copy;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -20,7 +22,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-pub use self::manifest::manifest_name;
 pub(crate) use self::runtime::Process;
 pub(crate) use self::supervisor::supervise;
 use crate::sandbox::Policy;
@@ -57,6 +58,6 @@ pub(crate) struct BuildRequest {
     links: Vec<(OsString, PathBuf)>,
     /// Its `folder` is filled in by the supervisor.
     build: Option<Launch>,
-    /// Where temporary folders go.
-    parent: PathBuf,
+    /// An empty folder, which the supervisor removes when it ends.
+    root: PathBuf,
 }

@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
-use hilltop_engine::{Bot, Declared, Language, Protocol};
+use hilltop_engine::text::shorten;
+use hilltop_engine::{
+    Batches, Bot, Declared, Fault, FaultKind, HostError, Protocol, Reply, Request,
+};
 
 use super::install::{Installed, Installer};
+use crate::BotOptions;
 use crate::pool::Pool;
-use crate::remote::{BatchesAsLines, Code, RemoteBot};
+use crate::remote::{Code, RemoteBot};
 use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds};
+use crate::time_limit::{MeteredBot, TimeUsed};
+use crate::wire::Exchange;
 
 pub(crate) struct Process {
     pool: Arc<Pool>,
@@ -17,21 +23,64 @@ pub(crate) struct Process {
 
 impl Runtime for Process {
     fn prepare(job: &Preparation, declared: &mut Declared) -> Result<Self, PrepareError> {
-        let Preparation { settings, pool, hosting, entry, text } = *job;
-        let installer = Installer { program: &pool.program, settings, entry, keys: &job.keys() };
-        let installed = match entry.language() {
-            Language::Python => installer.python(text, hosting.python_helper, declared)?,
-            _ => installer.folder(text, declared)?,
-        };
-        Ok(Self { pool: Arc::clone(pool), installed, protocol: &hosting.protocol })
+        let installed =
+            match job.manifest.and_then(|manifest| Some((manifest, manifest.run.as_ref()?))) {
+                Some((manifest, run)) => Installer(job).program(manifest, run)?,
+                None => Installer(job).python(declared)?,
+            };
+        Ok(Self { pool: Arc::clone(job.pool), installed, protocol: &job.hosting.protocol })
     }
 
-    fn start(&self, seeds: SeatSeeds) -> Box<dyn Bot> {
-        let code = Code::Process(self.installed.launch.clone());
-        let bot = RemoteBot::new(Arc::clone(&self.pool), code, seeds);
+    fn start(&self, seeds: SeatSeeds, options: BotOptions) -> Box<dyn MeteredBot> {
+        let code = Code::Process(Arc::clone(&self.installed.launch));
+        let bot = RemoteBot::new(Arc::clone(&self.pool), code, seeds, options);
         match self.protocol {
             Protocol::Batches(batches) => Box::new(BatchesAsLines(bot, batches)),
             _ => Box::new(bot),
         }
+    }
+}
+
+/// Puts a game's batches into lines for a process, and takes its answers out of them.
+struct BatchesAsLines(RemoteBot, &'static Batches);
+
+impl Bot for BatchesAsLines {
+    fn ask(&mut self, request: &Request) -> Result<Reply, HostError> {
+        const BYTES_PER_RECORD: usize = 16;
+        const SLACK: usize = 64 * 1024;
+        let (line, records) = (request.question.map(self.1.to_line), request.answer_size);
+        let request =
+            Request::new(line.as_deref(), records * BYTES_PER_RECORD + SLACK, request.allowance);
+        let mut reply = self.0.exchange(Exchange { calls: records, ..(&request).into() })?;
+        match reply.answer.take().map(|line| ((self.1.from_line)(&line), line)) {
+            Some((Ok(mut answer), line)) => {
+                reply
+                    .faults
+                    .extend(quote_bad_item(&line, &answer).filter(|_| answer.len() == records));
+                // No game reads the rest. It is kept for its length, and compresses to nothing.
+                answer.iter_mut().skip(records).for_each(|byte| *byte = 0);
+                reply.answer = Some(answer);
+            }
+            Some((Err(cause), _)) => {
+                reply.failure = Some(Fault::new(FaultKind::InvalidReply, cause))
+            }
+            None => {}
+        }
+        Ok(reply)
+    }
+}
+
+/// The game counts the faults, but it sees only bytes, and so cannot show what the bot wrote.
+fn quote_bad_item(line: &[u8], answer: &[u8]) -> Option<Fault> {
+    let index = answer.iter().position(|&byte| byte == Batches::NOT_A_BYTE)?;
+    let item = serde_json::from_slice::<serde_json::Value>(line).ok()?.get(index)?.to_string();
+    let message =
+        format!("not a decision: {}, which is item {} of its list", shorten(&item, 100), index + 1);
+    Some(Fault::new(FaultKind::InvalidReply, message).times(0))
+}
+
+impl MeteredBot for BatchesAsLines {
+    fn time_used(&self) -> TimeUsed {
+        self.0.time_used()
     }
 }

@@ -5,18 +5,26 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-pub(super) struct Scratch(TempDir);
+pub(super) struct Scratch(PathBuf);
 
 impl Scratch {
     pub(super) fn new(prefix: &str, parent: &Path) -> io::Result<Self> {
-        tempfile::Builder::new().prefix(prefix).permissions(private()).tempdir_in(parent).map(Self)
+        tempfile::Builder::new()
+            .prefix(prefix)
+            .permissions(private())
+            .tempdir_in(parent)
+            .map(|folder| Self(folder.keep()))
+    }
+
+    /// Shares in the removal of a folder that another process has made.
+    pub(super) fn adopt(path: PathBuf) -> Self {
+        Self(path)
     }
 
     pub(super) fn path(&self) -> &Path {
-        self.0.path()
+        &self.0
     }
 }
 
@@ -37,5 +45,6 @@ impl Drop for Scratch {
                 );
             }
         }
+        let _ = fs::remove_dir_all(self.path());
     }
 }

@@ -15,11 +15,13 @@ use rustix::io::Errno;
 
 use super::line_protocol::LineProtocol;
 use super::scratch::Scratch;
-use super::{BuildRequest, Launch};
-use crate::bot_log::LOG_BYTES;
-use crate::wire::{self, ChildRequest, Response, Session};
+use super::{BUILD_TIMEOUT, BuildRequest, Launch};
+
+use crate::wire::{self, Blame, ChildRequest, Response, Session};
 
 pub(crate) fn supervise() -> io::Result<()> {
+    // If this process is killed, the host finds what is left of the bot by its session.
+    rustix::process::setsid()?;
     wire::respond(&Ok::<(), String>(()))?;
     // Unbuffered, so that polling it tells whether a request waits.
     let mut input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -30,17 +32,17 @@ pub(crate) fn supervise() -> io::Result<()> {
         }
         let response = match wire::receive(&mut input, &mut buffer)? {
             ChildRequest::Build(build_request) => {
-                let root = Scratch::new("hilltop-", &build_request.parent);
-                root.and_then(|root| build(build_request, _root.insert(root)).or_else(blame))
+                let root = _root.insert(Scratch::adopt(build_request.root.clone()));
+                build(build_request, root).or_else(blame)
             }
             ChildRequest::Launch(launch, session) => LineProtocol::start(launch, session, false)
-                .map(|started| bot.insert(started).await_ready())
+                .map(|started| bot.insert(started).await_start())
                 .or_else(blame),
             ChildRequest::Ask(exchange) if let Some(bot) = &mut bot => Ok(bot.ask(&exchange)),
             _ => Err(io::Error::other("a request is out of place")),
         };
         wire::respond(&response.unwrap_or_else(|cause| Response {
-            host_failure: Some(cause.to_string()),
+            blame: Blame::Host { cause: cause.to_string(), is_transient: false },
             ..Response::default()
         }))?;
     }
@@ -88,10 +90,10 @@ fn build(build_request: BuildRequest, root: &Scratch) -> io::Result<Response> {
     make_executable(&folder);
     let mut response = Response::default();
     if let Some(launch) = build_request.build {
-        let session = Session { log_room: LOG_BYTES, ..Session::default() };
+        let session = Session::for_check(BUILD_TIMEOUT);
         let building =
             LineProtocol::start(Launch { folder: folder.clone(), ..launch }, session, true);
-        response = building.map(|mut building| building.await_exit())?;
+        response = building.map(|mut building| building.await_start())?;
         make_executable(&folder);
     }
     response.reply.answer = Some(folder.into_os_string().into_vec());

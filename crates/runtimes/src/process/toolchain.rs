@@ -1,4 +1,4 @@
-//! Finds interpreters, and what a sandboxed bot must be able to read in request to run them.
+//! Finds interpreters, and what a sandboxed bot must be able to read in order to run them.
 
 use std::env;
 use std::ffi::OsString;
@@ -18,14 +18,24 @@ const SYSTEM_FILES: [&str; 16] = [
     "/proc/stat", "/sys/devices/system/cpu", "/nix/store", "/etc/os-release",
 ];
 
+/// Programs whose installations are found from `PATH`, since a shell line may start them too.
+const PROGRAMS: [&str; 4] = ["python3", "java", "go", "node"];
+/// What marks the folder of a JDK, of Go and of Node, and what they need of it besides [`PARTS`].
+const TOOLCHAINS: [(&str, &[&str]); 3] = [
+    ("lib/libjli.so", &["conf", "release"]),
+    ("src/runtime/proc.go", &["src", "pkg", "VERSION", "go.env"]),
+    ("include/node/node.h", &[]),
+];
+
 /// The interpreter that `python3` means to the host, past any pyenv shim.
 pub(super) static PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     // Isolated, so that a stranger's module in the current folder cannot be imported.
     let asking =
         ["-I", "-c", "import os, sys; sys.stdout.buffer.write(os.fsencode(sys.executable))"];
-    let output = Command::new("python3").args(asking).stdin(Stdio::null()).output().ok()?;
-    Some(PathBuf::from(OsString::from_vec(output.stdout)))
-        .filter(|path| output.status.success() && path.is_absolute())
+    let ask = || Command::new("python3").args(asking).stdin(Stdio::null()).output().ok();
+    // Again and again, as something may kill it.
+    let output = std::iter::from_fn(ask).take(30).find(|output| output.status.success())?;
+    Some(PathBuf::from(OsString::from_vec(output.stdout))).filter(|path| path.is_absolute())
 });
 
 /// The host's `PATH`. A shim is slow and reads the host's settings, so its Python comes before it.
@@ -78,13 +88,14 @@ pub(super) fn system(search_path: &[PathBuf]) -> Vec<PathBuf> {
             );
         } else if folder.ends_with("bin") || folder.ends_with("sbin") {
             readable.push(folder.clone());
-            readable.extend(installation_of(&folder.join("python3")));
+            readable
+                .extend(PROGRAMS.iter().flat_map(|program| installation_of(&folder.join(program))));
         }
     }
     readable
 }
 
-/// The Python or conda installation that `program` is in, and the one that it was made from.
+/// The Python, conda, JDK, Go or Node installation that `program` is in, and the one that it was made from.
 /// A stranger chooses `program`, so nothing is given for a folder that is not plainly one.
 pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     let prefix = |program: &Path| program.parent()?.parent()?.canonicalize().ok();
@@ -97,7 +108,9 @@ pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     let parts = prefixes.iter().filter(|prefix| is_an_installation(prefix)).flat_map(|prefix| {
         // A home folder can be a prefix too, and keeps private things in `share`.
         let is_shared = |part: &&str| *part != "share" || prefix.join("conda-meta").is_dir();
-        PARTS.into_iter().filter(is_shared).chain(["pyvenv.cfg"]).map(|part| prefix.join(part))
+        let own = toolchain_parts(prefix).unwrap_or_default();
+        let own = own.iter().copied().chain(Some("pyvenv.cfg"));
+        PARTS.into_iter().filter(is_shared).chain(own).map(|part| prefix.join(part))
     });
     parts.filter(|part| fs::symlink_metadata(part).is_ok_and(|found| !found.is_symlink())).collect()
 }
@@ -120,8 +133,13 @@ fn base_of(environment: &Path) -> Option<PathBuf> {
     Path::new(home.trim()).parent()?.canonicalize().ok()
 }
 
+fn toolchain_parts(prefix: &Path) -> Option<&'static [&'static str]> {
+    TOOLCHAINS.iter().find(|(mark, _)| prefix.join(mark).is_file()).map(|&(_, parts)| parts)
+}
+
 fn is_an_installation(prefix: &Path) -> bool {
-    prefix.join("pyvenv.cfg").is_file()
+    toolchain_parts(prefix).is_some()
+        || prefix.join("pyvenv.cfg").is_file()
         || prefix.join("conda-meta").is_dir()
         || children(&prefix.join("lib")).any(|library| library.join("os.py").is_file())
 }

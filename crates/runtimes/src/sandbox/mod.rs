@@ -14,13 +14,16 @@ mod linux;
 #[cfg(target_os = "linux")]
 mod proc_stats;
 #[cfg(target_os = "linux")]
+mod shared_memory;
+#[cfg(target_os = "linux")]
 mod syscalls;
 #[cfg(target_os = "linux")]
 use self::linux::confine;
 #[cfg(target_os = "linux")]
 pub(crate) use self::{
     linux::{confine_engine, is_available},
-    proc_stats::{adopt_orphans, members, orphans_cpu, usage},
+    proc_stats::{adopt_orphans, kill_session, members, oom_kills, orphans_cpu, usage, waiting},
+    shared_memory::mount_private_shm,
 };
 
 #[cfg(not(target_os = "linux"))]
@@ -35,6 +38,22 @@ pub(crate) struct Policy {
     pub(crate) writable: Vec<PathBuf>,
     pub(crate) memory_bytes: u64,
     pub(crate) disk_bytes: u64,
+    pub(crate) has_private_shm: bool,
+    /// The newest to use, if the kernel has it.
+    pub(crate) landlock_abi: u8,
+}
+
+/// Of a whole bot, with its processes counted too.
+pub(crate) const MAX_THREADS: u64 = 128;
+
+/// What a process is asleep for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub(crate) enum Waiting {
+    /// It is running, or sleeps for something else.
+    No,
+    ForInputOrTimer,
+    ForInput,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -49,7 +49,11 @@ const LEGACY: &[i64] = &[
     SYS_getpgrp, SYS_getrlimit, SYS_fadvise64,
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const LEGACY: &[i64] = &[];
+const LEGACY: &[i64] = &[
+    // `renameat`, for which `libc` has no name here.
+    #[cfg(target_arch = "aarch64")]
+    38,
+];
 
 /// Landlock does not judge these, so they report success and do nothing. Compilers insist on them.
 const IGNORED: &[i64] = &[
@@ -58,6 +62,20 @@ const IGNORED: &[i64] = &[
     SYS_fchmod,
     SYS_fchmodat,
     SYS_utimensat,
+];
+
+/// Programs take "not supported" from these in their stride, but not "not implemented".
+const UNSUPPORTED: &[i64] = &[
+    SYS_fallocate,
+    SYS_getxattr,
+    SYS_lgetxattr,
+    SYS_fgetxattr,
+    SYS_listxattr,
+    SYS_llistxattr,
+    SYS_flistxattr,
+    SYS_setxattr,
+    SYS_lsetxattr,
+    SYS_fsetxattr,
 ];
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
@@ -90,9 +108,26 @@ pub(super) fn filter_engine() -> io::Result<()> {
     apply(unconditional(ENGINE), SeccompAction::Allow, SeccompAction::Errno(EPERM as u32))
 }
 
+/// Opens that empty a file without asking to write it. Before ABI 3, Landlock lets them through.
+fn truncating_opens() -> io::Result<Rules> {
+    let flags_at = |argument| {
+        when(
+            argument,
+            MaskedEq((O_TRUNC | O_ACCMODE) as u64),
+            &[O_TRUNC | O_RDONLY, O_TRUNC | O_ACCMODE],
+        )
+    };
+    let mut rules = Rules::from([(SYS_openat, flags_at(2)?)]);
+    #[cfg(target_arch = "x86_64")]
+    rules.insert(SYS_open, flags_at(1)?);
+    rules.insert(SYS_truncate, Vec::new());
+    Ok(rules)
+}
+
 /// There is no socket, and no way to leave the process group. Unless Landlock `scopes_signals`,
-/// they may go only to this process and its group.
-pub(super) fn filter_program(scopes_signals: bool) -> io::Result<()> {
+/// they may go only to this process and its group. `openat2` is never allowed, as a filter cannot
+/// read its flags.
+pub(super) fn filter_program(scopes_signals: bool, controls_truncation: bool) -> io::Result<()> {
     let own = std::process::id() as i32;
     let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_PARENT;
     let signals = || if scopes_signals { Ok(Vec::new()) } else { when(0, Eq, &[0, own, -own]) };
@@ -100,11 +135,14 @@ pub(super) fn filter_program(scopes_signals: bool) -> io::Result<()> {
         [FIONBIO, FIONREAD, FIOCLEX, FIONCLEX, TCGETS, TIOCGWINSZ].map(|request| request as i32);
     let commands =
         [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
-    let mut allowed = unconditional([ENGINE, PROGRAM, LEGACY, IGNORED].into_iter().flatten());
+    let mut allowed = unconditional(
+        [ENGINE, PROGRAM, LEGACY, IGNORED, UNSUPPORTED, &[SYS_truncate]].into_iter().flatten(),
+    );
     allowed.extend([
         (SYS_clone, when(0, MaskedEq(namespaces as u64), &[0])?),
         (SYS_kill, signals()?),
         (SYS_tgkill, signals()?),
+        (SYS_mknodat, when(2, MaskedEq(S_IFMT.into()), &[S_IFIFO as i32])?),
         (SYS_prlimit64, when(0, Eq, &[0])?),
         (SYS_prctl, when(0, Eq, &[PR_SET_NAME, PR_GET_NAME])?),
         (SYS_ioctl, when(1, Eq, &controls)?),
@@ -112,6 +150,14 @@ pub(super) fn filter_program(scopes_signals: bool) -> io::Result<()> {
         // A connected pair serves as a pipe. A pair of datagram sockets could send elsewhere.
         (SYS_socketpair, when(1, MaskedEq(0xf), &[SOCK_STREAM, SOCK_SEQPACKET])?),
     ]);
+    if !controls_truncation {
+        apply(truncating_opens()?, SeccompAction::Errno(EACCES as u32), SeccompAction::Allow)?;
+    }
+    apply(
+        unconditional(UNSUPPORTED),
+        SeccompAction::Errno(EOPNOTSUPP as u32),
+        SeccompAction::Allow,
+    )?;
     apply(unconditional(IGNORED), SeccompAction::Errno(0), SeccompAction::Allow)?;
     // "Not implemented" makes a library fall back on an older call, as from `clone3` to `clone`.
     apply(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))

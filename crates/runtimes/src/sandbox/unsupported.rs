@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use super::{Policy, Usage};
+use super::{Policy, Usage, Waiting};
 
 pub(crate) fn confine_engine(_parent: u32) -> io::Result<()> {
     Ok(())
@@ -31,4 +31,18 @@ pub(crate) fn adopt_orphans() -> io::Result<()> {
 
 pub(crate) fn orphans_cpu() -> Duration {
     Duration::ZERO
+}
+
+pub(crate) fn waiting(_process: u32, _pipe: u64) -> Waiting {
+    Waiting::ForInput
+}
+
+pub(crate) fn kill_session(_session: u32) {}
+
+pub(crate) fn oom_kills() -> u64 {
+    0
+}
+
+pub(crate) fn mount_private_shm(_bytes: u64) -> io::Result<()> {
+    Err(io::Error::other("this system has no namespaces"))
 }

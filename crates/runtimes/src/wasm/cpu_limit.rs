@@ -5,8 +5,9 @@ use std::sync::Once;
 use std::thread;
 use std::time::Duration;
 
-use rustix::time::{ClockId, clock_gettime};
 use wasmtime::{Engine, Store, Trap, UpdateDeadline};
+
+use crate::cpu_clock::{real_allowance, thread_time};
 
 const TICK: Duration = Duration::from_millis(50);
 /// On a slow or busy machine the fuel must still run out first, or results would depend on the machine.
@@ -28,10 +29,13 @@ pub(super) fn start_ticking(engine: &'static Engine) {
 
 /// Traps with [`Trap::Interrupt`] once this thread has run for well over `allowance` more.
 pub(super) fn allow<T>(store: &mut Store<T>, allowance: Duration) {
-    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-    let end = used() + allowance * SLACK;
+    let end = thread_time() + real_allowance(allowance) * SLACK;
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(move |_| {
-        if used() > end { Err(Trap::Interrupt.into()) } else { Ok(UpdateDeadline::Continue(1)) }
+        if thread_time() > end {
+            Err(Trap::Interrupt.into())
+        } else {
+            Ok(UpdateDeadline::Continue(1))
+        }
     });
 }

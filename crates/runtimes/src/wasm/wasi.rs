@@ -1,93 +1,29 @@
 //! The little of WASI that a bot has: a log, seeded chance, and a clock that runs on fuel.
 
-use std::time::Duration;
+use std::fmt;
 
-use hilltop_engine::Rng;
-use wasmtime::{
-    Caller, Engine, Extern, Linker, Module, ResourceLimiter, Result, Store, Trap, Val, ValType,
-    bail, format_err,
-};
+use hilltop_engine::RuntimeVersion;
+use wasmtime::{Caller, Linker, Module, Result, Val, ValType, format_err};
 
-use crate::bot_log::BotLog;
-
-pub(super) const FUEL_PER_MILLISECOND: u64 = 500_000;
-pub(super) const MEMORY_BYTES: usize = 128 << 20;
-const TABLE_ELEMENTS: usize = 100_000;
-/// Charged for each call out, and ten more for each byte, so that fuel bounds the host's work too.
-const FUEL_PER_CALL: u64 = 5000;
+use super::assemblyscript;
+use super::guest::{Guest, charge, span};
 
 const WASI: &str = "wasi_snapshot_preview1";
 const BAD_DESCRIPTOR: i32 = 8;
 const NOT_IMPLEMENTED: i32 = 52;
+const REAL_TIME_CLOCK: u32 = 0;
 
-pub(super) struct Guest {
-    pub(super) bot_log: BotLog,
-    pub(super) was_refused_memory: bool,
-    rng: Rng,
-    /// All the fuel that it has been given, less what was taken back unused.
-    fuel_given: u64,
-}
+/// The bot has called `exit`, with this status.
+#[derive(Debug)]
+pub(super) struct Exit(pub(super) i32);
 
-impl Guest {
-    pub(super) fn store(engine: &Engine, seed: [u8; 32], bot_log: BotLog) -> Store<Self> {
-        let mut store = Store::new(
-            engine,
-            Self { bot_log, was_refused_memory: false, rng: Rng::new(seed), fuel_given: 0 },
-        );
-        store.limiter(|guest| guest);
-        store
-    }
-
-    pub(super) fn refuel(store: &mut Store<Self>, allowance: Duration) -> Result<()> {
-        let (unused, fuel) =
-            (store.get_fuel()?, allowance.as_millis() as u64 * FUEL_PER_MILLISECOND);
-        store.data_mut().fuel_given = store.data().fuel_given - unused + fuel;
-        super::cpu_limit::allow(store, allowance);
-        store.set_fuel(fuel)
+impl fmt::Display for Exit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "it exited with status {}", self.0)
     }
 }
 
-impl ResourceLimiter for Guest {
-    fn memory_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> Result<bool> {
-        self.was_refused_memory |= desired > MEMORY_BYTES;
-        Ok(desired <= MEMORY_BYTES)
-    }
-
-    fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> Result<bool> {
-        Ok(desired <= TABLE_ELEMENTS)
-    }
-
-    fn memories(&self) -> usize {
-        1
-    }
-
-    fn tables(&self) -> usize {
-        8
-    }
-}
-
-fn charge(caller: &mut Caller<Guest>, bytes: u32) -> Result<()> {
-    let left = caller.get_fuel()?.checked_sub(FUEL_PER_CALL + 10 * u64::from(bytes));
-    caller.set_fuel(left.ok_or(Trap::OutOfFuel)?)
-}
-
-/// Charges for `length` bytes of the bot's memory, and gives them.
-fn span<'a>(
-    caller: &'a mut Caller<Guest>,
-    start: u32,
-    length: u32,
-) -> Result<(&'a mut [u8], &'a mut Guest)> {
-    charge(caller, length)?;
-    let memory =
-        caller.get_export("memory").and_then(Extern::into_memory).ok_or(Trap::MemoryOutOfBounds)?;
-    let (bytes, guest) = memory.data_and_store_mut(caller);
-    Ok((
-        bytes
-            .get_mut(start as usize..start as usize + length as usize)
-            .ok_or(Trap::MemoryOutOfBounds)?,
-        guest,
-    ))
-}
+impl std::error::Error for Exit {}
 
 fn put(caller: &mut Caller<Guest>, address: u32, bytes: &[u8]) -> Result<i32> {
     span(caller, address, bytes.len() as u32)?.0.copy_from_slice(bytes);
@@ -116,11 +52,39 @@ fn write(
     put(&mut caller, written, &total.to_le_bytes())
 }
 
-/// Every other call of WASI exists, and fails. Any import from elsewhere is an error.
+fn read_clock(caller: &mut Caller<Guest>, clock: u32) -> Result<u64> {
+    Ok(Guest::read_clock(caller)? + if clock == REAL_TIME_CLOCK { caller.data().epoch } else { 0 })
+}
+
+/// `poll_oneoff` with one timer, which is how every language sleeps.
+fn sleep(
+    mut caller: Caller<Guest>,
+    subscription: u32,
+    event: u32,
+    count: u32,
+    fired: u32,
+) -> Result<i32> {
+    if caller.data().version == RuntimeVersion::V1 || count != 1 {
+        return charge(&mut caller, 0).map(|()| NOT_IMPLEMENTED);
+    }
+    let words = span(&mut caller, subscription, 48)?.0.as_chunks().0;
+    let [user_data, tag, clock, timeout, _, flags] =
+        std::array::from_fn(|at| u64::from_le_bytes(words[at]));
+    if tag as u8 != 0 {
+        return Ok(NOT_IMPLEMENTED);
+    }
+    let since = if flags & 1 == 1 { read_clock(&mut caller, clock as u32)? } else { 0 };
+    Guest::sleep(&mut caller, timeout.saturating_sub(since))?;
+    put(&mut caller, event, [user_data, 0, 0, 0].map(u64::to_le_bytes).as_flattened())?;
+    put(&mut caller, fired, &1u32.to_le_bytes())
+}
+
+/// Every other call of WASI exists, and fails. Any other import is an error, but for AssemblyScript's.
 pub(super) fn linker(module: &Module) -> Result<Linker<Guest>> {
     let mut linker = Linker::new(module.engine());
     linker.allow_shadowing(true);
-    for import in module.imports() {
+    assemblyscript::define(&mut linker)?;
+    for import in module.imports().filter(|import| !assemblyscript::defines(import)) {
         let kind = import.ty().func().cloned().filter(|_| import.module() == WASI);
         let kind = kind.ok_or_else(|| {
             format_err!(
@@ -140,9 +104,9 @@ pub(super) fn linker(module: &Module) -> Result<Linker<Guest>> {
         }
     }
     linker.func_wrap(WASI, "fd_write", write)?;
-    linker.func_wrap(WASI, "proc_exit", |status: i32| -> Result<()> {
-        bail!("it exited with status {status}")
-    })?;
+    linker.func_wrap(WASI, "poll_oneoff", sleep)?;
+    linker
+        .func_wrap(WASI, "proc_exit", |status: i32| -> Result<()> { Err(Exit(status).into()) })?;
     linker.func_wrap(WASI, "fd_fdstat_get", |mut caller: Caller<Guest>, _: u32, out: u32| {
         // A character device, so that the C library flushes each line.
         put(&mut caller, out, &std::array::from_fn::<u8, 24, _>(|at| if at == 0 { 2 } else { 0 }))
@@ -159,9 +123,8 @@ pub(super) fn linker(module: &Module) -> Result<Linker<Guest>> {
     linker.func_wrap(
         WASI,
         "clock_time_get",
-        |mut caller: Caller<Guest>, _: u32, _: u64, out: u32| {
-            let nanoseconds = (caller.data().fuel_given - caller.get_fuel()?)
-                * (1_000_000 / FUEL_PER_MILLISECOND);
+        |mut caller: Caller<Guest>, clock: u32, _: u64, out: u32| {
+            let nanoseconds = read_clock(&mut caller, clock)?;
             put(&mut caller, out, &nanoseconds.to_le_bytes())
         },
     )?;

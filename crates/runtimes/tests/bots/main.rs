@@ -1,8 +1,13 @@
 //! Runs bots in each runtime, with no game around them.
 
 mod children;
+mod clocks;
+mod folders;
+mod host_failures;
 mod processes;
 mod sandbox;
+mod stray_lines;
 mod support;
+mod time_limit;
 mod webassembly;
 mod worker_scope;

@@ -48,11 +48,38 @@ fn start_up_has_its_own_budget() {
 
 #[test]
 fn a_bot_is_charged_for_what_its_children_burn() {
-    // It answers each question at once, while its child spins.
-    let mut bot = hurried("if os.fork() == 0:\n  while True: pass", "pass");
-    bot.ask("1");
-    std::thread::sleep(Duration::from_millis(1500));
-    assert_eq!(summary(&bot.ask("2")), "none, timeout");
+    let burn = "os.system('python3 -c \"import time\nwhile time.process_time() < 0.6: pass\"')"
+        .replace('\n', "\\n");
+    assert_eq!(summary(&hurried("", &burn).ask("1")), "none, timeout");
+}
+
+#[test]
+fn a_bot_and_its_children_are_stopped_between_turns() {
+    let setup = "import mmap\nticks = mmap.mmap(-1, 8)\nif os.fork() == 0:\n  while True: time.sleep(0.01); ticks[0] = min(ticks[0] + 1, 255)";
+    let mut bot = Tested::new(&python_program(setup, "line = f'[{ticks[0]}]'; ticks[0] = 0"));
+    bot.ask("[1]");
+    std::thread::sleep(Duration::from_secs(1));
+    let [ticks]: [u8; 1] = serde_json::from_slice(&bot.ask("[2]").answer.unwrap()).unwrap();
+    assert!(ticks < 30, "it ran for {ticks} of 100 ticks");
+}
+
+#[test]
+fn a_bot_that_never_answers_is_told_the_likely_reason() {
+    for (turn, reason) in [
+        ("print('[1]'); continue", "is its answer flushed"),
+        ("print('[1]', end='', flush=True); continue", "must end in a newline"),
+    ] {
+        let message = hurried("", turn).ask("1").failure.unwrap().message;
+        assert!(message.contains(reason), "{message}");
+    }
+}
+
+#[test]
+fn a_crash_shows_its_error_and_not_its_last_line() {
+    let turn =
+        "print('ValueError: bad cell\\n    at main\\nRuntime v1', file=sys.stderr); sys.exit(1)";
+    let message = Tested::new(&python_program("", turn)).ask("1").failure.unwrap().message;
+    assert_eq!(message, "its process ended with exit status 1: ValueError: bad cell");
 }
 
 #[test]

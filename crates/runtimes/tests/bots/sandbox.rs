@@ -4,17 +4,27 @@
 use std::net::TcpListener;
 use std::os::unix::net::UnixListener;
 
-use crate::support::{Tested, python_program, settings, summary};
+use std::time::Duration;
+
+use hilltop_engine::{Request, Seed};
+use hilltop_runtimes::Runtimes;
+
+use crate::support::{HOSTING, Tested, python_program, settings, summary};
 
 /// Whether `attempt` works with the sandbox, and without it. `{outside}` is a folder of the test's.
 fn works(attempt: &str) -> [bool; 2] {
+    works_under(u8::MAX, attempt)
+}
+
+/// The same on a kernel whose Landlock has this `abi`.
+fn works_under(abi: u8, attempt: &str) -> [bool; 2] {
     [true, false].map(|sandbox| {
         let (outside, mut settings) = (tempfile::tempdir().unwrap(), settings());
         std::fs::write(outside.path().join("rival.js"), "secret").unwrap();
         let _listener = UnixListener::bind(outside.path().join("socket")).unwrap();
         let attempt = attempt.replace("{outside}", &format!("{}/", outside.path().display()));
         let setup = format!("import socket, resource\ntry:\n  {attempt}\n  print('it worked', file=sys.stderr)\nexcept (OSError, MemoryError, ValueError, AssertionError):\n  print('it was refused', file=sys.stderr)");
-        settings.sandbox = sandbox;
+        (settings.sandbox, settings.landlock_abi) = (sandbox, abi);
         let log = Tested::with(settings, &python_program(&setup, "pass"), "1").ask("1").log.concat();
         assert!(log.starts_with("it w"), "{attempt}: {log}");
         log == "it worked"
@@ -28,7 +38,6 @@ fn files_outside_are_out_of_reach() {
         "os.listdir('{outside}')",
         "os.listdir('..')",
         "open('{outside}new', 'w')",
-        "open('bot.py', 'a')",
         "os.remove('{outside}rival.js')",
         "os.truncate('{outside}rival.js', 0)",
         "os.chmod('{outside}rival.js', 0o777); assert os.stat('{outside}rival.js').st_mode & 1",
@@ -42,6 +51,54 @@ fn files_outside_are_out_of_reach() {
 fn its_scratch_folder_and_its_own_files_and_children_are_not() {
     let attempt = "open('bot.py').read(); open(os.environ['TMPDIR'] + '/a', 'w').write('a'); import subprocess; subprocess.Popen(['sleep', '9']).kill()";
     assert_eq!(works(attempt), [true, true]);
+}
+
+#[test]
+fn no_kernel_lets_it_empty_or_move_a_file_outside() {
+    for abi in 1..=6 {
+        for attempt in [
+            "os.open('{outside}rival.js', os.O_TRUNC | os.O_RDONLY)",
+            "os.open('{outside}rival.js', os.O_TRUNC | 3)",
+            "os.open('{outside}rival.js', os.O_TRUNC | os.O_WRONLY)",
+            "os.truncate('{outside}rival.js', 0)",
+            "os.link('{outside}rival.js', 'mine')",
+            "os.rename('{outside}rival.js', 'mine')",
+            &format!("os.kill({}, 28)", std::process::id()),
+        ] {
+            assert_eq!(works_under(abi, attempt), [false, true], "ABI {abi}: {attempt}");
+        }
+        let ordinary = "open('log', 'w').write('a'); open('log', 'w').truncate(0); os.rename('log', 'old'); import shutil; shutil.move('old', os.environ['TMPDIR'])";
+        assert_eq!(works_under(abi, ordinary), [true, true], "ABI {abi}");
+    }
+}
+
+#[test]
+fn ordinary_calls_work() {
+    for attempt in [
+        "import shutil; shutil.copy2('bot.py', 'copy.py'); os.truncate('copy.py', 0)",
+        "os.mkfifo('pipe')",
+        "open('a', 'w').close(); os.posix_fallocate(os.open('a', os.O_RDWR), 0, 99)",
+        "import threading; [threading.Thread(target=time.sleep, args=[9], daemon=True).start() for _ in range(120)]",
+        "import multiprocessing; assert multiprocessing.Pool(2).map(abs, [-1]) == [1]",
+    ] {
+        assert_eq!(works(attempt), [true, true], "{attempt}");
+    }
+}
+
+#[test]
+fn what_it_writes_in_its_folder_is_gone_in_the_next_match() {
+    let entry = python_program(
+        "print(os.path.exists('log'), open('bot.toml').read()[0], file=sys.stderr); open('log', 'w'); open('bot.toml', 'w')",
+        "pass",
+    );
+    let runtimes = Runtimes::new(settings());
+    for _ in 0..2 {
+        let mut bot = runtimes.start(&HOSTING, &entry, &Seed::new("1"), 0).unwrap();
+        assert_eq!(
+            bot.ask(&Request::new(Some(b"1"), 99, Duration::from_secs(2))).unwrap().log,
+            ["False r"]
+        );
+    }
 }
 
 #[test]
@@ -72,7 +129,7 @@ fn it_cannot_signal_the_host_or_leave_its_group() {
 
 #[test]
 fn it_cannot_exceed_its_memory_or_lift_the_limit() {
-    for attempt in ["bytearray(600 << 20)", "resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))"] {
+    for attempt in ["bytearray(2000 << 20)", "resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))"] {
         assert_eq!(works(attempt), [false, true], "{attempt}");
     }
 }

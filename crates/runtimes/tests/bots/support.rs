@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hilltop_engine::{Bot, Entry, Hosting, Protocol, Reply, Request, Seed};
-use hilltop_runtimes::{Runtimes, Settings};
+use hilltop_runtimes::{BotOptions, Runtimes, Settings};
 
 pub(crate) static HOSTING: Hosting =
     Hosting { protocol: Protocol::Messages, declarations: &[], python_helper: "" };
@@ -15,7 +15,7 @@ pub(crate) fn settings() -> Settings {
 }
 
 pub(crate) struct Tested {
-    bot: Box<dyn Bot>,
+    pub(crate) bot: Box<dyn Bot>,
     pub(crate) allowance: Duration,
     _runtimes: Runtimes,
 }
@@ -27,9 +27,21 @@ impl Tested {
 
     #[track_caller]
     pub(crate) fn with(settings: Settings, entry: &Entry, seed: &str) -> Self {
+        Self::start(settings, entry, seed, BotOptions::default())
+    }
+
+    #[track_caller]
+    pub(crate) fn with_options(entry: &Entry, change: impl FnOnce(&mut BotOptions)) -> Self {
+        let mut options = BotOptions::default();
+        change(&mut options);
+        Self::start(settings(), entry, "1", options)
+    }
+
+    #[track_caller]
+    fn start(settings: Settings, entry: &Entry, seed: &str, options: BotOptions) -> Self {
         let runtimes = Runtimes::new(settings);
         assert_eq!(runtimes.inspect(&HOSTING, entry).unwrap().diagnostics, []);
-        let bot = runtimes.start(&HOSTING, entry, &Seed::new(seed), 0).unwrap();
+        let bot = runtimes.start_with(&HOSTING, entry, &Seed::new(seed), 0, options).unwrap();
         Self { bot, allowance: Duration::from_secs(2), _runtimes: runtimes }
     }
 

@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use hilltop_engine::Entry;
 
-use crate::support::{Tested, summary};
+use crate::support::{Tested, settings, summary};
 
 /// A bot that runs `body`, and then answers 7.
 fn module(imports: &str, body: &str) -> Tested {
+    seeded_module(imports, body, "1")
+}
+
+fn seeded_module(imports: &str, body: &str, seed: &str) -> Tested {
     let text = format!(
         r#"(module {imports}
           (memory (export "memory") 4)
@@ -17,7 +21,7 @@ fn module(imports: &str, body: &str) -> Tested {
             (i32.store8 (local.get 2) (i32.const 55))
             (i32.const 1)))"#
     );
-    let mut bot = Tested::new(&Entry::new("bot", "wat", text));
+    let mut bot = Tested::with(settings(), &Entry::new("bot", "wat", text), seed);
     bot.allowance = Duration::from_millis(500);
     bot
 }
@@ -67,4 +71,69 @@ fn processor_time_ends_what_fuel_undercounts() {
         (summary(&reply).as_str(), reply.failure.unwrap().reproducible),
         ("none, timeout", false)
     );
+}
+
+const CLOCK: &str = r#"(import "wasi_snapshot_preview1" "clock_time_get" (func $clock (param i32 i64 i32) (result i32)))"#;
+
+#[test]
+fn a_module_with_a_main_has_it_run_first() {
+    let exit = r#"(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))"#;
+    for end in ["", "(call $exit (i32.const 0))"] {
+        let start = format!(
+            r#"{exit} (func (export "_start") (i32.store (i32.const 0) (i32.const 1)) {end})"#
+        );
+        let body = "(if (i32.eqz (i32.load (i32.const 0))) (then unreachable))";
+        assert_eq!(summary(&module(&start, body).ask("")), "7", "{end}");
+    }
+}
+
+#[test]
+fn assemblyscript_can_log_and_abort() {
+    let imports = r#"(import "env" "console.log" (func $log (param i32))) (import "env" "abort" (func $abort (param i32 i32 i32 i32))) (data (i32.const 12) "\04\00\00\00n\00o\00")"#;
+    let reply =
+        module(imports, "(call $log (i32.const 16)) (call $abort (i32.const 16) (i32.const 16) (i32.const 3) (i32.const 4))")
+            .ask("");
+    assert_eq!(reply.log, ["no"]);
+    assert!(reply.failure.unwrap().message.starts_with("it aborted at no:3:4: no"));
+}
+
+#[test]
+fn the_date_follows_the_seed() {
+    let body =
+        "(drop (call $clock (i32.const 0) (i64.const 0) (local.get 2))) (return (i32.const 8))";
+    let second = |seed| {
+        u64::from_le_bytes(
+            seeded_module(CLOCK, body, seed).ask("").answer.unwrap().try_into().unwrap(),
+        ) / 1_000_000_000
+    };
+    assert!(
+        second("a") == second("a") && second("a") != second("b") && second("a") > 1_577_836_800
+    );
+}
+
+#[test]
+fn sleep_moves_the_clock_and_uses_the_allowance() {
+    let imports = format!(
+        r#"{CLOCK} (import "wasi_snapshot_preview1" "poll_oneoff" (func $poll (param i32 i32 i32 i32) (result i32)))"#
+    );
+    let sleep = |milliseconds: u64| {
+        let body = format!(
+            "(i64.store (i32.const 24) (i64.const {milliseconds}000000)) (drop (call $poll (i32.const 0) (i32.const 64) (i32.const 1) (i32.const 128)))
+             (drop (call $clock (i32.const 1) (i64.const 0) (local.get 2))) (return (i32.const 8))"
+        );
+        module(&imports, &body)
+            .ask("")
+            .answer
+            .map(|time| u64::from_le_bytes(time.try_into().unwrap()) / 1_000_000)
+    };
+    assert_eq!([sleep(300), sleep(600)], [Some(300), None]);
+}
+
+#[test]
+fn half_the_allowance_is_safe_on_what_fuel_undercounts() {
+    let body = format!(
+        "(loop {} (drop (call $clock (i32.const 1) (i64.const 0) (i32.const 0))) (br_if 0 (i64.lt_u (i64.load (i32.const 0)) (i64.const 250000000))))",
+        "(drop (memory.grow (i32.const 9999))) ".repeat(5000)
+    );
+    assert_eq!(summary(&module(CLOCK, &body).ask("")), "7");
 }

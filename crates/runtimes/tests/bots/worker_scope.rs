@@ -56,17 +56,46 @@ fn chance_follows_the_seed() {
 }
 
 #[test]
+fn it_has_the_web_apis_that_bots_use() {
+    let clone = "const a = { map: new Map([[1, [2]]]), when: new Date(5), bytes: new Uint8Array([7]) }; a.self = a;
+        const b = structuredClone(a); b.map.get(1).push(3); b.bytes[0] = 8;
+        console.log(b.self === b, a.map, b.map, +b.when, a.bytes[0]); try { structuredClone(() => {}) } catch (e) { console.log(e.name) }";
+    assert_eq!(logs(clone), ["true [[1,[2]]] [[1,[2,3]]] 5 7", "DataCloneError"]);
+    let text = "const bytes = new TextEncoder().encode('é€'); console.log([...bytes], new TextDecoder().decode(bytes.subarray(2)))";
+    assert_eq!(logs(text), ["[195,169,226,130,172] €"]);
+    let draws = |seed| {
+        logs_with_seed(
+            "console.log(...crypto.getRandomValues(new Uint32Array(2)), crypto.randomUUID())",
+            seed,
+        )
+    };
+    assert!(draws("a") == draws("a") && draws("a") != draws("b"));
+}
+
+#[test]
+fn a_bot_may_use_those_names_itself() {
+    let source = "const crypto = 1; var TextEncoder = 2; function structuredClone() { return 3 } class TextDecoder {}
+        let close = 4; console.log(crypto, TextEncoder, structuredClone(), close)";
+    assert_eq!(logs(source), ["1 2 3 4"]);
+}
+
+#[test]
+fn onerror_may_still_answer_and_close_ends_the_worker() {
+    for handler in [
+        "onerror = (message) => postMessage(message)",
+        "addEventListener('error', (event) => postMessage(event.message))",
+    ] {
+        let mut bot = worker(&format!("{handler}; onmessage = () => {{ throw new Error('x') }}"));
+        assert_eq!(summary(&bot.ask("")), "Uncaught Error: x, exception");
+    }
+    let mut bot = worker("onmessage = () => { close(); postMessage(1); }");
+    assert_eq!([(); 2].map(|()| summary(&bot.ask(""))), ["1", "none, no reply"]);
+}
+
+#[test]
 fn the_clock_starts_in_2020() {
     let source = "console.log(new Date().toISOString(), Date.now(), new (new Date().constructor)().getHours(), new Date(5) instanceof Date)";
     assert_eq!(logs(source), ["2020-01-01T00:00:00.000Z 1577836800000 0 true"]);
-}
-
-/// These figures decide stored matches, so a new QuickJS must give the same.
-#[test]
-fn the_clock_runs_on_work_and_at_a_fixed_rate() {
-    assert_eq!(logs("for (let i = 0; i < 1e6; i++); console.log(performance.now())"), ["199"]);
-    let search = "let steps = 0; for (const end = Date.now() + 50; Date.now() < end; ) steps++; console.log(steps)";
-    assert_eq!(logs(search), ["127488"]);
 }
 
 #[test]

@@ -27,7 +27,7 @@ struct Fight {
     spec: MatchSpec,
     /// Without what it is compared with.
     query: Query,
-    /// For each seat, the query that opens it in the editor, unless it is a program.
+    /// For each seat, the query that opens it in the editor, unless it is a program or a folder.
     edits: Vec<Option<Query>>,
     has_debugger: bool,
 }
@@ -35,14 +35,10 @@ struct Fight {
 pub(super) async fn stored(request: GameRequest) -> HttpResult<Redirect> {
     blocking(move || {
         let spec = StoredMatch::find(&request.app.store, &request.subject)?.spec;
-        let game = request
-            .app
-            .store
-            .registry()
-            .find(spec.rules.game())
-            .map_err(HttpError::missing)?
-            .info();
-        spec.rules.ensure_current(game)?;
+        let game =
+            request.app.store.registry().find(spec.rules.game()).map_err(HttpError::missing)?;
+        spec.rules.ensure_playable(game)?;
+        let game = game.info();
         Ok(Redirect::to(&format!("/{}/fight?{}", game.name, Query::of(game, &spec))))
     })
     .await
@@ -67,7 +63,7 @@ fn render(request: &GameRequest) -> HttpResult {
     let references = request.query.references(game);
     let query = request.query.without("was").without("seat").with_all("entry", &references);
     let edits = references.iter().zip(&spec.seats).enumerate().map(|(seat, (reference, entry))| {
-        (!entry.language().is_process()).then(|| {
+        (!entry.language().is_process() && entry.files().is_empty()).then(|| {
             Query::default().with("from", reference).with("seat", seat).with("fight", &query)
         })
     });

@@ -41,7 +41,11 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
                 language: "",
                 extension: example.extension,
                 source: example.source,
-                headers: &[],
+                headers: game
+                    .starters
+                    .iter()
+                    .find(|starter| starter.extension == example.extension)
+                    .map_or(&[], |starter| starter.headers),
             }
         }
         None => {
@@ -104,13 +108,17 @@ fn file_name(name: &Path, model: &Starter, game: &GameInfo) -> Result<PathBuf> {
 
 fn create(path: &Path, source: &str) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
+    // Caught, a limit on file size is an error, as a full disk is.
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
     fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).with_context(cannot_write)?;
     match File::create_new(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             bail!("{} already exists, and was left as it is; choose another name", path.display())
         }
         file => {
-            file.and_then(|mut file| file.write_all(source.as_bytes())).with_context(cannot_write)
+            let written = file.with_context(cannot_write)?.write_all(source.as_bytes());
+            // Half a file would be in the way of the next try.
+            written.inspect_err(|_| _ = fs::remove_file(path)).with_context(cannot_write)
         }
     }
 }

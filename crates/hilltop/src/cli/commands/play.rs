@@ -8,7 +8,7 @@ use hilltop_engine::{MatchSpec, Outcome};
 use serde_json::json;
 
 use crate::cli::Status;
-use crate::cli::arguments::{ENTRY_HELP, Format, RulesFlags, SandboxFlags, SeedFlag};
+use crate::cli::arguments::{ENTRY_HELP, Format, RulesFlags, SandboxFlags, SeedFlag, TimesFlag};
 use crate::cli::output::file::OutputFile;
 use crate::cli::output::match_log::MatchLogPrinter;
 use crate::cli::output::observer::TerminalObserver;
@@ -32,6 +32,8 @@ pub(crate) struct Arguments {
     replay: Option<PathBuf>,
     #[command(flatten)]
     seed: SeedFlag,
+    #[command(flatten)]
+    times: TimesFlag,
     #[command(flatten)]
     sandbox: SandboxFlags,
     /// How to print the result
@@ -72,7 +74,8 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         file.write(replay.to_bytes()?)?;
     }
     printed?;
-    let MatchResults { report, outcome, .. } = played?;
+    let MatchResults { mut report, outcome, .. } = played?;
+    arguments.times.apply(&mut report);
     if log.has_narrated {
         writeln!(out)?;
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::Arena;
 use crate::cli::Status;
-use crate::cli::arguments::{FormatFlag, SandboxFlags, SiteFlags, StoredFlags};
+use crate::cli::arguments::{FormatFlag, SandboxFlags, SiteFlags, StoredFlags, TimesFlag};
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output::standings;
 
@@ -20,6 +20,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     site: SiteFlags,
     #[command(flatten)]
+    times: TimesFlag,
+    #[command(flatten)]
     sandbox: SandboxFlags,
     #[command(flatten)]
     output: FormatFlag,
@@ -27,7 +29,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let contest = arguments.stored.open(arena)?;
-    let (report, site) = (contest.report()?, arguments.site.reserve()?);
+    let (mut report, site) = (contest.report()?, arguments.site.reserve()?);
+    arguments.times.apply(&mut report);
     standings::print(contest.game()?.info(), &report, arguments.output.format, out)?;
     if let Some(site) = site {
         out.flush()?;

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 
 use crate::cli::Status;
 use crate::cli::arguments::{
-    ENTRY_HELP, FormatFlag, RulesFlags, SandboxFlags, SeedFlag, SiteFlags, parse_margin,
+    ENTRY_HELP, FormatFlag, RulesFlags, SandboxFlags, SeedFlag, SiteFlags, TimesFlag, parse_margin,
     rounds_parser,
 };
 use crate::cli::cluster_flags::ExecutorFlags;
@@ -46,6 +46,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
+    times: TimesFlag,
+    #[command(flatten)]
     sandbox: SandboxFlags,
     #[command(flatten)]
     output: FormatFlag,
@@ -67,7 +69,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         skip_invalid: arguments.skip_invalid,
         observer: Some(&mut observer),
     };
-    let ContestResults { report, contest, counts } =
+    let ContestResults { mut report, contest, counts } =
         arena.run(&setup, options).map_err(|error| match error {
             Error::InvalidEntries(_) if arguments.skip_invalid => {
                 anyhow!("no entry can play: {error}")
@@ -77,6 +79,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         })?;
     let interrupt = observer.finish();
 
+    arguments.times.apply(&mut report);
     standings::print(game, &report, arguments.output.format, out)?;
     out.flush()?;
     fault_hints::print(&report, contest.entrants(), game);

@@ -45,10 +45,13 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     let query = if arguments.token.is_some() { "?token=YOUR_TOKEN" } else { "" };
     writeln!(out, "The workbench is at http://{}/{query}", workbench.address())?;
     out.flush()?;
-    terminal::note(&format!(
-        "your work is kept in {}; Ctrl-C stops the workbench",
-        arguments.db.display()
-    ));
+    match workbench.ensure_writable() {
+        Ok(()) => terminal::note(&format!(
+            "your work is kept in {}; Ctrl-C stops the workbench",
+            arguments.db.display()
+        )),
+        Err(error) => terminal::warning(&format!("nothing that you do here can be saved: {error}")),
+    }
     workbench.serve(move || interrupt.is_raised())?;
     Ok(Status::Done)
 }

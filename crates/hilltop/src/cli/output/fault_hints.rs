@@ -19,12 +19,17 @@ pub(crate) fn print(report: &Report, entrants: &[Entrant], game: &GameInfo) {
         .iter()
         .map(|setting| format!(" --set {setting}"))
         .collect();
+    let limit = report
+        .rules
+        .match_seconds()
+        .map(|seconds| format!(" --match-seconds {seconds}"))
+        .unwrap_or_default();
     for standing in &report.standings {
         let Some(first) = &standing.first_fault else { continue };
         let seats: Vec<_> = first.seats.iter().filter_map(origin).collect();
         let (seats, seed) = (seats.join(" "), shell_word(&first.seed));
         terminal::note(&format!(
-            "to see the first fault of {}, in turn {}: {} play {} {seats}{edition}{settings} --seed={seed}",
+            "to see the first fault of {}, in turn {}: {} play {} {seats}{edition}{settings}{limit} --seed={seed}",
             standing.name,
             first.turn,
             program_name(),

@@ -3,13 +3,16 @@
 use std::io::Write;
 
 use anyhow::Result;
-use hilltop_contest::Report;
+use hilltop_contest::{Report, Standing};
 use hilltop_engine::GameInfo;
 use hilltop_engine::text::printable;
 
 use super::table::{Cell, Table, sentence};
-use super::{head_to_head, json};
+use super::{head_to_head, json, listed, terminal};
 use crate::cli::arguments::Format;
+
+/// An entry that takes so long in one match is pointed out.
+const SLOW_SECONDS: f64 = 2.0;
 
 pub(crate) fn print(
     game: &GameInfo,
@@ -32,7 +35,43 @@ pub(crate) fn print(
             }
         }
     }
+    out.flush()?;
+    note_slow_entries(report);
     Ok(())
+}
+
+/// On standard error, so that the results stay the same from run to run.
+fn note_slow_entries(report: &Report) {
+    let unshown = report.standings.iter().filter(|row| row.seconds.is_none());
+    let mut slow =
+        Vec::from_iter(unshown.filter_map(|row| {
+            Some((&row.name, row.time.filter(|time| time.worst >= SLOW_SECONDS)?))
+        }));
+    slow.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
+    let words = slow
+        .iter()
+        .map(|(name, time)| format!("{name} (mean {:.1} s, worst {:.1} s)", time.mean, time.worst));
+    if !slow.is_empty() {
+        let limit = if report.rules.match_seconds().is_none() {
+            ", and --match-seconds limits it"
+        } else {
+            ""
+        };
+        terminal::note(&format!(
+            "most time in a match is taken by {}; --times shows every entry's{limit}",
+            listed(words, 5)
+        ));
+    }
+}
+
+fn time_cells(standing: &Standing) -> [Cell; 2] {
+    let times =
+        standing.seconds.map(|time| [time.mean, time.worst].map(|seconds| format!("{seconds:.3}")));
+    times.unwrap_or_default().map(Cell::number)
+}
+
+fn has_times(report: &Report) -> bool {
+    report.standings.iter().any(|row| row.seconds.is_some())
 }
 
 fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
@@ -47,6 +86,8 @@ fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
         ("Could rank", report.has_telling_ranges()),
         ("Rating", rows.iter().any(|row| row.rating.is_some())),
         ("Faults", game.hosting.is_some()),
+        ("Mean seconds", has_times(report)),
+        ("Worst seconds", has_times(report)),
     ];
     let mut table = Table::new(titles.iter().filter(|(_, shown)| *shown).map(|(title, _)| title));
     for standing in rows {
@@ -66,27 +107,37 @@ fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
             Cell::number(standing.faults),
         ];
         table.add(
-            cells.into_iter().zip(titles).filter(|(_, (_, shown))| *shown).map(|(cell, _)| cell),
+            cells
+                .into_iter()
+                .chain(time_cells(standing))
+                .zip(titles)
+                .filter(|(_, (_, shown))| *shown)
+                .map(|(cell, _)| cell),
         );
     }
     table
 }
 
 fn data_table(report: &Report) -> Table {
-    let mut table =
-        Table::new(["rank", "name", "score", "low", "high", "faults", "matches", "seed"]);
+    let titles = ["rank", "name", "score", "low", "high", "faults", "matches", "seed"];
+    let times = if has_times(report) { 2 } else { 0 };
+    let mut table = Table::new(titles.iter().chain(&["mean_seconds", "worst_seconds"][..times]));
     let bound = |end: Option<f64>| Cell::number(end.map(|end| end.to_string()).unwrap_or_default());
     for standing in &report.standings {
-        table.add([
-            Cell::number(standing.rank),
-            Cell::text(&standing.name),
-            Cell::number(standing.score),
-            bound(standing.low),
-            bound(standing.high),
-            Cell::number(standing.faults),
-            Cell::number(standing.matches),
-            Cell::text(&report.seed),
-        ]);
+        table.add(
+            [
+                Cell::number(standing.rank),
+                Cell::text(&standing.name),
+                Cell::number(standing.score),
+                bound(standing.low),
+                bound(standing.high),
+                Cell::number(standing.faults),
+                Cell::number(standing.matches),
+                Cell::text(&report.seed),
+            ]
+            .into_iter()
+            .chain(time_cells(standing).into_iter().take(times)),
+        );
     }
     table
 }

@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::text::{decode, unknown};
-use hilltop_engine::{Declared, Diagnostic};
+use hilltop_engine::text::{decode, nearest, shorten, unknown};
+use hilltop_engine::{Declared, Diagnostic, Entry, Hosting, Language};
 use toml::{Spanned, Value};
 
 const MAX_NAME_LENGTH: usize = 100;
 const MAX_BYTES: usize = 64 << 10;
 
-pub(super) struct Manifest {
-    pub(super) run: Spanned<Vec<String>>,
-    pub(super) build: Option<Spanned<Vec<String>>>,
-    pub(super) declared: Declared,
+pub(crate) struct Manifest {
+    pub(crate) text: String,
+    /// `None` if it has a `main` in its place.
+    pub(crate) run: Option<Spanned<Vec<String>>>,
+    pub(crate) build: Option<Spanned<Vec<String>>>,
+    pub(crate) declared: Declared,
 }
 
 type Table = BTreeMap<Spanned<String>, Spanned<Value>>;
@@ -30,7 +32,13 @@ fn is_a_name(name: &str) -> bool {
 
 impl Manifest {
     /// `keys` are the game's own.
-    pub(super) fn parse(text: &str, keys: &[String]) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(
+        source: String,
+        entry: &Entry,
+        hosting: &Hosting,
+        keys: &[String],
+    ) -> Result<Self, Diagnostic> {
+        let text = source.as_str();
         if text.len() > MAX_BYTES {
             return Err(Diagnostic::error(format!(
                 "the file has {} bytes; the limit is 64 KiB",
@@ -40,11 +48,12 @@ impl Manifest {
         let table: Table = toml::from_str(text).map_err(|error| {
             Diagnostic::error(error.message()).at(text, error.span().unwrap_or_default())
         })?;
-        let known: Vec<_> = ["run", "build", "name", "author"]
+        let known: Vec<_> = ["main", "run", "build", "name", "author"]
             .into_iter()
             .chain(keys.iter().map(String::as_str))
             .collect();
         let (mut run, mut build, mut declared) = (None, None, Declared::new());
+        let mut main = None;
         for (key, value) in table {
             let (name, span) = (key.get_ref().as_str(), value.span());
             let wrong = |wanted: &str| {
@@ -64,6 +73,11 @@ impl Manifest {
                 ("run", _) => run = Some(as_command()?),
                 ("build", _) => build = Some(as_command()?),
                 (_, None) => return Err(wrong("text in quotes")),
+                ("main", Some(file)) => {
+                    check_main(file, entry, hosting)
+                        .map_err(|error| error.at(text, span.clone()))?;
+                    main = Some(key.span());
+                }
                 ("name" | "author", Some(name)) if !is_a_name(name) => {
                     return Err(wrong(&format!("1 to {MAX_NAME_LENGTH} characters long")));
                 }
@@ -71,11 +85,36 @@ impl Manifest {
                 (_, Some(value)) => drop(declared.insert(name.into(), value.into())),
             }
         }
-        let missing = || {
-            Diagnostic::error("there is no `run`")
-                .with_help(r#"write `run = ["python3", "bot.py"]`"#)
-        };
-        Ok(Self { run: run.ok_or_else(missing)?, build, declared })
+        match main {
+Some(span) if run.is_some() || build.is_some() => Err(Diagnostic::error("`main` does not go with `run` or `build`")
+    .at(text, span)
+    .with_help("`main` names a file that Hilltop runs itself, and `run` a program that reads and writes lines")),
+None if run.is_none() => Err(Diagnostic::error("there is no `main` and no `run`")
+    .with_help(r#"write `main = "bot.js"` or `main = "bot.py"`, or for a program, `run = ["./bot"]`"#)),
+_ => Ok(Self { text: source, run, build, declared }),
+}
+    }
+}
+
+fn check_main(file: &str, entry: &Entry, hosting: &Hosting) -> Result<(), Diagnostic> {
+    let file = file.trim_start_matches("./");
+    if !entry.files().contains_key(file) {
+        let near = nearest(file, entry.files().keys().map(String::as_str));
+        let error = Diagnostic::error(format!("the folder has no file `{}`", shorten(file, 100)));
+        return Err(near
+            .into_iter()
+            .fold(error, |error, near| error.with_help(format!("did you mean `{near}`?"))));
+    }
+    match entry.language() {
+        Language::Program => {
+            Err(Diagnostic::error("`main` must be a .js, .mjs, .py, .wasm or .wat file")
+                .with_help("for another language, write `run`"))
+        }
+        Language::Python if hosting.python_helper.is_empty() => {
+            Err(Diagnostic::error("this game has no interface for Python")
+                .with_help("write a program that reads and writes lines, and `run`"))
+        }
+        _ => Ok(()),
     }
 }
 

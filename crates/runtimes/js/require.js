@@ -1,0 +1,59 @@
+// `require` and `importScripts` for a bot that is a folder, with enough of `fs` and `path` to read its data.
+
+/**
+ * @typedef {object} Host
+ * @property {(base: string, name: string) => string} resolve Throws if there is no such file.
+ * @property {(path: string) => boolean} exists
+ * @property {(path: string) => string} text
+ * @property {(path: string) => Uint8Array} bytes
+ * @property {(source: string, name: string) => any} run Runs a classic script.
+ */
+
+/** @type {(path: string) => string} */
+const dirname = (path) => (path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".");
+/** @type {(...parts: string[]) => string} */
+const join = (...parts) => parts.join("/");
+
+/** @type {(host: Host, main: string) => void} */
+export default function install(host, main) {
+  /** @type {(path: string, options?: string | {encoding?: string}) => string | Uint8Array} */
+  function readFileSync(path, options) {
+    if (typeof options === "string" || options?.encoding) return host.text(path);
+    return Object.assign(host.bytes(path), { toString: () => host.text(path) });
+  }
+  /** @type {Map<string, {exports: unknown}>} */
+  const modules = new Map();
+  modules.set("node:fs", { exports: { readFileSync, existsSync: host.exists } });
+  modules.set("node:path", { exports: { join, resolve: join, dirname } });
+
+  /** @type {(path: string) => unknown} */
+  function load(path) {
+    const known = modules.get(path);
+    if (known) return known.exports;
+    /** @type {{exports: unknown}} */
+    const module = { exports: {} };
+    modules.set(path, module);
+    if (/\.[cm]?js$/.test(path)) {
+      // On the first line, so that line numbers hold.
+      const source = `(function (exports, require, module, __filename, __dirname) {${host.text(path).replace(/^#!/, "//")}\n})`;
+      host.run(source, path).call(module.exports, module.exports, requireFrom(path), module, path, dirname(path));
+    } else module.exports = path.endsWith(".json") ? parse(path) : host.text(path);
+    return module.exports;
+  }
+  /** @type {(path: string) => unknown} */
+  function parse(path) {
+    try {
+      return JSON.parse(host.text(path));
+    } catch (error) {
+      throw error instanceof SyntaxError ? new SyntaxError(`${path}: ${error.message}`) : error;
+    }
+  }
+  /** @type {(base: string) => (name: string) => unknown} */
+  const requireFrom = (base) => (name) => load(host.resolve(base, name));
+
+  /** @param {string[]} names */
+  function importScripts(...names) {
+    for (const path of names.map((name) => host.resolve(main, name))) host.run(host.text(path), path);
+  }
+  Object.assign(globalThis, { require: requireFrom(main), importScripts, __dirname: dirname(main), [Symbol.for("hilltop.require")]: load });
+}
