@@ -25,12 +25,14 @@ pub struct Request<'a> {
     pub answer_size: usize,
     /// The time that the rules allow. Each runtime turns it into a budget of its own.
     pub allowance: Duration,
+    /// The bot's last answer made no sense. It may have been a stray line, with the answer still to come.
+    pub follows_invalid_answer: bool,
 }
 
 impl<'a> Request<'a> {
     /// A request with no notices.
     pub fn new(question: Option<&'a [u8]>, answer_size: usize, allowance: Duration) -> Self {
-        Self { notices: &[], question, answer_size, allowance }
+        Self { notices: &[], question, answer_size, allowance, follows_invalid_answer: false }
     }
 
     /// The same request, with these notices before its question.

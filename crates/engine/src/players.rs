@@ -20,6 +20,8 @@ pub struct Players {
     /// Empty for a game that runs its entries itself.
     bots: Vec<Box<dyn Bot>>,
     faults: Vec<FaultRecord>,
+    /// By seat, since it was last asked.
+    answered_invalidly: Vec<bool>,
     reproducible: bool,
     log: MatchLog,
     turn: u32,
@@ -29,7 +31,14 @@ impl Players {
     /// `bots` has one bot for each of the `seats`, or none if the game runs its entries itself.
     pub fn new(seats: usize, bots: Vec<Box<dyn Bot>>) -> Self {
         let (faults, log) = (vec![FaultRecord::default(); seats], MatchLog::default());
-        Self { bots, faults, reproducible: true, log, turn: 0 }
+        Self {
+            bots,
+            faults,
+            answered_invalidly: vec![false; seats],
+            reproducible: true,
+            log,
+            turn: 0,
+        }
     }
 
     /// Faults and remarks belong to this turn from now on.
@@ -43,7 +52,9 @@ impl Players {
             .bots
             .get_mut(seat)
             .ok_or_else(|| HostError::new(format!("seat {seat} has no bot")))?;
-        let reply = bot.ask(request)?;
+        let follows_invalid_answer =
+            self.answered_invalidly.get_mut(seat).is_some_and(std::mem::take);
+        let reply = bot.ask(&Request { follows_invalid_answer, ..*request })?;
         self.log.add_exchange(self.turn, seat, request, &reply);
         for line in reply.log {
             self.log.add_remark(self.turn, Some(seat), RemarkKind::Log, || line);
@@ -60,6 +71,7 @@ impl Players {
     pub fn fault(&mut self, seat: usize, fault: Fault) {
         self.log.add_fault(self.turn, seat, &fault);
         self.reproducible &= fault.reproducible;
+        self.answered_invalidly[seat] |= fault.kind == FaultKind::InvalidReply;
         self.faults[seat].add(self.turn, fault);
     }
 

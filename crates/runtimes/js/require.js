@@ -33,12 +33,21 @@ export default function install(host, main) {
     /** @type {{exports: unknown}} */
     const module = { exports: {} };
     modules.set(path, module);
+    try {
+      fill(module, path);
+    } catch (error) {
+      modules.delete(path);
+      throw error;
+    }
+    return module.exports;
+  }
+  /** @type {(module: {exports: unknown}, path: string) => void} */
+  function fill(module, path) {
     if (/\.[cm]?js$/.test(path)) {
       // On the first line, so that line numbers hold.
       const source = `(function (exports, require, module, __filename, __dirname) {${host.text(path).replace(/^#!/, "//")}\n})`;
       host.run(source, path).call(module.exports, module.exports, requireFrom(path), module, path, dirname(path));
     } else module.exports = path.endsWith(".json") ? parse(path) : host.text(path);
-    return module.exports;
   }
   /** @type {(path: string) => unknown} */
   function parse(path) {
@@ -55,5 +64,8 @@ export default function install(host, main) {
   function importScripts(...names) {
     for (const path of names.map((name) => host.resolve(main, name))) host.run(host.text(path), path);
   }
-  Object.assign(globalThis, { require: requireFrom(main), importScripts, __dirname: dirname(main), [Symbol.for("hilltop.require")]: load });
+  const module = { exports: {} };
+  const require = Object.assign(requireFrom(main), { main: module });
+  Object.assign(globalThis, { require, module, exports: module.exports, importScripts, __dirname: dirname(main) });
+  Reflect.set(globalThis, Symbol.for("hilltop.require"), load);
 }

@@ -17,14 +17,16 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-# The protocol keeps the real pipes, so that whatever the bot prints goes to its log.
-REQUESTS = os.fdopen(os.dup(0), "rb")
-ANSWERS = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-os.dup2(2, 1)
-sys.stdout = sys.stderr
+if __name__ == "__main__":
+    # The protocol keeps the real pipes, so that whatever the bot prints goes to its log.
+    REQUESTS = os.fdopen(os.dup(0), "rb")
+    ANSWERS = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    __file__ = os.path.abspath(__file__)
 FILE_NAME = sys.argv[1]
-FOLDER = os.path.abspath("entry")
+FOLDER = os.path.join(os.path.dirname(__file__), "entry")
 
 
 def own_name(path: str | None) -> str | None:
@@ -40,6 +42,12 @@ def say(line: str) -> None:
     ANSWERS.flush()
 
 
+def headline(error: BaseException) -> str:
+    """A syntax error has its source before this line, and any error may have notes after it."""
+    lines = traceback.format_exception_only(type(error), error)
+    return next(line for line in lines if not line.startswith(" ")).strip()[:500]
+
+
 def report(error: BaseException) -> None:
     """Counts a fault, with a stack trace in the form that the host reads."""
     if isinstance(error, SyntaxError) and own_name(error.filename):
@@ -49,7 +57,7 @@ def report(error: BaseException) -> None:
     else:
         frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         ours = [(code, line) for code, line in reversed(frames) if own_name(code.co_filename)]
-        lines = [traceback.format_exception_only(type(error), error)[-1].strip()[:500]]
+        lines = [headline(error)]
         lines += [f"    at {code.co_name} ({own_name(code.co_filename)}:{line})" for code, line in ours[:10]]
     say("!error " + json.dumps("\n".join(lines)))
 
@@ -58,24 +66,40 @@ def seeded_bytes(source: random.Random) -> Callable[[int], bytes]:
     return lambda count: bytes(source.getrandbits(8) for _ in range(count))
 
 
-def main() -> None:
+def prepare() -> tuple[Any, types.ModuleType]:
+    """Gives the game's helper, and the bot's module, which has not yet run."""
     helper: Any = importlib.import_module("hilltop")
     for name in helper.__all__:
         setattr(builtins, name, getattr(helper, name))
     random.seed(os.environ["HILLTOP_SEED"])
     # NumPy, like `secrets`, seeds itself from this.
     vars(random)["_urandom"] = seeded_bytes(random.Random("bytes " + os.environ["HILLTOP_SEED"]))
-    is_check, keys = sys.argv[2:3] == ["--check"], sys.argv[3:]
+    if sys.version_info >= (3, 14) and __name__ == "__main__":
+        # The new default needs a socket, which the sandbox refuses.
+        importlib.import_module("multiprocessing").set_start_method("fork")
 
-    bot = sys.modules["bot"] = types.ModuleType("bot")
-    bot.__file__ = os.path.join(FOLDER, FILE_NAME)
     os.chdir(FOLDER)
+    path, name = os.path.join(FOLDER, FILE_NAME), os.path.splitext(FILE_NAME)[0].replace("/", ".")
     # A lone file may be named like a module that it imports.
+    if os.listdir() == [FILE_NAME] or name in sys.modules:
+        name = "bot"
     if os.listdir() != [FILE_NAME]:
-        sys.path[:0] = [os.path.dirname(bot.__file__), FOLDER]
+        sys.path[:0] = [FOLDER, os.path.dirname(path)]
+    bot = sys.modules[name] = types.ModuleType(name)
+    bot.__file__, bot.__package__ = path, name.rpartition(".")[0]
+    return helper, bot
+
+
+def compile_bot() -> types.CodeType:
+    with open(FILE_NAME, encoding="utf-8") as source:
+        return compile(source.read(), FILE_NAME, "exec")
+
+
+def main() -> None:
+    helper, bot = prepare()
+    is_check, keys = sys.argv[2:3] == ["--check"], sys.argv[3:]
     try:
-        with open(FILE_NAME, encoding="utf-8") as source:
-            code = compile(source.read(), FILE_NAME, "exec")
+        code = compile_bot()
         if keys or not is_check:
             exec(code, vars(bot))
     except Exception as error:
@@ -88,4 +112,9 @@ def main() -> None:
             say(answer)
 
 
-main()
+if __name__ == "__main__":
+    main()
+else:
+    # A child that `multiprocessing` has spawned needs the bot's functions.
+    module = prepare()[1]
+    exec(compile_bot(), vars(module))

@@ -96,6 +96,13 @@ pub(crate) fn is_out_of_memory(error: &str) -> bool {
     )
 }
 
+/// Whether a shell or a library has reported that a signal killed its child.
+pub(crate) fn tells_of_a_kill(text: &str) -> bool {
+    let is_shells = |line: &str| line == "Killed" || line.contains(" Killed  ");
+    text.lines().last().is_some_and(is_shells)
+        || has_any(text, &["BrokenProcessPool", "Signals.SIGKILL", "signal: killed"])
+}
+
 /// From a sandboxed program's error.
 pub(crate) fn for_sandbox(error: &str) -> Option<&'static str> {
     const UNREADABLE: &[&str] = &[
@@ -125,7 +132,7 @@ pub(crate) fn for_sandbox(error: &str) -> Option<&'static str> {
             "the sandbox refused a system call; a bot has no network or sockets, and cannot leave its process group"
         }
         _ if has_any(error, REFUSED) => {
-            "the sandbox may have refused this: a bot can write only in its own folder and $TMPDIR, and the host can let it read more with --allow-read PATH"
+            "the sandbox may have refused this: a bot can write only in $TMPDIR and its own folder, where files past the first 2 MiB are read-only, and the host can let it read more with --allow-read PATH"
         }
         _ if has_any(error, &["File too large", "Too many open files"]) => {
             "the sandbox allows 64 MiB of files, and 256 that are open"
@@ -146,18 +153,29 @@ pub(crate) fn error_line<'a>(log: impl DoubleEndedIterator<Item = &'a str>) -> O
         "no such",
         "cannot",
         "can't",
-        "fault",
+        "segmentation fault",
+        "assertion",
         "terminate called",
         "what():",
         "insufficient memory",
         "memory allocation of",
-        "killed",
         "is not in",
     ];
-    const NOISE: &[&str] = &["an error report file", "traceback", "during handling of"];
+    const NOISE: &[&str] = &[
+        "an error report file",
+        "traceback",
+        "during handling of",
+        "(use `node",
+        "no error",
+        "0 errors",
+    ];
     let mut next = "";
     for line in log.rev() {
         let lower = line.to_lowercase();
+        // Node marks a thrown value that is no Error, and prints it below the mark.
+        if line.trim() == "^" && !next.is_empty() {
+            return Some(next.trim().into());
+        }
         let is_frame = line.starts_with([' ', '\t']) && !lower.contains("what():");
         if !is_frame && has_any(&lower, MARKS) && !has_any(&lower, NOISE) {
             let rest = if line.trim_end().ends_with(':') { next } else { "" };
@@ -166,4 +184,38 @@ pub(crate) fn error_line<'a>(log: impl DoubleEndedIterator<Item = &'a str>) -> O
         next = line;
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{error_line, tells_of_a_kill};
+
+    #[test]
+    fn the_error_is_found_among_other_lines() {
+        for (log, error) in [
+            (
+                "using default depth\nbot: bot.c:3: main: Assertion `c' failed.",
+                Some("bot: bot.c:3: main: Assertion `c' failed."),
+            ),
+            (
+                "bot.js:1\nthrow 'stuck'\n^\nstuck\n(Use `node --trace-uncaught ...` to show where the exception was thrown)\n\nNode.js v20",
+                Some("stuck"),
+            ),
+            (
+                "out of memory soon\nTraceback (most recent call last):\n  File \"bot.py\"\nKeyError: 1",
+                Some("KeyError: 1"),
+            ),
+            ("using default weights", None),
+        ] {
+            assert_eq!(error_line(log.lines()).as_deref(), error);
+        }
+    }
+
+    #[test]
+    fn only_a_report_of_a_signal_is_a_kill() {
+        assert!(
+            tells_of_a_kill("Killed\n") && tells_of_a_kill("run.sh: line 2: 71 Killed     ./bot")
+        );
+        assert!(!tells_of_a_kill("Killed enemy\n"));
+    }
 }

@@ -80,17 +80,20 @@ pub(crate) struct Exchange<'a> {
     pub(crate) allowance: Duration,
     /// How many times the bot's code is called, which is how often it can throw.
     pub(crate) calls: usize,
+    pub(crate) follows_invalid_answer: bool,
 }
 
 impl<'a> From<&Request<'a>> for Exchange<'a> {
     fn from(request: &Request<'a>) -> Self {
-        let &Request { notices, question, answer_size, allowance, .. } = request;
+        let &Request { notices, question, answer_size, allowance, follows_invalid_answer, .. } =
+            request;
         Self {
             notices: notices.iter().map(String::as_str).collect(),
             question,
             answer_size,
             allowance,
             calls: notices.len() + 1,
+            follows_invalid_answer,
         }
     }
 }

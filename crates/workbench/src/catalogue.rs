@@ -84,8 +84,12 @@ pub(crate) fn starter_group(game: &GameInfo) -> ChoiceGroup {
     ("Starters", starters(game).map(choice).collect())
 }
 
-/// The saved versions, the examples, and the entries of the game's latest contest.
-pub(crate) fn groups(store: &Store, game: &GameInfo) -> HttpResult<Vec<ChoiceGroup>> {
+/// The saved versions, the examples, and the entries of the game's latest contest that are `wanted`.
+pub(crate) fn groups(
+    store: &Store,
+    game: &GameInfo,
+    wanted: fn(&Entry) -> bool,
+) -> HttpResult<Vec<ChoiceGroup>> {
     let choice =
         |entry: &Entry| Choice { reference: reference(game, entry), label: entry.name().into() };
     let saved: Vec<_> = store.saved_versions(game.name)?.iter().map(Choice::from).collect();
@@ -96,8 +100,10 @@ pub(crate) fn groups(store: &Store, game: &GameInfo) -> HttpResult<Vec<ChoiceGro
         .map(|&number| Contest::stored(store, Some(number)))
         .transpose()?;
     let entries = latest.iter().flat_map(Contest::entrants).map(|entrant| &entrant.entry);
-    let mut entered: Vec<_> =
-        entries.filter(|entry| !entry.language().is_process()).map(choice).collect();
+    let mut entered: Vec<_> = entries
+        .filter(|entry| !entry.language().is_process() && wanted(entry))
+        .map(choice)
+        .collect();
     entered
         .retain(|one| saved.iter().chain(&examples).all(|other| other.reference != one.reference));
     let groups = [("Saved", saved), ("In the contest", entered), ("Examples", examples)];

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hilltop_engine::text::counted;
 use hilltop_engine::{
     Answer, Fault, FaultKind, Frames, HostError, Match, Players, Progress, Request, digest,
 };
@@ -58,7 +59,9 @@ impl Match for MatchState {
             if self.turn < self.turns {
                 return Ok(Progress::Playing { turn: self.turn, turns: self.turns });
             }
-            players.narrate(None, || format!("the limit of {} turns is reached", self.turns));
+            players.narrate(None, || {
+                format!("the limit of {} is reached", counted(self.turns, "turn", "turns"))
+            });
         }
         for seat in 0..self.bots.len() {
             self.deliver_events(seat, players)?;

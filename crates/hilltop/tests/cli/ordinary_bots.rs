@@ -57,6 +57,27 @@ fn a_folder_with_a_main_has_its_modules_its_data_and_the_games_helper() {
             ][..],
         ),
         (
+            "workerwars",
+            &[
+                ("Team/bot.toml", "main = 'bot/main.py'"),
+                ("Team/bot/aim.py", &format!("def shot(_): return {SHOT}")),
+                (
+                    "Team/bot/main.py",
+                    "import multiprocessing\nfrom .aim import shot\ndef onmessage(event):\n  if '\"ap\":4' in event.data:\n    with multiprocessing.get_context('spawn').Pool(1) as pool: postMessage(pool.apply(shot, [1]))\n  postMessage(shot(1))",
+                ),
+            ],
+        ),
+        (
+            "deepsea",
+            &[
+                ("Team/bot.toml", "main = 'bot.js'"),
+                (
+                    "Team/bot.js",
+                    "exports.species = 'whale'; exports.default = class { act() { return STAY; } };",
+                ),
+            ],
+        ),
+        (
             "deepsea",
             &[
                 ("Team/bot.toml", "main = 'bot.js'"),

@@ -1,6 +1,6 @@
 //! The files of a bot's folder, as `import`, `require` and `importScripts` find them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use hilltop_engine::text::{decode, shorten};
@@ -17,6 +17,7 @@ static REQUIRE: OurModule = OurModule::new(include_str!("../../js/require.js"));
 /// Node's modules that `require.js` stands in for, and their exports.
 const BUILT_IN: [(&str, &str); 2] =
     [("node:fs", "readFileSync, existsSync"), ("node:path", "join, resolve, dirname")];
+const MAX_EXPORTS: usize = 20_000;
 /// The global under which `require.js` leaves a `require` that no bot will shadow.
 const OUR_REQUIRE: &str = r#"globalThis[Symbol.for("hilltop.require")]"#;
 
@@ -101,30 +102,50 @@ impl Resolver for Folder {
 }
 
 impl Loader for Folder {
-    /// What is not an ES module is its default export, as `require` gives it.
     fn load<'js>(
         &mut self,
         ctx: &Ctx<'js>,
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<Module<'js, Declared>> {
-        if name.ends_with(".js") || name.ends_with(".mjs") {
-            let source = self.text(ctx, name)?;
-            if !(source.contains("exports") && is_classic_script(ctx, name, &source)) {
-                return Module::declare(ctx.clone(), name, source);
+        let source = match BUILT_IN.iter().find(|(known, _)| name == *known) {
+            Some((_, exports)) => wrap(name, exports),
+            None if [".js", ".mjs", ".cjs"].iter().any(|ending| name.ends_with(ending)) => {
+                as_module(ctx, name, self.text(ctx, name)?)
             }
-        }
-        let exports =
-            BUILT_IN.iter().find(|(known, _)| name == *known).map_or("", |(_, exports)| exports);
-        let (path, names) =
-            (serde_json::Value::from(name), format!("export const {{ {exports} }} = whole;"));
-        let names = if exports.is_empty() { "" } else { &names };
-        Module::declare(
-            ctx.clone(),
-            name,
-            format!("const whole = {OUR_REQUIRE}({path}); export default whole; {names}"),
-        )
+            None => wrap(name, ""),
+        };
+        Module::declare(ctx.clone(), name, source)
     }
+}
+
+/// The source of a file of the folder as an ES module, even if it is CommonJS.
+pub(super) fn as_module(ctx: &Ctx, name: &str, source: String) -> String {
+    if source.contains("exports") && is_classic_script(ctx, name, &source) {
+        wrap(name, &source)
+    } else {
+        source
+    }
+}
+
+/// A module that gives what `require` does. Its exports must be known before it runs, so every
+/// word in `words` is one, and most are undefined.
+fn wrap(name: &str, words: &str) -> String {
+    let words = words.split(|c: char| !c.is_ascii_alphanumeric() && !"_$".contains(c));
+    let words = BTreeSet::from_iter(
+        words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()) && *word != "default"),
+    );
+    let path = serde_json::Value::from(name);
+    let mut source = format!(
+        "const whole = {OUR_REQUIRE}({path}), own = Object(whole); export default {};",
+        if words.is_empty() { "whole" } else { "own.default ?? whole" }
+    );
+    for (number, word) in words.into_iter().take(MAX_EXPORTS).enumerate() {
+        source += &format!(
+            "const _{number} = Object.hasOwn(own, '{word}') ? own.{word} : undefined; export {{ _{number} as {word} }};"
+        );
+    }
+    source
 }
 
 #[cfg(test)]

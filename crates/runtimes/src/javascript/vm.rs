@@ -12,7 +12,7 @@ use rquickjs::{
 };
 
 use super::allocator::ChargingAllocator;
-use super::folder::Folder;
+use super::folder::{Folder, as_module};
 use super::our_module::OUR_FILE;
 use super::work_budget::{Verdict, WorkBudget};
 use super::{LOAD_TIMEOUT, environment};
@@ -124,8 +124,9 @@ impl Vm {
         script: &Script,
     ) -> std::result::Result<Object<'js>, Fault> {
         let fault = |error| self.fault(ctx, error);
-        let module =
-            Module::declare(ctx.clone(), script.file_name.as_str(), script.source.as_str());
+        let (name, source) = (script.file_name.as_str(), script.source.clone());
+        let source = if script.files.is_empty() { source } else { as_module(ctx, name, source) };
+        let module = Module::declare(ctx.clone(), name, source);
         let (module, evaluated) = module.and_then(Module::eval).map_err(fault)?;
         self.settle(ctx)?;
         evaluated.result::<Value>().unwrap_or(Err(Error::WouldBlock)).map_err(fault)?;

@@ -23,13 +23,11 @@ impl Likeness {
     }
 
     /// Whether a program that has written such a line, and is now `waiting`, has nothing to add.
-    pub(super) fn is_final(self, waiting: Waiting, is_awake: impl FnOnce() -> bool) -> bool {
-        match (self, waiting) {
-            (_, Waiting::No) => false,
-            (Self::JsonObjectOrList, _) | (Self::JsonValue, Waiting::ForInput) => true,
-            // One thread may read while another thinks.
-            (Self::Text, Waiting::ForInput) => !is_awake(),
-            (_, Waiting::ForInputOrTimer) => false,
+    pub(super) fn is_final(self, waiting: Waiting, is_idle: impl FnOnce() -> bool) -> bool {
+        match self {
+            Self::JsonObjectOrList => waiting > Waiting::No,
+            Self::JsonValue => waiting >= Waiting::ForInput,
+            Self::Text => is_idle(),
         }
     }
 }

@@ -142,11 +142,21 @@ impl Group {
         let mut most = Waiting::No;
         for &member in self.members.iter().take(MAX_THREADS as usize) {
             most = most.max(sandbox::waiting(member, pipe));
-            if most == Waiting::ForInput {
+            if most >= Waiting::ForInput {
                 break;
             }
         }
         most
+    }
+
+    /// Whether nothing but more input can make it write. One thread may read while another thinks.
+    pub(super) fn is_idle(&mut self, pipe: u64) -> bool {
+        let (waiting, is_alone) = (self.waiting(pipe), self.members.len() == 1);
+        waiting >= Waiting::ForInput
+            && self.measure().is_ok_and(|usage| {
+                !usage.is_awake
+                    && (waiting == Waiting::ForEvents || (is_alone && usage.threads == 1))
+            })
     }
 
     /// Stops every member, or lets them go on.

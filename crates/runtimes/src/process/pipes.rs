@@ -124,5 +124,13 @@ fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {
 
 fn keep_tail(tail: &mut Vec<u8>, bytes: &[u8]) {
     tail.extend(bytes);
+    if tail.len() > TAIL_BYTES {
+        // An endless recursion has so many frames that they would push its error out.
+        let mut lines = Vec::from_iter(tail.split_inclusive(|&byte| byte == b'\n'));
+        lines.dedup_by(|next, kept| {
+            [*next, *kept].iter().all(|line| line.starts_with(b"\tat ") && line.ends_with(b"\n"))
+        });
+        *tail = lines.concat();
+    }
     tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
 }

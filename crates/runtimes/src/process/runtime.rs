@@ -49,9 +49,14 @@ impl Bot for BatchesAsLines {
         const BYTES_PER_RECORD: usize = 16;
         const SLACK: usize = 64 * 1024;
         let (line, records) = (request.question.map(self.1.to_line), request.answer_size);
-        let request =
-            Request::new(line.as_deref(), records * BYTES_PER_RECORD + SLACK, request.allowance);
-        let mut reply = self.0.exchange(Exchange { calls: records, ..(&request).into() })?;
+        let (question, answer_size) = (line.as_deref(), records * BYTES_PER_RECORD + SLACK);
+        let mut reply = self.0.exchange(Exchange {
+            notices: Vec::new(),
+            question,
+            answer_size,
+            calls: records,
+            ..request.into()
+        })?;
         match reply.answer.take().map(|line| ((self.1.from_line)(&line), line)) {
             Some((Ok(mut answer), line)) => {
                 reply

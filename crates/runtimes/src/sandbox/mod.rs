@@ -53,7 +53,10 @@ pub(crate) enum Waiting {
     /// It is running, or sleeps for something else.
     No,
     ForInputOrTimer,
+    /// One thread is reading, and others may have work to come.
     ForInput,
+    /// Its main thread polls, with no timer pending.
+    ForEvents,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -114,7 +114,7 @@ fn waiting_in(call: &str, is_main: bool, is_input: impl Fn(u64) -> bool) -> Wait
         libc::SYS_select if arguments[0] > 0 => arguments[4] == 0,
         _ => return Waiting::No,
     };
-    if has_no_timeout { Waiting::ForInput } else { Waiting::ForInputOrTimer }
+    if has_no_timeout { Waiting::ForEvents } else { Waiting::ForInputOrTimer }
 }
 
 /// Has a bot's orphans come to this process, which can then count their time and reap them.

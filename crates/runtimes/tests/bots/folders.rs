@@ -34,6 +34,8 @@ fn each_way_of_loading_a_file_works() {
         "import data from '../data.json' with { type: 'json' }; const twice = (n) => data.two * n;",
         "const { twice } = await import('./twice.js');",
         "const { twice } = require('./common');",
+        "import { twice } from './common.js';",
+        "const { twice } = require('./common'); exports.a = module.exports.b = require.main === module;",
         "importScripts('classic.js');",
         "import { readFileSync } from 'node:fs'; const twice = (n) => JSON.parse(readFileSync('data.json', 'utf8')).two * n;",
         "const twice = (n) => JSON.parse(require('fs').readFileSync(require('path').join(__dirname, '../data.json'))).two * n;",

@@ -68,7 +68,7 @@ fn form(request: &GameRequest, problem: Option<&str>) -> HttpResult {
         seated =
             query.with("entry", ALL_EXAMPLES).references(game).into_iter().rev().take(2).collect();
     }
-    let mut groups = catalogue::groups(&request.app.store, game)?;
+    let mut groups = catalogue::groups(&request.app.store, game, |_| true)?;
     let mut others: Vec<Choice> = Vec::new();
     for reference in
         seated.iter().map(String::as_str).chain(query.get("old")).chain(query.get("new"))

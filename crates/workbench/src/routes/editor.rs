@@ -28,6 +28,8 @@ struct Editor {
     vocabulary: Vec<&'static str>,
     starters: [ChoiceGroup; 1],
     groups: Vec<ChoiceGroup>,
+    /// The editor holds one file, and so no folder.
+    editable: Vec<ChoiceGroup>,
     versions: Vec<(Choice, SavedVersion)>,
     is_rerun: bool,
 }
@@ -42,7 +44,8 @@ pub(super) async fn page(request: GameRequest) -> HttpResult {
             extensions: catalogue::extensions(game),
             vocabulary: request.game.vocabulary(),
             starters: [catalogue::starter_group(game)],
-            groups: catalogue::groups(store, game)?,
+            groups: catalogue::groups(store, game, |_| true)?,
+            editable: catalogue::groups(store, game, |entry| entry.files().is_empty())?,
             versions: versions.map(|version| (Choice::from(&version), version)).collect(),
             is_rerun: request.query.get("fight").is_some(),
         })

@@ -26,6 +26,17 @@ pub(crate) fn print(report: &Report, entrants: &[Entrant], game: &GameInfo) {
         .unwrap_or_default();
     for standing in &report.standings {
         let Some(first) = &standing.first_fault else { continue };
+        if report.rules.ensure_current(game).is_err() {
+            // `play` knows only today's rules.
+            terminal::note(&format!(
+                "to see the first fault of {}, in turn {}, open the match with seed {} in `{} serve --db`",
+                standing.name,
+                first.turn,
+                first.seed,
+                program_name()
+            ));
+            continue;
+        }
         let seats: Vec<_> = first.seats.iter().filter_map(origin).collect();
         let (seats, seed) = (seats.join(" "), shell_word(&first.seed));
         terminal::note(&format!(

@@ -1,27 +1,26 @@
 //! The line protocol, and the time that a program is charged for.
 
+mod failures;
+mod stray_lines;
+
 use std::io;
 use std::time::{Duration, Instant};
 
 use hilltop_engine::{Declared, Fault, FaultKind, RuntimeVersion};
 use rustix::event::PollFlags;
-use rustix::process::WaitStatus;
 
 use super::answer_lines::Likeness;
 use super::group::Group;
 use super::pipes::Pipes;
 use super::{Launch, wall_clock_limit};
-use crate::advice;
-use crate::retry::is_sent_to_kill;
-use crate::sandbox::{self, Usage, Waiting};
-use crate::wire::{Blame, Exchange, Response, Session};
+use crate::sandbox::{self, Usage};
+use crate::wire::{Exchange, Response, Session};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// A bot with a thread that never sleeps is taken to have dealt with its notices after this.
 const MAX_IDLE_WAIT: Duration = Duration::from_millis(100);
 const MAX_FIRST_LINE_LENGTH: usize = 64 * 1024;
-/// A program that writes so many lines after its answer is not going to stop.
-const MAX_LINES_AFTER_ANSWER: usize = 1000;
+const CHANCES_TO_START_WAITING: u32 = 3;
 /// So many exceptions are counted in one exchange beyond one for each call.
 const SPARE_ERRORS: usize = 16;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -44,6 +43,10 @@ pub(super) struct LineProtocol {
     oom_kills_at_start: u64,
     /// Whether to read on after an answer, until the program waits for its next question.
     reads_on: bool,
+    has_waited: bool,
+    chances_left: u32,
+    /// Whether to wait for a better line after one that makes no sense. It ends once that was in vain.
+    awaits_better: bool,
     /// The processor time that earlier exchanges have paid for.
     charged: Duration,
     /// Why it was ended between two exchanges.
@@ -62,6 +65,8 @@ struct Turn {
     asleep: Duration,
     /// Of the answer so far.
     likeness: Option<Likeness>,
+    /// Whether another line like an answer came after it.
+    was_followed: bool,
     response: Response,
 }
 
@@ -78,6 +83,7 @@ impl Turn {
             measured: now,
             asleep,
             likeness,
+            was_followed: false,
             response,
         }
     }
@@ -100,6 +106,9 @@ impl LineProtocol {
             is_sandboxed,
             oom_kills_at_start,
             reads_on: session.version > RuntimeVersion::V1,
+            has_waited: false,
+            chances_left: CHANCES_TO_START_WAITING,
+            awaits_better: session.version > RuntimeVersion::V1,
             charged: Duration::ZERO,
             ended_for: None,
             turn: Turn::new(until, session.start_timeout, MAX_FIRST_LINE_LENGTH, 0),
@@ -112,6 +121,8 @@ impl LineProtocol {
     }
 
     pub(super) fn ask(&mut self, exchange: &Exchange) -> Response {
+        let catching_up =
+            if exchange.follows_invalid_answer { self.catch_up() } else { Duration::ZERO };
         self.turn =
             Turn::new(Until::Idle, exchange.allowance, exchange.answer_size, exchange.calls);
         self.pipes.tail.clear();
@@ -128,14 +139,16 @@ impl LineProtocol {
             self.turn.until = Until::Answer;
             self.turn.asleep = Duration::ZERO;
         }
-        self.finish_exchange()
+        let mut response = self.finish_exchange();
+        response.time_used.counted += catching_up;
+        response
     }
 
     /// Watches the bot until the host has a request, or has gone.
     pub(super) fn idle(&mut self) {
         self.turn.asleep = Duration::ZERO;
         while self.pipes.transfer(5 * POLL_INTERVAL).is_empty() {
-            self.pipes.unread.clear();
+            self.skip_lines();
             if self.ended_for.is_none() && self.turn.measured.elapsed() >= POLL_INTERVAL {
                 // A timer of its own can wake it, so it is still charged, and stopped again.
                 self.ended_for = self.usage().err().inspect(|_| _ = self.group.end());
@@ -165,6 +178,7 @@ impl LineProtocol {
         self.pipes.transfer(Duration::ZERO);
         let mut response = std::mem::take(&mut self.turn.response);
         response.reply.log = self.pipes.take_log();
+        self.look_for_a_kill(&mut response);
         response.time_used.counted = cpu.saturating_sub(self.charged) + self.turn.asleep;
         self.charged = cpu.max(self.charged);
         response
@@ -205,49 +219,8 @@ impl LineProtocol {
         }
     }
 
-    /// The first line may be a stray one. If the answer came after it while the next question was
-    /// open, the bot would be a turn behind for good. So the turn lasts until it waits for input.
-    fn read_on(&mut self) -> Result<(), Fault> {
-        let (mut pause, mut lines_after) = (Duration::from_micros(20), 0);
-        while let Some(likeness) = self.turn.likeness {
-            let (status, waiting) =
-                (self.group.status(), self.group.waiting(self.pipes.input_inode));
-            let is_awake = || self.group.measure().is_ok_and(|usage| usage.is_awake);
-            let is_final = status.is_some() || likeness.is_final(waiting, is_awake);
-            self.transfer(if is_final { Duration::ZERO } else { pause })?;
-            pause = (2 * pause).min(POLL_INTERVAL);
-            if likeness == Likeness::JsonObjectOrList {
-                lines_after += self.pipes.unread.drain(..).filter(|&byte| byte == b'\n').count();
-            }
-            while self.read_lines()? {}
-            match status {
-                Some(status)
-                    if self.turn.likeness == Some(Likeness::Text)
-                        && status.exit_status() != Some(0) =>
-                {
-                    let last = self.turn.response.reply.answer.take().unwrap_or_default();
-                    self.pipes.log_line(&last);
-                    return Err(self.crash(status));
-                }
-                _ if is_final => break,
-                _ if self.turn.measured.elapsed() < POLL_INTERVAL => continue,
-                _ => {}
-            }
-            match self.tick(false) {
-                Ok(_) if lines_after < MAX_LINES_AFTER_ANSWER => {}
-                Err(fault)
-                    if fault.kind != FaultKind::Timeout
-                        || self.turn.likeness == Some(Likeness::Text) =>
-                {
-                    return Err(fault);
-                }
-                // It answered in time, and is a program that never waits.
-                _ => {
-                    self.reads_on = false;
-                    break;
-                }
-            }
-        }
+    fn read_all_lines(&mut self) -> Result<(), Fault> {
+        while self.read_lines()? {}
         Ok(())
     }
 
@@ -305,7 +278,9 @@ impl LineProtocol {
             line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
         let rest = rest.trim_ascii();
         match (self.turn.until, word) {
-            _ if line.is_empty() || self.turn.likeness == Some(Likeness::JsonObjectOrList) => {
+            _ if line.is_empty() => return false,
+            _ if self.turn.likeness == Some(Likeness::JsonObjectOrList) => {
+                self.turn.was_followed |= Likeness::of(line) == Likeness::JsonObjectOrList;
                 return false;
             }
             (_, b"!error") => {
@@ -357,75 +332,5 @@ impl LineProtocol {
             };
             reply.failure = Some(Fault::new(FaultKind::NoReply, reason));
         }
-    }
-
-    /// The first of the likeliest lines is the answer, and the others go to the log.
-    fn offer_answer(&mut self, line: &[u8]) {
-        let (likeness, reply) = (Some(Likeness::of(line)), &mut self.turn.response.reply);
-        if reply.failure.is_some() || likeness <= self.turn.likeness {
-            return self.pipes.log_line(line);
-        }
-        self.turn.likeness = likeness;
-        reply.answer.replace(line.into()).inspect(|stray| self.pipes.log_line(stray));
-    }
-
-    fn with_advice(&self, error: String) -> String {
-        match advice::for_sandbox(&error).filter(|_| self.is_sandboxed) {
-            Some(advice) => format!("{error}\n{}{advice}", advice::HELP),
-            None => error,
-        }
-    }
-
-    fn timeout(&self) -> Fault {
-        let is_waiting = self.group.waiting(self.pipes.input_inode) > Waiting::No;
-        let reason = match self.turn.until {
-            Until::Ready | Until::Answer if !self.pipes.unread.is_empty() => {
-                "; its line must end in a newline"
-            }
-            Until::Ready if is_waiting => {
-                " to print `ready`, and is waiting for input; does it print that, and flush its output?"
-            }
-            Until::Ready => " to print `ready`; is its output flushed?",
-            Until::Answer if !self.pipes.has_read_everything() => ", and has not read the question",
-            Until::Answer if is_waiting => {
-                ": it read the question and went back to sleep; is its answer flushed, does it end in a newline, and does it go to standard output?"
-            }
-            _ => "",
-        };
-        let seconds = self.turn.allowance.as_secs_f64();
-        Fault::new(FaultKind::Timeout, format!("it took more than {seconds:.1} s{reason}"))
-            .not_reproducible()
-    }
-
-    fn crash(&mut self, status: WaitStatus) -> Fault {
-        self.pipes.transfer(Duration::ZERO);
-        let log = String::from_utf8_lossy(&self.pipes.tail).into_owned();
-        let error = advice::error_line(log.lines());
-        // A shell exits with 128 more than the signal that killed its command.
-        let signal = status.terminating_signal().or(status.exit_status().map(|code| code - 128));
-        let was_killed = signal.is_some_and(is_sent_to_kill) || log.contains("Killed");
-        self.turn.response.blame = if was_killed && sandbox::oom_kills() > self.oom_kills_at_start {
-            Blame::Host {
-                cause: "the kernel killed a bot for want of memory".into(),
-                is_transient: true,
-            }
-        } else if self.group.is_disk_full() {
-            Blame::Host { cause: "the disk of temporary files is full".into(), is_transient: false }
-        } else if was_killed {
-            Blame::Unknown
-        } else {
-            Blame::Bot
-        };
-        let how = match status.exit_status() {
-            Some(code) => format!("exit status {code}"),
-            None => format!("signal {}", status.terminating_signal().unwrap_or_default()),
-        };
-        let is_memory = advice::is_out_of_memory(&log) && self.session.version > RuntimeVersion::V1;
-        let kind = if is_memory { FaultKind::OutOfMemory } else { FaultKind::Crash };
-        let error = error
-            .map(|error| format!(": {}", hilltop_engine::text::shorten(&error, 500)))
-            .unwrap_or_default();
-        Fault::new(kind, self.with_advice(format!("its process ended with {how}{error}")))
-            .not_reproducible()
     }
 }
