@@ -33,6 +33,7 @@ mod entrant;
 mod error;
 mod examples;
 mod files;
+mod language_prefix;
 mod limits;
 mod match_inspector;
 mod matches;

@@ -62,9 +62,14 @@ impl Submission {
     }
 
     pub(crate) fn file(path: &Path, game: &GameInfo) -> Self {
+        Self::file_as(path, &extension(path), game)
+    }
+
+    /// A file that is read as if its name ended in `extension`.
+    pub(crate) fn file_as(path: &Path, extension: &str, game: &GameInfo) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let entry = read_file(path, game.largest_entry)
-            .map(|bytes| Entry::new(&name, &extension(path), bytes));
+        let entry =
+            read_file(path, game.largest_entry).map(|bytes| Entry::new(&name, extension, bytes));
         Self::read(name, path, path, entry)
     }
 

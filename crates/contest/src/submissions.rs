@@ -11,7 +11,9 @@ use walkdir::WalkDir;
 
 use crate::limits::MAX_ENTRIES;
 use crate::submission::extension;
-use crate::{ALL_EXAMPLES, Entrant, Error, Submission, example_reference, find_examples};
+use crate::{
+    ALL_EXAMPLES, Entrant, Error, Submission, example_reference, find_examples, language_prefix,
+};
 
 const MAX_TOTAL_BYTES: usize = 512 << 20;
 
@@ -44,6 +46,7 @@ impl Submissions {
     }
 
     /// Adds a file, a folder with `bot.toml`, a folder of entries, `example:NAME` or `example:all`.
+    /// `js:FILE` adds a file in that language, whatever its name.
     /// One that is given again plays as `name#2`, `name#3` and so on.
     pub fn add_argument(&mut self, game: &GameInfo, path: &Path) -> Result<(), Error> {
         match fs::metadata(path) {
@@ -54,10 +57,16 @@ impl Submissions {
             Ok(metadata) if metadata.is_dir() => self.add_folder(path, game),
             Ok(_) if has_entry_extension(path, game) => self.add(Submission::file(path, game)),
             Ok(_) => {
-                Err(Error::Entries(format!("{} is not an entry: {}", path.display(), kinds(game))))
+                let (kinds, hint) = (kinds(game), language_prefix::hint(game, path));
+                Err(Error::Entries(format!("{} is not an entry: {kinds}{hint}", path.display())))
             }
             Err(cause) => {
                 let examples = path.to_str().and_then(|text| find_examples(game, text));
+                if examples.is_none()
+                    && let Some(submission) = language_prefix::read(game, path)
+                {
+                    return self.add(submission?);
+                }
                 let mut examples =
                     examples.ok_or(Error::Read { path: path.into(), cause })??.iter();
                 examples.try_for_each(|example| {
@@ -118,6 +127,19 @@ impl Submissions {
             }
         }
         Ok(self.submissions.iter().filter_map(Submission::playable).collect())
+    }
+
+    /// Numbers different entries that share a name as it does copies: `name`, `name#2` and so on.
+    /// That suits a single match, where the seats tell them apart.
+    pub fn number_namesakes(&mut self) {
+        let mut taken: HashSet<_> = self.submissions.iter().map(|one| one.name.clone()).collect();
+        let mut seen = HashSet::new();
+        for Submission { name, .. } in &mut self.submissions {
+            if !seen.insert(name.clone()) {
+                let mut names = (2..).map(|number| format!("{name}#{number}"));
+                *name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            }
+        }
     }
 
     /// The entries that have errors, sorted by name.

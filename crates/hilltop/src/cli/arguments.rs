@@ -18,7 +18,7 @@ use crate::cli::output::terminal;
 use crate::{Arena, Report, Setup};
 
 pub(crate) const ENTRY_HELP: &str =
-    "Files, folders with bot.toml, folders of entries, example:NAME or example:all";
+    "Files, folders with bot.toml, folders of entries, LANGUAGE:FILE, example:NAME or example:all";
 
 /// An arena for programming games: check bots, play them against each other, and rank them.
 #[derive(Debug, Parser)]

@@ -88,6 +88,7 @@ impl Arena {
             Err(error)
         })?;
         game.seating(&rules, seats)?;
+        submissions.number_namesakes();
         submissions.check(referee, game, &rules)?;
         observer.checked(&submissions);
         Ok(MatchSpec::new(rules, setup.given_or_drawn_seed()?, submissions.all_playable()?))

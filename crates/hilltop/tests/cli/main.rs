@@ -17,6 +17,7 @@ mod limits;
 mod manual;
 mod nats;
 mod ordinary_bots;
+mod other_arenas;
 mod processes;
 mod published;
 mod released;

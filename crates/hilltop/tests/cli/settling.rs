@@ -1,4 +1,4 @@
-//! Shared ranks, `--until-settled`, `compare` and `play --format ranks`.
+//! Shared ranks, `--until-settled` and `compare`.
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
@@ -125,12 +125,4 @@ fn compare_serves_games_that_seat_everyone() {
     assert_eq!(Folder::empty().json(&format!("{line} --seed 1"))["verdict"], "better");
     let message = Folder::empty().run("compare codebots example:all example:Spore").refused();
     assert_snapshot!(message, @"error: example:all is 7 entries, and a version is one");
-}
-
-#[test]
-fn ranks_are_by_seat_and_count_from_zero() {
-    let folder = Folder::with(&[("broken.js", "onmessage = () => { throw 1; };")]);
-    let ranks = |line| folder.run(&format!("play {line} --seed 1 --format ranks")).ok();
-    assert_snapshot!(ranks("workerwars broken.js example:Duellist"), @r#"{"errors":[1,0],"player_data":[{"score":0},{"score":1}],"ranks":[1,0],"test_data":{"seed":"1"}}"#);
-    assert_snapshot!(ranks("codebots example:Pebble example:Pebble --set turns=1"), @r#"{"errors":[0,0],"player_data":[{"score":50},{"score":50}],"ranks":[0,0],"test_data":{"seed":"1"}}"#);
 }

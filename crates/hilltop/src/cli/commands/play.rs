@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use hilltop_engine::{MatchSpec, Outcome};
-use serde_json::json;
+use hilltop_engine::MatchSpec;
 
 use crate::cli::Status;
 use crate::cli::arguments::{ENTRY_HELP, Format, RulesFlags, SandboxFlags, SeedFlag, TimesFlag};
@@ -13,7 +12,7 @@ use crate::cli::output::file::OutputFile;
 use crate::cli::output::match_log::MatchLogPrinter;
 use crate::cli::output::observer::TerminalObserver;
 use crate::cli::output::progress::Progress;
-use crate::cli::output::{json, standings};
+use crate::cli::output::{ranks, standings};
 use crate::{Arena, MatchResults, Observer, PlayOptions, Replay, Submissions, Turn};
 
 /// Play one match, seated in the order given, and print its events and the bots' logs
@@ -84,7 +83,10 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         MatchFormat::Json => Format::Json,
         MatchFormat::Csv => Format::Csv,
         MatchFormat::Markdown => Format::Markdown,
-        MatchFormat::Ranks => return print_ranks(&report.seed, &outcome, out),
+        MatchFormat::Ranks => {
+            ranks::print(&report.seed, &outcome, out)?;
+            return Ok(Status::Done);
+        }
     };
     standings::print(arena.registry().find(report.rules.game())?.info(), &report, format, out)?;
     Ok(Status::Done)
@@ -123,18 +125,4 @@ impl Observer for Spectator<'_> {
             ControlFlow::Break(())
         }
     }
-}
-
-/// By seat. A rank is the number of seats that scored more, and an error is 1 after any fault.
-fn print_ranks(seed: &str, outcome: &Outcome, out: &mut dyn Write) -> Result<Status> {
-    let Outcome { scores, faults, .. } = outcome;
-    let ranks = scores.iter().map(|own| scores.iter().filter(|&other| other > own).count());
-    let result = json!({
-        "ranks": ranks.collect::<Vec<_>>(),
-        "errors": faults.iter().map(|seat| u8::from(seat.total() > 0)).collect::<Vec<_>>(),
-        "test_data": {"seed": seed},
-        "player_data": scores.iter().map(|score| json!({"score": score})).collect::<Vec<_>>(),
-    });
-    json::print_line(&result, out)?;
-    Ok(Status::Done)
 }

@@ -7,6 +7,7 @@ pub(crate) mod json;
 pub(crate) mod match_log;
 pub(crate) mod observer;
 pub(crate) mod progress;
+pub(crate) mod ranks;
 pub(crate) mod site;
 pub(crate) mod standings;
 pub(crate) mod table;
