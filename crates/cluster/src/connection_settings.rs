@@ -1,14 +1,17 @@
 //! Reaching the server: addresses, credentials and TLS.
 
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use async_nats::jetstream::{self, Context};
-use async_nats::{ConnectErrorKind, ConnectOptions, ServerAddr};
+use async_nats::{ConnectOptions, ServerAddr};
 use futures_util::TryStreamExt;
 use percent_encoding::percent_decode_str;
 
 use crate::Error;
+use crate::connect_failure::ConnectFailure;
+use crate::server_errors::ServerErrors;
 
 /// For one request.
 pub(crate) const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -33,6 +36,9 @@ pub struct ConnectionSettings {
     pub authority: Option<PathBuf>,
     /// This client's certificate and its key.
     pub identity: Option<(PathBuf, PathBuf)>,
+    /// The room that a contest reserves for each of its three streams. By default it reserves none,
+    /// unless the account requires it. Workers ignore this.
+    pub stream_bytes: Option<NonZeroU64>,
 }
 
 /// Splits an address into what comes before its last `@`, and the address without that.
@@ -73,35 +79,26 @@ impl ConnectionSettings {
     }
 
     /// Once it is made, the connection mends itself for as long as it takes.
-    pub(crate) async fn connect(&self) -> Result<Context, Error> {
+    pub(crate) async fn connect(&self, errors: &ServerErrors) -> Result<Context, ConnectFailure> {
         let shown = without_secrets(&self.servers);
         let servers = shown.split(',').map(str::parse).collect::<Result<Vec<ServerAddr>, _>>();
-        let servers = servers.map_err(|_| {
-            Error::bad_input(format!(
-                "`{shown}` is not a server's address, such as nats://HOST:4222"
-            ))
-        })?;
-        let client = self.options()?.connect(servers).await.map_err(|cause| {
-            let advice = match cause.kind() {
-                ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
-                    "give its credentials in the address, in NATS_USER and NATS_PASSWORD or NATS_TOKEN, or with --creds or --nkey"
-                }
-                _ if cause.kind() == ConnectErrorKind::Tls || cause.to_string().to_lowercase().contains("certificate") => {
-                    "check --tlsca, and --tlscert and --tlskey if the server asks for them"
-                }
-                _ => "check the address, or start a server there with `nats-server -js`",
-            };
-            Error::host(format!("cannot connect to {shown}: {cause}; {advice}"))
-        })?;
+        let servers = servers.map_err(|_| ConnectFailure::malformed(&shown))?;
+        let client = errors.listen(self.options()?).connect(&servers).await;
+        let client = client.map_err(|cause| ConnectFailure::new(&cause, &servers, &shown))?;
         let mut context = jetstream::new(client);
         context.set_timeout(REQUEST_TIMEOUT);
         // Not `query_account`, which cannot read the answer of a 2.9 server.
-        context.stream_names().try_next().await.map_err(|cause| {
-            Error::host(format!(
-                "{shown} offers no JetStream ({cause}); start it as `nats-server -js`, and let this user's account use JetStream"
-            ))
-        })?;
-        Ok(context)
+        let Err(cause) = context.stream_names().try_next().await else { return Ok(context) };
+        if let Some(refusal) = errors.take().first() {
+            return Err(Error::host(format!("cannot use {shown}: {refusal}")).into());
+        }
+        // Clustered servers say this, or nothing, until they have elected a leader.
+        let may_pass =
+            ["temporarily", "timed out"].iter().any(|words| cause.to_string().contains(words));
+        let error = Error::host(format!(
+            "{shown} offers no JetStream ({cause}); start it as `nats-server -js`, and let this user's account use JetStream"
+        ));
+        Err(ConnectFailure { error, may_pass })
     }
 
     fn options(&self) -> Result<ConnectOptions, Error> {

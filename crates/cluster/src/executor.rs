@@ -12,8 +12,10 @@ use hilltop_runner::{
 };
 use tokio::runtime::Runtime;
 
+use crate::limits::Limit;
 use crate::link::{Event, Link};
-use crate::messages::{BatchResult, MatchStatus};
+use crate::messages::{BatchResult, MatchStatus, Status};
+use crate::server_errors::ServerErrors;
 use crate::streams::{Streams, unique_name};
 use crate::worker_list::WorkerList;
 use crate::{ConnectionSettings, Error, runtime, without_secrets};
@@ -36,6 +38,7 @@ pub struct ClusterExecutor {
     registry: Registry,
     link: Link,
     events: Receiver<Event>,
+    server_errors: ServerErrors,
     workers: WorkerList,
     /// The workers's last word, as it is asked for after every match.
     latest: (Instant, Activity, usize),
@@ -65,11 +68,19 @@ impl ClusterExecutor {
     pub fn connect_with(registry: Registry, access: &ConnectionSettings) -> Result<Self, Error> {
         let (runtime, server, (sender, events)) =
             (runtime()?, without_secrets(&access.servers), mpsc::channel());
+        let server_errors = ServerErrors::default();
         let link = runtime.block_on(async {
-            let context = access.connect().await?;
+            let context = access.connect(&server_errors).await.map_err(|failure| failure.error)?;
             let contest = unique_name(&context.client());
-            Link::open(Streams::new(context, contest), sender).await.map_err(|cause| {
-                Error::host(format!("{server} does not let the contest make its three streams: {cause}; check the account's limits and permissions"))
+            let streams = Streams::new(context, contest).with_size(access.stream_bytes);
+            Link::open(streams, sender).await.map_err(|cause| {
+                let advice = Limit::of(&cause).map(|limit| limit.advice().into());
+                let advice = advice.or_else(|| server_errors.take().into_iter().next());
+                let advice =
+                    advice.as_deref().unwrap_or("check the account's limits and permissions");
+                Error::host(format!(
+                    "{server} does not let the contest make its three streams: {cause}; {advice}"
+                ))
             })
         })?;
         let (out, unsent, batches_sent, finished, seconds_a_match) = Default::default();
@@ -78,6 +89,7 @@ impl ClusterExecutor {
             registry,
             link,
             events,
+            server_errors,
             workers,
             latest,
             out,
@@ -114,9 +126,19 @@ impl ClusterExecutor {
         self.send(batch);
     }
 
-    fn handle(&mut self, event: Event) {
+    fn handle(&mut self, event: Event) -> Result<(), HostError> {
         match event {
             Event::BatchResult(result) => self.record_result(result),
+            Event::Blocked(cause) => {
+                return Err(HostError::new(format!(
+                    "the NATS server refuses the contest's work: {cause}"
+                )));
+            }
+            Event::Status(Status { worker, blocked: Some(cause), .. }) => {
+                return Err(HostError::new(format!(
+                    "the NATS server refuses the results of worker {worker}: {cause}"
+                )));
+            }
             Event::Status(status) => self.workers.hear(status),
             Event::Trouble(cause) => self.workers.note_trouble(cause),
             Event::Drained(batches) => {
@@ -127,6 +149,7 @@ impl ClusterExecutor {
                 }
             }
         }
+        Ok(())
     }
 
     fn record_result(&mut self, BatchResult { batch, worker, seconds, fates }: BatchResult) {
@@ -217,7 +240,7 @@ impl Executor for ClusterExecutor {
         while self.finished.is_empty() {
             self.flush();
             match self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(event) => self.handle(event),
+                Ok(event) => self.handle(event)?,
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(HostError::new("the link to the server has ended"));
@@ -229,6 +252,13 @@ impl Executor for ClusterExecutor {
 
     fn activity(&mut self) -> Activity {
         if self.latest.0.elapsed() > REFRESH {
+            self.server_errors.take().into_iter().for_each(|error| self.workers.warn_once(error));
+            let most = self.link.max_in_play;
+            if self.workers.slots() > most {
+                self.workers.warn_once(format!(
+                    "the server's `max_ack_pending` lets the workers play only {most} at a time; raise it to use them all"
+                ));
+            }
             self.latest = (Instant::now(), self.workers.activity(), self.workers.slots());
         }
         let activity = self.latest.1.clone();

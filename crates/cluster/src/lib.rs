@@ -16,10 +16,13 @@
 //! Its coordinator (`executor`, `link`) announces it every second, and counts each match's tries.
 //! A `worker` serves every contest that it hears of and is able to play (`worker_session`).
 
+mod connect_failure;
 mod connection_settings;
 mod executor;
+mod limits;
 mod link;
 mod messages;
+mod server_errors;
 mod streams;
 mod worker;
 mod worker_list;

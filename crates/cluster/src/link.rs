@@ -14,11 +14,12 @@ use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use crate::NatsError;
 use crate::connection_settings::REQUEST_TIMEOUT;
+use crate::limits::{RefusalTimer, explain};
 use crate::messages::{
     ANNOUNCEMENTS, Announcement, Batch, BatchResult, EntryRef, MatchRequest, PROTOCOL, Status,
     pack, to_json,
 };
-use crate::streams::{Queue, Streams, is_poison};
+use crate::streams::{Queue, Streams, allowed_batch, is_poison};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const MAX_AT_ONCE: usize = 256;
@@ -30,12 +31,16 @@ pub(crate) enum Event {
     Drained(u64),
     /// What keeps the server from being used, or `None` once that has passed.
     Trouble(Option<String>),
+    /// A limit keeps the server from taking work, and waiting will not help.
+    Blocked(String),
 }
 
 /// A batch's number and its matches.
 type PendingBatch = (u64, Vec<MatchSpec>);
 
 pub(crate) struct Link {
+    /// How many batches the server lets the workers hold at once.
+    pub(crate) max_in_play: usize,
     streams: Streams,
     batches: mpsc::UnboundedSender<PendingBatch>,
     announcement: watch::Sender<Announcement>,
@@ -52,10 +57,17 @@ impl Link {
         );
         // What cannot be swept now is no concern of this contest.
         let _ = streams.remove_abandoned().await;
-        if let Err(cause) = streams.create().await {
-            streams.remove().await;
-            return Err(cause);
-        }
+        let work = async {
+            streams.create().await?;
+            streams.consumer(Queue::Work).await
+        };
+        let max_in_play = match work.await {
+            Ok(work) => work.cached_info().config.max_ack_pending.try_into().unwrap_or(usize::MAX),
+            Err(cause) => {
+                streams.remove().await;
+                return Err(cause);
+            }
+        };
         let contest = streams.contest.clone();
         let (announcement, latest) = watch::channel(Announcement {
             protocol: PROTOCOL,
@@ -78,7 +90,7 @@ impl Link {
                     .map(|status| events.send(Event::Status(status)));
             }
         });
-        Ok(Self { streams, batches, announcement, tasks })
+        Ok(Self { max_in_play, streams, batches, announcement, tasks })
     }
 
     /// The matches have the same rules.
@@ -123,9 +135,10 @@ async fn announce(streams: Streams, mut latest: watch::Receiver<Announcement>) {
 async fn collect(streams: Streams, events: Sender<Event>) {
     let read = async || -> Result<(), NatsError> {
         let consumer = streams.consumer(Queue::Results).await?;
+        let most = allowed_batch(&consumer, MAX_AT_ONCE);
         loop {
             let mut messages =
-                consumer.batch().max_messages(MAX_AT_ONCE).expires(HEARTBEAT).messages().await?;
+                consumer.batch().max_messages(most).expires(HEARTBEAT).messages().await?;
             while let Some(message) = timeout(2 * HEARTBEAT, messages.next()).await?.transpose()? {
                 match streams.read(&message).await {
                     Ok(result) => events.send(Event::BatchResult(result))?,
@@ -150,7 +163,9 @@ async fn dispatch(
     let mut outbox = Outbox { streams, entries: HashMap::new(), unconfirmed: Vec::new() };
     let (mut taken, mut is_troubled, mut heartbeat) = (0, false, interval(HEARTBEAT));
     heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut refusals = RefusalTimer::default();
     loop {
+        let waiting = outbox.unconfirmed.len();
         let is_drained = tokio::select! {
             count = unsent.recv_many(&mut outbox.unconfirmed, MAX_AT_ONCE), if !is_troubled => {
                 taken += count as u64;
@@ -158,11 +173,19 @@ async fn dispatch(
             }
             _ = heartbeat.tick() => outbox.inspect(is_troubled).await,
         };
-        let trouble = is_drained.as_ref().err().map(ToString::to_string);
+        let blocked = match &is_drained {
+            Err(cause) if outbox.is_stuck(waiting).await => refusals.note(cause),
+            _ => {
+                refusals = RefusalTimer::default();
+                None
+            }
+        };
+        let trouble = is_drained.as_ref().err().map(explain);
         let was_troubled = std::mem::replace(&mut is_troubled, trouble.is_some());
         let news = (was_troubled || is_troubled).then_some(Event::Trouble(trouble));
         let drained = is_drained.unwrap_or(false).then_some(Event::Drained(taken));
-        if news.into_iter().chain(drained).any(|event| events.send(event).is_err()) {
+        let mut all = news.into_iter().chain(drained).chain(blocked.map(Event::Blocked));
+        if all.any(|event| events.send(event).is_err()) {
             return;
         }
     }
@@ -192,6 +215,13 @@ impl Outbox {
         let mut failed = sent.iter().map(Result::is_err);
         self.unconfirmed.retain(|_| failed.next() == Some(true));
         sent.into_iter().collect()
+    }
+
+    /// Whether none of the `waiting` batches has gone, and the queues hold nothing that will make room.
+    async fn is_stuck(&self, waiting: usize) -> bool {
+        self.unconfirmed.len() == waiting
+            && self.streams.client().connection_state() == State::Connected
+            && self.streams.backlog().await.unwrap_or(0) == 0
     }
 
     /// Whether the queues are empty. After trouble it first mends the streams, as the server may have lost it.

@@ -26,6 +26,9 @@ pub(crate) struct Status {
     pub(crate) underway: f64,
     /// Why it takes none of this contest's work.
     pub(crate) declines: Option<String>,
+    /// The limit that keeps the server from ever taking one of its results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blocked: Option<String>,
 }
 
 /// One message of the work queue.

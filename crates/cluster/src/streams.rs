@@ -1,6 +1,7 @@
 //! All that one contest keeps on the server.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
@@ -10,11 +11,11 @@ use futures_util::TryStreamExt;
 use futures_util::future::join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use crate::NatsError;
 use crate::connection_settings::REQUEST_TIMEOUT;
+use crate::limits::Limit;
 use crate::messages::to_json;
 
 /// A message that is neither renewed nor settled for so long is delivered again.
@@ -23,10 +24,12 @@ const PREFIX: &str = "HILLTOP_";
 const CONSUMER: &str = "hilltop";
 /// A message with this header stands for the object of that name, which was too large to send.
 const OBJECT_HEADER: &str = "Hilltop-Object";
-const MAX_OBJECT_BYTES: u64 = 256 << 20;
+const MAX_OBJECT_BYTES: usize = 256 << 20;
 const OBJECT_TIMEOUT: Duration = Duration::from_secs(120);
 /// More than all the slots of a large cluster.
-const MAX_UNACKED: i64 = 1_000_000;
+pub(crate) const MAX_UNACKED: i64 = 1_000_000;
+/// If the account requires a size and the user gave none, it is halved from the one to the other until it fits.
+const STREAM_BYTES: [i64; 2] = [64 << 20, 64 << 10];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Queue {
@@ -40,6 +43,8 @@ const QUEUES: [Queue; 2] = [Queue::Work, Queue::Results];
 pub(crate) struct Streams {
     context: Context,
     pub(crate) contest: String,
+    /// The size of each stream, if the user chose one.
+    stream_bytes: Option<i64>,
 }
 
 /// Letters and digits that no other call gives.
@@ -49,7 +54,11 @@ pub(crate) fn unique_name(client: &Client) -> String {
 
 impl Streams {
     pub(crate) fn new(context: Context, contest: String) -> Self {
-        Self { context, contest }
+        Self { context, contest, stream_bytes: None }
+    }
+
+    pub(crate) fn with_size(self, bytes: Option<NonZeroU64>) -> Self {
+        Self { stream_bytes: bytes.map(|bytes| bytes.get().try_into().unwrap_or(i64::MAX)), ..self }
     }
 
     pub(crate) fn client(&self) -> Client {
@@ -71,29 +80,45 @@ impl Streams {
         (format!("{}_{topic}", self.bucket()), self.subject(topic))
     }
 
-    /// Makes whatever is missing.
+    /// Makes whatever is missing, within the server's limits.
     pub(crate) async fn create(&self) -> Result<(), NatsError> {
+        let mut size = self.stream_bytes;
+        loop {
+            let Err(cause) = self.create_with_size(size).await else { return Ok(()) };
+            size = Some(match (Limit::of(&cause), size) {
+                (Some(Limit::SizeRequired), None) => STREAM_BYTES[0],
+                // Clustered servers report a reservation that is too large as full storage.
+                (Some(Limit::StreamSize | Limit::Reservation | Limit::StorageFull), Some(size))
+                    if self.stream_bytes.is_none() && size > STREAM_BYTES[1] =>
+                {
+                    // Those that were made hold room that the others need.
+                    self.remove().await;
+                    size / 2
+                }
+                _ => return Err(cause),
+            });
+        }
+    }
+
+    async fn create_with_size(&self, size: Option<i64>) -> Result<(), NatsError> {
+        let max_bytes = size.unwrap_or_default();
         for (name, subject) in QUEUES.map(|queue| self.names(queue)) {
-            let retention = stream::RetentionPolicy::WorkQueue;
-            let stream =
-                stream::Config { name, subjects: vec![subject], retention, ..Default::default() };
-            let consumer = pull::Config {
-                durable_name: Some(CONSUMER.into()),
-                ack_wait: LEASE,
-                max_ack_pending: MAX_UNACKED,
-                max_waiting: MAX_UNACKED,
+            let stream = stream::Config {
+                name,
+                subjects: vec![subject],
+                retention: stream::RetentionPolicy::WorkQueue,
+                max_bytes,
+                // A full stream must refuse a message, where by default it would drop an older one.
+                discard: stream::DiscardPolicy::New,
                 ..Default::default()
             };
-            self.context
-                .get_or_create_stream(stream)
-                .await?
-                .get_or_create_consumer(CONSUMER, consumer)
-                .await?;
+            create_consumer(&self.context.get_or_create_stream(stream).await?).await?;
         }
         if self.context.get_object_store(self.bucket()).await.is_err() {
             self.context
                 .create_object_store(object_store::Config {
                     bucket: self.bucket(),
+                    max_bytes,
                     ..Default::default()
                 })
                 .await?;
@@ -209,11 +234,56 @@ impl Streams {
         }
     }
 
+    /// The client's own reader leaves a consumer behind for each object, and so uses up the
+    /// account's `max_consumers`. This asks for the chunks directly.
     pub(crate) async fn get(&self, name: &str) -> Result<Vec<u8>, NatsError> {
-        let (store, mut bytes) = (self.context.get_object_store(self.bucket()).await?, Vec::new());
-        let mut object = timeout(REQUEST_TIMEOUT, store.get(name)).await??.take(MAX_OBJECT_BYTES);
-        timeout(OBJECT_TIMEOUT, object.read_to_end(&mut bytes)).await??;
-        Ok(bytes)
+        let bucket = self.bucket();
+        let read = async {
+            let info = self.context.get_object_store(&bucket).await?.info(name).await?;
+            if info.deleted || info.size > MAX_OBJECT_BYTES {
+                return Err("an object is gone, or too large".into());
+            }
+            let stream = self.context.get_stream_no_info(format!("OBJ_{bucket}")).await?;
+            let subject = format!("$O.{bucket}.C.{}", info.nuid);
+            let (mut bytes, mut next) = (Vec::new(), None);
+            while bytes.len() < info.size {
+                let chunk = stream.direct_get_next_for_subject(&subject, next).await?;
+                bytes.extend_from_slice(&chunk.payload);
+                next = Some(chunk.sequence + 1);
+            }
+            Ok(bytes)
+        };
+        timeout(OBJECT_TIMEOUT, read).await?
+    }
+}
+
+async fn create_consumer(stream: &stream::Stream) -> Result<(), NatsError> {
+    let mut max_ack_pending = MAX_UNACKED;
+    loop {
+        let config = pull::Config {
+            durable_name: Some(CONSUMER.into()),
+            ack_wait: LEASE,
+            max_ack_pending,
+            max_waiting: MAX_UNACKED,
+            ..Default::default()
+        };
+        let Err(cause) = stream.get_or_create_consumer(CONSUMER, config).await else {
+            return Ok(());
+        };
+        // The server and the account may each have a limit, and only a refusal tells the server's.
+        let cause = cause.into();
+        match Limit::of(&cause) {
+            Some(Limit::AckPending(Some(most))) if most < max_ack_pending => max_ack_pending = most,
+            _ => return Err(cause),
+        }
+    }
+}
+
+/// As many of the `wanted` messages as the server's `max_request_batch` allows in one request.
+pub(crate) fn allowed_batch(consumer: &PullConsumer, wanted: usize) -> usize {
+    match consumer.cached_info().config.max_batch {
+        most @ 1.. => wanted.min(most as usize),
+        _ => wanted,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A worker: listens for contests, and shares its slots among them.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,15 +10,17 @@ use async_nats::jetstream::Context;
 use futures_util::StreamExt;
 use hilltop_runner::{Registry, Settings, built_in_games};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep, sleep_until, timeout};
 
 use crate::connection_settings::REQUEST_TIMEOUT;
 use crate::messages::{ANNOUNCEMENTS, Announcement, BatchResult, MatchStatus, to_json};
+use crate::server_errors::ServerErrors;
 use crate::streams::Streams;
 use crate::worker_session::WorkerSession;
 use crate::{ConnectionSettings, Error, runtime};
 
 const TICK: Duration = Duration::from_millis(100);
+const CONNECT_PAUSE: Duration = Duration::from_secs(1);
 /// A contest that has not been announced for so long gets no more slots.
 const PAUSE_AFTER: Duration = Duration::from_secs(5);
 /// After this long it is given up.
@@ -59,6 +61,8 @@ impl Worker {
     }
 
     /// Works until `should_stop` says so, and then hands back what it has not finished.
+    ///
+    /// It waits for a server that is not there yet. It fails if the address, the login or TLS is wrong.
     pub fn run(
         self,
         access: &ConnectionSettings,
@@ -76,10 +80,20 @@ impl Worker {
         });
         let runtime = runtime()?;
         let worked = runtime.block_on(async {
-            let (context, settings) = (access.connect().await?, self.settings);
+            let (server_errors, settings) = (ServerErrors::default(), self.settings);
+            let stopped = async {
+                while !should_stop() {
+                    sleep(TICK).await;
+                }
+            };
+            let context = tokio::select! {
+                context = wait_for_server(access, &server_errors, tell) => context?,
+                () = stopped => return Ok(()),
+            };
             let (contests, playing, pause) = (VecDeque::new(), JoinSet::new(), Duration::ZERO);
             let mut worker = WorkerLoop {
                 context,
+                server_errors,
                 name,
                 jobs,
                 settings,
@@ -98,8 +112,31 @@ impl Worker {
     }
 }
 
+/// Says why it waits, once for each reason.
+async fn wait_for_server(
+    access: &ConnectionSettings,
+    errors: &ServerErrors,
+    tell: &mut dyn FnMut(WorkerMessage),
+) -> Result<Context, Error> {
+    let mut told = HashSet::new();
+    loop {
+        match access.connect(errors).await {
+            Ok(context) => return Ok(context),
+            Err(failure) if !failure.may_pass => return Err(failure.error),
+            Err(failure) => {
+                let warning = format!("the worker waits for its server: {}", failure.error);
+                if told.insert(warning.clone()) {
+                    tell(WorkerMessage::Warning(warning));
+                }
+            }
+        }
+        sleep(CONNECT_PAUSE).await;
+    }
+}
+
 struct WorkerLoop<'a> {
     context: Context,
+    server_errors: ServerErrors,
     name: String,
     jobs: usize,
     settings: Settings,
@@ -142,6 +179,9 @@ impl WorkerLoop<'_> {
                         "the server is away; the worker goes on trying".into(),
                     ),
                 });
+            }
+            for error in self.server_errors.take() {
+                (self.tell)(WorkerMessage::Warning(error));
             }
             let has_room = is_connected && self.playing.len() < self.jobs;
             tokio::select! {

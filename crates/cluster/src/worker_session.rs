@@ -11,15 +11,17 @@ use futures_util::TryStreamExt;
 use hilltop_engine::{Entry, MatchId, MatchSpec, Rules, RulesRecord, Seed};
 use hilltop_runner::{ProgressMeter, Referee, Registry, Runtimes, Settings};
 use serde::Deserialize;
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use crate::NatsError;
+use crate::limits::RefusalTimer;
 use crate::messages::{Announcement, Batch, BatchResult, EntryRef, MatchStatus, PROTOCOL, Status};
-use crate::streams::{LEASE, Queue, Streams, is_poison};
+use crate::streams::{LEASE, MAX_UNACKED, Queue, Streams, allowed_batch, is_poison};
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(2);
+const LIMITED_FETCH_WAIT: Duration = Duration::from_millis(50);
 /// More different failures than this in a row point to the machine.
 const MAX_FAILURES: usize = 3;
 const MAX_REFUSALS: u32 = 5;
@@ -29,10 +31,11 @@ pub(crate) struct WorkerSession {
     worker: String,
     takes_processes: bool,
     referee: Referee,
-    consumer: OnceCell<PullConsumer>,
+    consumer: Mutex<Option<PullConsumer>>,
     /// Those that have been fetched, and have passed their check on this machine.
     entries: Mutex<HashMap<EntryRef, Entry>>,
     declines: OnceLock<String>,
+    blocked: OnceLock<String>,
     /// The first match of each batch that has failed here since one last succeeded.
     failures: Mutex<HashSet<MatchId>>,
     meter: ProgressMeter,
@@ -66,7 +69,7 @@ impl WorkerSession {
         settings: Settings,
         registry: Registry,
     ) -> Self {
-        let (consumer, entries, declines, failures, meter) = Default::default();
+        let (consumer, entries, declines, blocked, failures, meter) = Default::default();
         let (takes_processes, referee) =
             (settings.processes, Referee::with_registry(Runtimes::new(settings), registry));
         Self {
@@ -77,6 +80,7 @@ impl WorkerSession {
             consumer,
             entries,
             declines,
+            blocked,
             failures,
             meter,
         }
@@ -101,7 +105,8 @@ impl WorkerSession {
 
     pub(crate) fn status(&self, jobs: usize) -> Status {
         let underway = self.meter.underway();
-        Status { worker: self.worker.clone(), jobs, underway, declines: self.declines().cloned() }
+        let (declines, blocked) = (self.declines().cloned(), self.blocked.get().cloned());
+        Status { worker: self.worker.clone(), jobs, underway, declines, blocked }
     }
 
     /// Matches in play are given up.
@@ -113,12 +118,22 @@ impl WorkerSession {
     pub(crate) async fn fetch(&self, most: usize) -> Vec<Message> {
         let mut messages = Vec::new();
         let fetch = async {
-            let consumer =
-                self.consumer.get_or_try_init(|| self.streams.consumer(Queue::Work)).await?;
-            let mut batch = consumer.fetch().max_messages(most).messages().await?;
+            // It is kept only after a success, as a restarted server may have other limits.
+            let mut kept = self.consumer.lock().await;
+            let consumer = match kept.take() {
+                Some(consumer) => consumer,
+                None => self.streams.consumer(Queue::Work).await?,
+            };
+            let mut request = consumer.fetch().max_messages(allowed_batch(&consumer, most));
+            // At its `max_ack_pending`, the server holds a request until it expires.
+            if consumer.cached_info().config.max_ack_pending < MAX_UNACKED {
+                request = request.expires(LIMITED_FETCH_WAIT);
+            }
+            let mut batch = request.messages().await?;
             while let Some(message) = batch.try_next().await? {
                 messages.push(message);
             }
+            *kept = Some(consumer);
             Ok::<_, NatsError>(())
         };
         // A server that is away has no work, and the coordinator says so.
@@ -142,8 +157,9 @@ impl WorkerSession {
                 self.check_health(&result).await;
             }
             // Hours of work may be in it, so it waits for a server that is away, but not for a coordinator that is gone.
-            let mut refusals = 0;
-            while self.streams.send(Queue::Results, &result).await.is_err() {
+            let (mut refusals, mut timer) = (0, RefusalTimer::default());
+            while let Err(cause) = self.streams.send(Queue::Results, &result).await {
+                let _ = timer.note(&cause).map(|reason| self.blocked.set(reason));
                 refusals += u32::from(self.streams.is_abandoned().await);
                 if self.meter.is_stopped() || refusals == MAX_REFUSALS {
                     return None;

@@ -1,6 +1,7 @@
 //! Where matches are played: on this machine, or on the workers of a NATS server.
 
 use std::env;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -56,6 +57,10 @@ pub(crate) struct ExecutorFlags {
     jobs: JobsFlag,
     #[arg(long, value_name = "URL", help = CLUSTER_HELP, conflicts_with = "jobs")]
     cluster: Option<String>,
+    /// Reserve so many MiB on that server for each of the contest's three streams [default: none,
+    /// or up to 64 if the account requires a size]
+    #[arg(long, value_name = "N", requires = "cluster")]
+    stream_mib: Option<NonZeroU32>,
     #[command(flatten)]
     credentials: CredentialFlags,
 }
@@ -63,7 +68,12 @@ pub(crate) struct ExecutorFlags {
 impl ExecutorFlags {
     pub(crate) fn apply(&self, arena: Arena) -> Result<Arena> {
         Ok(match &self.cluster {
-            Some(servers) => arena.with_cluster(self.credentials.access(servers)?),
+            Some(servers) => {
+                let mut access = self.credentials.access(servers)?;
+                access.stream_bytes =
+                    self.stream_mib.and_then(|mib| NonZeroU64::new(u64::from(mib.get()) << 20));
+                arena.with_cluster(access)
+            }
             None => self.jobs.apply(arena),
         })
     }

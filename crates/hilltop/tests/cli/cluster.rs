@@ -234,18 +234,42 @@ fn a_match_that_fails_on_every_try_is_reported_and_not_scored() {
 #[test]
 fn a_server_that_cannot_be_used_gets_advice() {
     let Some(mut nats) = Nats::start(Folder::empty(), "") else { return };
-    let refusals = |nats: &Nats| {
-        let [run, worker] =
-            ["run codebots", "worker"].map(|line| nats.folder.run(&on(nats, line)).refused());
-        assert_eq!(run, worker);
-        run.replace(&nats.port.to_string(), "PORT")
+    let refusal = |nats: &Nats, line| {
+        nats.folder.run(&on(nats, line)).refused().replace(&nats.port.to_string(), "PORT")
     };
-    let without_jetstream = refusals(&nats);
+    let without_jetstream = refusal(&nats, "run codebots");
+    assert_eq!(refusal(&nats, "worker"), without_jetstream);
     nats.kill();
-    assert_snapshot!(without_jetstream + &refusals(&nats), @"
+    assert_snapshot!(without_jetstream + &refusal(&nats, "run codebots"), @"
     error: nats://127.0.0.1:PORT offers no JetStream (request failed: requested JetStream resource does not exist); start it as `nats-server -js`, and let this user's account use JetStream
     error: cannot connect to nats://127.0.0.1:PORT: IO error: Connection refused (os error 111); check the address, or start a server there with `nats-server -js`
     ");
+}
+
+#[test]
+fn a_worker_that_starts_before_its_server_waits_and_can_be_stopped() {
+    let Some(mut nats) = Nats::plain() else { return };
+    nats.kill();
+    let [_worker, mut stopped] = ["a", "b"].map(|name| nats.start_worker(name, ""));
+    let [log, _] = ["a", "b"].map(|name| nats.wait_for_words(name, "-js`\n"));
+    assert_snapshot!(log.replace(&nats.port.to_string(), "PORT"), @"warning: the worker waits for its server: cannot connect to nats://127.0.0.1:PORT: IO error: Connection refused (os error 111); check the address, or start a server there with `nats-server -js`");
+    stopped.interrupt();
+    assert!(stopped.0.wait().unwrap().success());
+    nats.resume();
+    assert_eq!(nats.folder.json(&on(&nats, "run codebots --set turns=1"))["complete"], true);
+    assert_eq!(nats.wait_for_words("a", "is ready").matches("waits").count(), 1);
+}
+
+#[test]
+fn a_worker_does_not_wait_with_a_wrong_login_or_a_malformed_address() {
+    let Some(nats) = Nats::start(Folder::empty(), "-js --auth hush") else { return };
+    assert!(nats.folder.run(&on(&nats, "worker")).refused().contains("give its credentials"));
+    for address in ["nats://127.0.0.1:port", "nats://127.0.0.1:0", "http://127.0.0.1"] {
+        assert_eq!(
+            nats.folder.run(&format!("worker --cluster {address}")).refused(),
+            format!("error: `{address}` is not a server's address, such as nats://HOST:4222\n")
+        );
+    }
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod library;
 mod limits;
 mod manual;
 mod nats;
+mod nats_limits;
 mod ordinary_bots;
 mod other_arenas;
 mod processes;

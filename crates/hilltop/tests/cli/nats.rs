@@ -49,13 +49,17 @@ impl Nats {
         format!("nats://127.0.0.1:{}", self.port)
     }
 
-    /// One that has said that it is ready. It logs to `name`, in the folder.
+    /// It logs to `name`, in the folder. It plays one match at a time, unless `flags` has `--jobs`.
+    pub(crate) fn start_worker(&self, name: &str, flags: &str) -> Running {
+        let jobs = if flags.contains("--jobs") { "" } else { "-j1" };
+        let line = format!("worker {jobs} --name {name} --cluster {} {flags}", self.url());
+        let log = File::create(self.folder.path(name)).unwrap();
+        Running(self.folder.command(&line).stderr(log).spawn().unwrap())
+    }
+
+    /// One that has said that it is ready.
     pub(crate) fn worker(&self, name: &str, flags: &str) -> Running {
-        let mut command = self
-            .folder
-            .command(&format!("worker -j1 --name {name} --cluster {} {flags}", self.url()));
-        let worker =
-            Running(command.stderr(File::create(self.folder.path(name)).unwrap()).spawn().unwrap());
+        let worker = self.start_worker(name, flags);
         self.wait_for_words(name, "is ready");
         worker
     }
