@@ -11,8 +11,11 @@ use super::table::{Cell, Table, sentence};
 use super::{head_to_head, json, listed, terminal};
 use crate::cli::arguments::Format;
 
-/// An entry that takes so long in one match is pointed out.
+/// An entry is pointed out if it takes so long in one match, and so many times as long as the quickest.
 const SLOW_SECONDS: f64 = 2.0;
+const SLOW_FACTOR: f64 = 10.0;
+/// Or if it takes so long, whatever the others take.
+const VERY_SLOW_SECONDS: f64 = 20.0;
 
 pub(crate) fn print(
     game: &GameInfo,
@@ -42,10 +45,16 @@ pub(crate) fn print(
 
 /// On standard error, so that the results stay the same from run to run.
 fn note_slow_entries(report: &Report) {
+    let quickest = report
+        .standings
+        .iter()
+        .filter_map(|row| Some(row.time?.mean))
+        .fold(f64::INFINITY, f64::min);
+    let slow_seconds = (SLOW_FACTOR * quickest).clamp(SLOW_SECONDS, VERY_SLOW_SECONDS);
     let unshown = report.standings.iter().filter(|row| row.seconds.is_none());
     let mut slow =
         Vec::from_iter(unshown.filter_map(|row| {
-            Some((&row.name, row.time.filter(|time| time.worst >= SLOW_SECONDS)?))
+            Some((&row.name, row.time.filter(|time| time.worst >= slow_seconds)?))
         }));
     slow.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
     let words = slow
