@@ -26,9 +26,7 @@ impl Interrupt {
                 .and_then(|_| flag::register(signal, Arc::clone(&self.0)))
                 .context("cannot catch Ctrl-C")?;
         }
-        // Caught, a limit on file size is an error that can be explained, as a full disk is.
-        flag::register(SIGXFSZ, Arc::default()).context("cannot catch SIGXFSZ")?;
-        Ok(())
+        catch_file_size_limit()
     }
 
     /// Whether the work should go on.
@@ -39,4 +37,9 @@ impl Interrupt {
     pub(crate) fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
     }
+}
+
+/// Makes a limit on file size an error that can be explained, as a full disk is.
+pub(crate) fn catch_file_size_limit() -> Result<()> {
+    flag::register(SIGXFSZ, Arc::default()).map(drop).context("cannot catch SIGXFSZ")
 }

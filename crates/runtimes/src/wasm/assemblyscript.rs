@@ -58,8 +58,7 @@ pub(super) fn define(linker: &mut Linker<Guest>) -> Result<()> {
     for (name, is_date) in [("Date.now", true), ("performance.now", false)] {
         linker.func_wrap(MODULE, name, move |mut caller: Caller<Guest>| {
             charge(&mut caller, 0)?;
-            let nanoseconds =
-                Guest::read_clock(&mut caller)? + if is_date { caller.data().epoch } else { 0 };
+            let nanoseconds = Guest::read_clock(&mut caller, is_date)?;
             Ok((nanoseconds / 1_000_000) as f64)
         })?;
     }

@@ -27,7 +27,7 @@ pub(super) struct Guest {
     pub(super) machine_refused_memory: bool,
     pub(super) saw_real_clock: bool,
     /// When its clock began, in nanoseconds since 1970.
-    pub(super) epoch: u64,
+    epoch: u64,
     /// All the fuel that it has been given, less what was taken back unused.
     fuel_given: u64,
     /// How much of that has been reported.
@@ -96,8 +96,8 @@ impl Guest {
         (self.fuel_given - unused_fuel) * NANOSECONDS_PER_FUEL + self.skipped
     }
 
-    /// Nanoseconds since the instance began.
-    pub(super) fn read_clock(caller: &mut Caller<Self>) -> Result<u64> {
+    /// Nanoseconds since 1970 if it `is_date`, and otherwise since the instance began.
+    pub(super) fn read_clock(caller: &mut Caller<Self>, is_date: bool) -> Result<u64> {
         let (unused, guest) = (caller.get_fuel()?, caller.data_mut());
         let counted = Duration::from_nanos(guest.time(unused) - guest.exchange_began);
         if guest.version >= RuntimeVersion::V2
@@ -106,7 +106,7 @@ impl Guest {
             guest.skipped += lag.as_nanos() as u64;
             guest.saw_real_clock = true;
         }
-        Ok(guest.time(unused))
+        Ok(guest.time(unused) + if is_date { guest.epoch } else { 0 })
     }
 
     /// Takes no real time, but as much of the allowance as working would.

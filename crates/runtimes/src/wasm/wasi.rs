@@ -53,7 +53,7 @@ fn write(
 }
 
 fn read_clock(caller: &mut Caller<Guest>, clock: u32) -> Result<u64> {
-    Ok(Guest::read_clock(caller)? + if clock == REAL_TIME_CLOCK { caller.data().epoch } else { 0 })
+    Guest::read_clock(caller, clock == REAL_TIME_CLOCK)
 }
 
 /// `poll_oneoff` with one timer, which is how every language sleeps.

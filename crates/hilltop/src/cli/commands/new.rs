@@ -8,6 +8,7 @@ use hilltop_engine::{GameInfo, Starter};
 
 use crate::Arena;
 use crate::cli::Status;
+use crate::cli::interrupt::catch_file_size_limit;
 use crate::cli::output::{program_name, shell_word};
 
 /// Write a starter bot that already plays
@@ -108,8 +109,7 @@ fn file_name(name: &Path, model: &Starter, game: &GameInfo) -> Result<PathBuf> {
 
 fn create(path: &Path, source: &str) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
-    // Caught, a limit on file size is an error, as a full disk is.
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+    catch_file_size_limit()?;
     fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).with_context(cannot_write)?;
     match File::create_new(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
