@@ -44,7 +44,8 @@ impl Difference {
         }
     }
 
-    pub(crate) fn is_within(&self, margin: f64) -> bool {
+    /// Whether the whole interval lies within `margin` of 0.
+    pub fn is_within(&self, margin: f64) -> bool {
         -margin < self.low && self.high < margin
     }
 }

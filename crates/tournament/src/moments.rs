@@ -9,9 +9,9 @@ pub(crate) const Z_SQUARED: f64 = 3.841_458_820_694_124;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The mean over the rounds.
+    /// The mean of the samples.
     pub mean: f64,
-    /// The 95% interval. One round gives none.
+    /// The 95% interval. One sample gives none.
     pub interval: Option<(f64, f64)>,
 }
 
@@ -44,6 +44,15 @@ impl Moments {
         self.range = Some((least.min(score), most.max(score)));
     }
 
+    pub(crate) fn count(&self) -> f64 {
+        self.count
+    }
+
+    /// The third moment over the second: how far out the long tail is, and on which side.
+    pub(crate) fn skew(&self) -> f64 {
+        if self.squares > 0.0 && self.surprise() > 0.0 { self.cubes / self.squares } else { 0.0 }
+    }
+
     pub(crate) fn mean(&self) -> f64 {
         self.sum / self.count.max(1.0)
     }
@@ -60,7 +69,7 @@ impl Moments {
         let (count, mean) = (self.count, self.mean());
         let interval = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|students| {
             let spread = students.inverse_cdf(0.975).powi(2) * self.squares / (count - 1.0) / count;
-            let skew = if self.surprise() > 0.0 { self.cubes / self.squares } else { 0.0 };
+            let skew = self.skew();
             let reach = |jump: f64| {
                 let lean = Z_SQUARED * jump / count / 2.0;
                 lean + (lean * lean + spread).sqrt()

@@ -46,18 +46,31 @@ pub struct Schedule {
     group: Option<usize>,
     seed: Seed,
     version: ScheduleVersion,
+    varies_order: bool,
 }
 
 impl Schedule {
     /// With a `group`, every so many of the `names` meet in every rotation. There must be that many.
     pub fn new(names: Vec<String>, group: Option<usize>, seed: Seed) -> Self {
-        Self { names, group, seed, version: ScheduleVersion::default() }
+        Self { names, group, seed, version: ScheduleVersion::default(), varies_order: false }
     }
 
     /// The schedule as an earlier `version` drew it.
     #[must_use]
     pub fn with_version(self, version: ScheduleVersion) -> Self {
         Self { version, ..self }
+    }
+
+    /// Has a match that holds everyone seat them in another order in each round.
+    #[must_use]
+    pub fn with_varied_order(self, varies_order: bool) -> Self {
+        Self { varies_order, ..self }
+    }
+
+    /// How many matches in a row each group plays, if every round has the same groups in the same order.
+    pub fn rotations(&self) -> Option<usize> {
+        self.group
+            .filter(|&size| (0..self.names.len()).combinations(size).nth(MAX_GROUPS).is_none())
     }
 
     /// It is the same in every round.
@@ -69,11 +82,15 @@ impl Schedule {
     pub fn round(&self, round: u32) -> Vec<ScheduledMatch> {
         let round_seed = format!("{}/{}", self.seed.text(), round + 1);
         let Some(size) = self.group else {
-            return vec![ScheduledMatch {
-                round,
-                seats: (0..self.names.len()).collect(),
-                seed: Seed::new(round_seed),
-            }];
+            let mut seats: Vec<_> = (0..self.names.len()).collect();
+            if let count @ 2.. = seats.len() as u32
+                && self.varies_order
+            {
+                // One drawn order goes through all its rotations, so everyone has every seat equally often.
+                self.draw_order(round / count, &mut seats);
+                seats.rotate_left((round % count) as usize);
+            }
+            return vec![ScheduledMatch { round, seats, seed: Seed::new(round_seed) }];
         };
         let mut repeats = std::collections::HashMap::new();
         let rotations = self.groups(round, size).into_iter().flat_map(|mut group| {
@@ -171,6 +188,18 @@ mod tests {
         };
         assert_eq!(seats(2), [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]);
         assert!(seats(3).iter().flat_map(|seats| seats.iter().enumerate()).all_unique());
+    }
+
+    #[test]
+    fn a_varied_order_gives_everyone_every_seat() {
+        let schedule = Schedule { group: None, ..schedule(5, 0) }.with_varied_order(true);
+        let orders = (0..50).map(|round| schedule.round(round).remove(0).seats).collect_vec();
+        let counts = orders.iter().flat_map(|seats| seats.iter().enumerate()).counts();
+        assert!(
+            counts.len() == 25
+                && counts.values().all_equal()
+                && orders.iter().unique().count() > 30
+        );
     }
 
     #[test]

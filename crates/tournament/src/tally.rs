@@ -1,8 +1,10 @@
 //! The scores of a field, round by round, and the places that follow from them.
+//!
+//! Contests use [`MatchTally`](crate::MatchTally). One that was stored as settled by this must still end where it did.
 
 use crate::differences::{Differences, Level};
 use crate::moments::{Moments, Unseen, Z_SQUARED};
-use crate::{Difference, Estimate, Verdict};
+use crate::{Difference, Estimate, Ranking, Verdict};
 
 /// The chance that is allowed for any two equal entries to be given different places.
 const RISK: f64 = 0.05;
@@ -90,7 +92,7 @@ impl Tally {
 
     /// The standings of a contest whose length was fixed beforehand, best first.
     pub fn places(&self) -> Vec<Place> {
-        self.places_by(|above, below| self.is_separated(above, below, Looks::Once))
+        places(&self.ranking(Looks::Once))
     }
 
     /// The best and the worst rank that is left to `entry` by those that it is separated from.
@@ -114,32 +116,16 @@ impl Tally {
     /// The standings of a contest that is looked at after every round, and the verdict on each
     /// row and the next. It is settled when none is open.
     pub fn settle(&self, margin: f64) -> (Vec<Place>, Vec<Verdict>) {
-        let places =
-            self.places_by(|above, below| self.is_separated(above, below, Looks::EveryRound));
-        let verdict = |[above, below]: &[Place; 2]| match () {
-            () if above.rank < below.rank => Verdict::Better,
-            () if self.difference(above.entry, below.entry).is_within(margin) => Verdict::Equal,
-            () => Verdict::Open,
-        };
-        let verdicts = places.array_windows().map(verdict).collect();
-        (places, verdicts)
+        let ranking = self.ranking(Looks::EveryRound);
+        (places(&ranking), ranking.verdicts(margin, |above, below| self.difference(above, below)))
     }
 
-    /// A new place begins only where every entry above is separated from every entry below.
-    fn places_by(&self, is_separated: impl Fn(usize, usize) -> bool) -> Vec<Place> {
+    /// The standings, best first.
+    pub fn ranking(&self, looks: Looks) -> Ranking {
         let mean = |entry: usize| (self.entries[entry].mean() * 1e9).round();
         let mut order: Vec<_> = (0..self.entries.len()).collect();
         order.sort_by(|&a, &b| mean(b).total_cmp(&mean(a)));
-        let (mut rank, mut shared_to) = (1, 0);
-        let place = |(row, &entry): (usize, &usize)| {
-            if row > shared_to {
-                (rank, shared_to) = (row + 1, row);
-            }
-            let mut lower = shared_to + 1..order.len();
-            shared_to = lower.rfind(|&low| !is_separated(entry, order[low])).unwrap_or(shared_to);
-            Place { entry, rank }
-        };
-        order.iter().enumerate().map(place).collect()
+        Ranking::new(&order, |above, below| self.is_separated(above, below, looks))
     }
 
     fn pair(&self, entry: usize, other: usize) -> Differences {
@@ -164,4 +150,8 @@ impl Tally {
         let fall = jump(self.best_score - mean, mean - self.field_mean);
         Unseen { rise, fall }
     }
+}
+
+fn places(ranking: &Ranking) -> Vec<Place> {
+    ranking.rows.iter().map(|row| Place { entry: row.entry, rank: row.rank }).collect()
 }

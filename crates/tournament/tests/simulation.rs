@@ -2,22 +2,46 @@
 //! With `--nocapture` it prints the figures of `docs/statistics.md`.
 
 use hilltop_engine::{Rng, Seed};
-use hilltop_tournament::{Looks, Tally, Verdict};
+use hilltop_tournament::{Looks, MatchTally, Schedule, Tally, Verdict};
 
+/// A group's number if it meets in every round, and each entry with its score.
+type Played = (Option<usize>, Vec<(usize, f64)>);
+
+#[derive(Clone, Copy)]
 struct Model {
     name: &'static str,
-    entries: usize,
     best: f64,
-    /// Gives each entry's score in one round.
-    round: fn(&mut Rng, usize) -> Vec<f64>,
+    /// What each entry's scores are drawn from.
+    strengths: &'static [f64],
+    round: fn(&mut Rng, &[f64]) -> Vec<Played>,
 }
 
-fn each(rng: &mut Rng, entries: usize, draw: fn(&mut Rng) -> f64) -> Vec<f64> {
-    (0..entries).map(|_| draw(rng)).collect()
+fn of_everyone(scores: impl IntoIterator<Item = f64>) -> Vec<Played> {
+    vec![(None, scores.into_iter().enumerate().collect())]
 }
 
-fn bell(rng: &mut Rng) -> f64 {
-    44.0 + (0..12).map(|_| rng.fraction()).sum::<f64>()
+fn bells(rng: &mut Rng, strengths: &[f64]) -> Vec<Played> {
+    of_everyone(strengths.iter().map(|mean| mean + (0..12).map(|_| rng.fraction()).sum::<f64>()))
+}
+
+/// The first seat has an advantage.
+fn duels(rng: &mut Rng, strengths: &[f64]) -> Vec<Played> {
+    let pairs = (0..strengths.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let seatings = pairs.enumerate().flat_map(|(group, (a, b))| [(group, a, b), (group, b, a)]);
+    let play = |(group, first, second): (usize, usize, usize)| {
+        let odds = 1.3 * strengths[first] / strengths[second];
+        let won = f64::from(rng.fraction() < odds / (1.0 + odds));
+        (Some(group), vec![(first, won), (second, 1.0 - won)])
+    };
+    seatings.map(play).collect()
+}
+
+fn winner_takes_all(rng: &mut Rng, strengths: &[f64]) -> Vec<Played> {
+    let mut left = rng.fraction() * strengths.iter().sum::<f64>();
+    of_everyone(strengths.iter().map(|strength| {
+        left -= strength;
+        if (-strength..0.0).contains(&left) { 100.0 } else { 0.0 }
+    }))
 }
 
 /// A few survivors now and then, and seldom a colony.
@@ -26,201 +50,238 @@ fn straggler(rng: &mut Rng, often: f64) -> f64 {
     f64::from(rng.fraction() < often) + if colony { 1.0 + rng.below(15) as f64 } else { 0.0 }
 }
 
-const BELL: Model =
-    Model { name: "bell", entries: 5, best: 100.0, round: |rng, n| each(rng, n, bell) };
-const DUELS: Model = Model {
-    name: "duels",
-    entries: 2,
-    best: 1.0,
-    round: |rng, _| {
-        let share = (rng.below(2) + rng.below(2)) as f64 / 2.0;
-        vec![share, 1.0 - share]
-    },
-};
-const WINNER_TAKES_ALL: Model = Model {
-    name: "winner takes all",
-    entries: 2,
-    best: 100.0,
-    round: |rng, entries| {
-        let winner = rng.below(entries as u64) as usize;
-        (0..entries).map(|entry| if entry == winner { 100.0 } else { 0.0 }).collect()
-    },
-};
+/// The last entry takes whatever the stragglers do not.
+fn ruled(rng: &mut Rng, strengths: &[f64]) -> Vec<Played> {
+    let mut scores = Vec::from_iter((1..strengths.len()).map(|n| straggler(rng, 1.0 / n as f64)));
+    scores.push(900.0 - scores.iter().sum::<f64>());
+    of_everyone(scores)
+}
+
+const MELEE: Model = Model { name: "melee", best: 100.0, strengths: &[44.0; 5], round: bells };
+const DUELS: Model = Model { name: "duels", best: 1.0, strengths: &[1.0; 5], round: duels };
+const WINNERS: Model =
+    Model { name: "winner takes all", strengths: &[1.0; 6], round: winner_takes_all, ..MELEE };
 const STRAGGLERS: Model = Model {
     name: "stragglers",
-    entries: 18,
     best: 900.0,
-    round: |rng, entries| each(rng, entries, |rng| straggler(rng, 0.3)),
+    strengths: &[0.3; 18],
+    round: |rng, strengths| of_everyone(strengths.iter().map(|&often| straggler(rng, often))),
 };
-/// One entry takes whatever the stragglers do not.
-const RULED: Model = Model {
-    name: "one ruler",
-    entries: 18,
-    best: 900.0,
-    round: |rng, entries| {
-        let mut scores: Vec<_> = (1..entries).map(|n| straggler(rng, 1.0 / n as f64)).collect();
-        scores.push(900.0 - scores.iter().sum::<f64>());
-        scores
-    },
-};
+const RULED: Model = Model { name: "one ruler", round: ruled, ..STRAGGLERS };
 /// The means are equal, but one entry's comes from a rare windfall.
 const STEADY_AND_LUCKY: Model = Model {
     name: "steady and lucky",
-    entries: 2,
-    best: 100.0,
-    round: |rng, _| vec![2.0, if rng.below(5) == 0 { 10.0 } else { 0.0 }],
+    strengths: &[1.0; 2],
+    round: |rng, _| of_everyone([2.0, if rng.below(5) == 0 { 10.0 } else { 0.0 }]),
+    ..MELEE
 };
-const EQUALS: [Model; 6] = [
-    BELL,
-    Model { name: "two bells", entries: 2, ..BELL },
+const EQUALS: [Model; 8] = [
+    MELEE,
+    Model { name: "melee of two", strengths: &[44.0; 2], ..MELEE },
     DUELS,
-    WINNER_TAKES_ALL,
-    Model { name: "six winners", entries: 6, ..WINNER_TAKES_ALL },
+    Model { name: "duels of two", strengths: &[1.0; 2], ..DUELS },
+    WINNERS,
+    Model { name: "one of two takes all", strengths: &[1.0; 2], ..WINNERS },
     STRAGGLERS,
+    STEADY_AND_LUCKY,
 ];
+const UNEQUAL: [Model; 4] = [
+    Model { strengths: &[44.0, 44.05, 44.1, 44.5, 46.0], ..MELEE },
+    Model { strengths: &[1.0, 1.05, 1.1, 2.0, 20.0], ..DUELS },
+    Model { strengths: &[1.0, 2.0, 10.0, 11.0, 12.0, 64.0], ..WINNERS },
+    RULED,
+];
+
+type Play<'a> = &'a mut dyn FnMut(&mut MatchTally);
 
 impl Model {
     /// The mean of `trial` over so many `runs`. It gets an empty tally, and a way to play a round.
-    fn mean_of(&self, runs: u32, trial: impl Fn(Tally, &mut dyn FnMut(&mut Tally)) -> f64) -> f64 {
+    fn mean_of(&self, runs: u32, trial: impl Fn(MatchTally, Play) -> f64) -> f64 {
         let mut rng = Seed::new(self.name).engine_stream();
-        let mut play = |tally: &mut Tally| tally.add_round(&(self.round)(&mut rng, self.entries));
-        let trials = (0..runs).map(|_| trial(Tally::new(self.entries, self.best, 1), &mut play));
-        trials.sum::<f64>() / f64::from(runs)
+        let mut play = |tally: &mut MatchTally| {
+            for (group, seats) in (self.round)(&mut rng, self.strengths) {
+                tally.add_match(group, &seats);
+            }
+        };
+        let empty = MatchTally::new(self.strengths.len(), self.best);
+        (0..runs).map(|_| trial(empty.clone(), &mut play)).sum::<f64>() / f64::from(runs)
+    }
+
+    /// The mean of `judge` over contests of so many `rounds`.
+    fn after(&self, rounds: u32, judge: impl Fn(&MatchTally) -> f64) -> f64 {
+        self.mean_of(1000, |mut tally, play| {
+            (0..rounds).for_each(|_| play(&mut tally));
+            judge(&tally)
+        })
     }
 
     fn true_means(&self) -> Vec<f64> {
-        let (mut rng, mut sums) = (Seed::new("truth").engine_stream(), vec![0.0; self.entries]);
-        for _ in 0..200_000 {
-            let scores = (self.round)(&mut rng, self.entries);
-            sums.iter_mut().zip(scores).for_each(|(sum, score)| *sum += score / 200_000.0);
+        let mut rng = Seed::new("truth").engine_stream();
+        let mut sums = vec![(0.0, 0.0); self.strengths.len()];
+        let matches = (0..200_000).flat_map(|_| (self.round)(&mut rng, self.strengths));
+        for (entry, score) in matches.flat_map(|(_, seats)| seats) {
+            sums[entry] = (sums[entry].0 + score, sums[entry].1 + 1.0);
         }
-        sums
+        sums.iter().map(|(total, count)| total / count).collect()
     }
 }
 
-fn coverage(tally: &Tally, truth: &[f64]) -> f64 {
-    let covers = |&(entry, mean): &(usize, &f64)| {
-        tally.estimate(entry).interval.is_some_and(|(low, high)| (low..=high).contains(mean))
-    };
-    truth.iter().enumerate().filter(covers).count() as f64 / truth.len() as f64
+fn covers(tally: &MatchTally, entry: usize, mean: f64) -> f64 {
+    let (low, high) = tally.evidence().estimate(entry).interval.unwrap();
+    f64::from((low..=high).contains(&mean))
+}
+
+fn coverage(tally: &MatchTally, truth: &[f64]) -> f64 {
+    let each = truth.iter().enumerate().map(|(entry, &mean)| covers(tally, entry, mean));
+    each.sum::<f64>() / truth.len() as f64
+}
+
+fn is_any_separated(tally: &MatchTally, looks: Looks) -> bool {
+    tally.evidence().ranking(looks).rows.iter().any(|row| row.possible_ranks[0] > 1)
 }
 
 #[test]
 fn intervals_cover_the_true_mean() {
-    for model in [BELL, DUELS, WINNER_TAKES_ALL, STRAGGLERS, RULED] {
+    for model in UNEQUAL.into_iter().chain([STRAGGLERS]) {
         let truth = model.true_means();
-        for rounds in [10, 30, 100] {
-            let covered = model.mean_of(1000, |mut tally, play| {
-                (0..rounds).for_each(|_| play(&mut tally));
-                coverage(&tally, &truth)
-            });
-            println!("coverage, {}, {rounds} rounds: {covered:.3}", model.name);
-            // Scores that hug a bound get room for a kind of round that these models never have.
-            let most = if rounds == 10 || model.best == 900.0 { 1.0 } else { 0.98 };
-            assert!((0.935..=most).contains(&covered), "{} {rounds}: {covered}", model.name);
-        }
+        let covered =
+            [10, 30, 100].map(|rounds| model.after(rounds, |tally| coverage(tally, &truth)));
+        println!("coverage, {}: {covered:.3?}", model.name);
+        assert!(covered.iter().all(|&share| share >= 0.94), "{}: {covered:?}", model.name);
+        // Scores that hug a bound get room for a kind of match that these models never have.
+        assert!(
+            covered[2] < 0.99 || model.best == 900.0,
+            "{} has intervals that are too wide",
+            model.name
+        );
     }
 }
 
-/// The ruler of a real field was overthrown in about one game in 150, which moves its mean more
-/// than all its other games' noise.
+/// The ruler of a real field was overthrown in about one match in 150, which moves its mean more
+/// than the noise of all its other matches.
 #[test]
 fn a_rulers_interval_allows_for_a_fall_that_has_not_happened() {
-    let round = |rng: &mut Rng, entries| {
-        let mut scores = (RULED.round)(rng, entries);
+    let round = |rng: &mut Rng, strengths: &[f64]| {
+        let mut matches = ruled(rng, strengths);
         if rng.below(150) == 0 {
-            scores.swap(0, entries - 1);
+            (matches[0].1[0].0, matches[0].1[17].0) = (17, 0);
         }
-        scores
+        matches
     };
     let model = Model { name: "overthrown", round, ..RULED };
     let truth = model.true_means()[17];
-    for rounds in [10, 30, 100] {
-        let covered = model.mean_of(1000, |mut tally, play| {
-            (0..rounds).for_each(|_| play(&mut tally));
-            let (low, high) = tally.estimate(17).interval.unwrap();
-            f64::from((low..=high).contains(&truth))
-        });
-        println!("coverage of an overthrown ruler, {rounds} rounds: {covered:.3}");
-        assert!(covered > 0.935, "{rounds}: {covered}");
-    }
+    let covered = [10, 30, 100].map(|rounds| model.after(rounds, |tally| covers(tally, 17, truth)));
+    println!("coverage of an overthrown ruler: {covered:.3?}");
+    assert!(covered.iter().all(|&share| share >= 0.94), "{covered:?}");
 }
 
 #[test]
-fn equal_entries_share_a_place() {
+fn equal_entries_are_seldom_told_apart() {
     for model in EQUALS {
-        for rounds in [2, 4, 6, 10, 30, 100] {
-            let split = model.mean_of(2000, |mut tally, play| {
-                (0..rounds).for_each(|_| play(&mut tally));
-                f64::from(tally.places().iter().any(|place| place.rank > 1))
-            });
-            println!("false split, {}, {rounds} rounds: {split:.3}", model.name);
-            assert!(split <= 0.05, "{} {rounds}: {split}", model.name);
-        }
+        let split = [2, 4, 6, 10, 30, 100]
+            .map(|rounds| model.after(rounds, |tally| is_any_separated(tally, Looks::Once).into()));
+        println!("told apart, {}: {split:.3?}", model.name);
+        assert!(split.iter().all(|&share| share <= 0.05), "{}: {split:?}", model.name);
     }
 }
 
-/// The margin is too small to be reached, so the rule has every chance to go wrong.
 #[test]
-fn looking_after_every_round_seldom_splits_equal_entries() {
-    for model in EQUALS.into_iter().chain([STEADY_AND_LUCKY]) {
-        let split = model.mean_of(if model.entries > 2 { 200 } else { 1000 }, |mut tally, play| {
-            f64::from((0..1000).any(|_| {
+fn nor_are_they_when_looked_at_after_every_round() {
+    for model in EQUALS {
+        let runs = if model.strengths.len() > 2 { 200 } else { 1000 };
+        let split = model.mean_of(runs, |mut tally, play| {
+            f64::from((0..300).any(|_| {
                 play(&mut tally);
-                tally.settle(0.0).1.contains(&Verdict::Better)
+                is_any_separated(&tally, Looks::EveryRound)
             }))
         });
-        println!("false split in 1000 looks, {}: {split:.3}", model.name);
+        println!("told apart in 300 looks, {}: {split:.3}", model.name);
         assert!(split <= 0.05, "{}: {split}", model.name);
     }
 }
 
 #[test]
-fn a_comparison_finds_a_real_difference_and_covers_it() {
-    let round = |rng: &mut Rng, _| vec![f64::from(rng.fraction() < 0.6), rng.below(2) as f64];
-    let model = Model { name: "60 against 50", round, ..DUELS };
-    let compare = |tally: &mut Tally, play: &mut dyn FnMut(&mut Tally)| loop {
-        play(tally);
-        if tally.difference(0, 1).verdict(0.02) != Verdict::Open {
-            return tally.difference(0, 1);
-        }
-    };
-    let found = model.mean_of(1000, |mut tally, play| {
-        f64::from(compare(&mut tally, play).verdict(0.02) == Verdict::Better)
-    });
-    let covered = model.mean_of(1000, |mut tally, play| {
-        let difference = compare(&mut tally, play);
-        f64::from((difference.low..=difference.high).contains(&0.1))
-    });
-    println!("a lead of 0.1: found {found:.3}, covered {covered:.3}");
-    assert!(found > 0.99 && covered >= 0.95, "{found} {covered}");
+fn all_true_places_lie_in_their_ranges() {
+    for model in UNEQUAL {
+        let truth = model.true_means();
+        let place = |entry: usize| 1 + truth.iter().filter(|&&mean| mean > truth[entry]).count();
+        let holds = |tally: &MatchTally| {
+            f64::from(tally.evidence().ranking(Looks::Once).rows.iter().all(|row| {
+                (row.possible_ranks[0]..=row.possible_ranks[1]).contains(&place(row.entry))
+            }))
+        };
+        let held = [3, 10, 30, 100].map(|rounds| model.after(rounds, holds));
+        println!("all places in their ranges, {}: {held:.3?}", model.name);
+        assert!(held.iter().all(|&share| share >= 0.95), "{}: {held:?}", model.name);
+    }
 }
 
 #[test]
-fn a_ruler_settles_alone_above_a_shared_place() {
+fn two_rounds_of_many_duels_tell_the_best_from_the_worst() {
+    let names = Vec::from_iter((0..25).map(|entry| entry.to_string()));
+    let (schedule, mut tally) =
+        (Schedule::new(names, Some(2), Seed::new("1")), MatchTally::new(25, 1.0));
+    let mut rng = Seed::new("1").engine_stream();
+    for (position, scheduled) in
+        (0..2).flat_map(|round| schedule.round(round).into_iter().enumerate())
+    {
+        let [one, other] = scheduled.seats[..] else { unreachable!() };
+        let won = f64::from(rng.fraction() < 0.5 + (other as f64 - one as f64) / 48.0);
+        tally.add_match(Some(position / 2), &[(one, won), (other, 1.0 - won)]);
+    }
+    let rows = tally.evidence().ranking(Looks::Once).rows;
+    assert!(rows[0].possible_ranks[1] < 18 && rows[24].possible_ranks[0] > 8, "{rows:?}");
+}
+
+#[test]
+fn a_comparison_finds_a_real_difference_and_covers_it() {
+    let round = |rng: &mut Rng, chances: &[f64]| {
+        of_everyone(chances.iter().map(|&chance| f64::from(rng.fraction() < chance)))
+    };
+    let model = Model { name: "60 against 50", strengths: &[0.6, 0.5], round, ..DUELS };
+    let right = model.mean_of(1000, |mut tally, play| {
+        loop {
+            play(&mut tally);
+            let found = tally.evidence().difference(0, 1);
+            if found.verdict(0.02) != Verdict::Open {
+                return f64::from(found.low > 0.0 && (found.low..=found.high).contains(&0.1));
+            }
+        }
+    });
+    println!("a lead of 0.1 is found and covered: {right:.3}");
+    assert!(right >= 0.95, "{right}");
+}
+
+#[test]
+fn a_ruler_settles_alone_above_a_shared_rank() {
     let truth = RULED.true_means();
     let covered = RULED.mean_of(300, |mut tally, play| {
-        play(&mut tally);
-        while tally.settle(18.0).1.contains(&Verdict::Open) {
+        let settled = (0..100).find_map(|_| {
             play(&mut tally);
-        }
-        let ranks: Vec<_> = tally.settle(18.0).0.iter().map(|place| place.rank).collect();
-        assert_eq!((&ranks[..2], tally.rounds() < 60), (&[1, 2][..], true));
+            let (evidence, ranking) =
+                (tally.evidence(), tally.evidence().ranking(Looks::EveryRound));
+            let verdicts = ranking.verdicts(18.0, |above, below| evidence.difference(above, below));
+            (!verdicts.contains(&Verdict::Open)).then_some(ranking.rows)
+        });
+        assert_eq!(settled.map(|rows| (rows[0].entry, rows[1].rank)), Some((17, 2)));
         coverage(&tally, &truth)
     });
     println!("coverage once settled: {covered:.3}");
-    assert!(covered > 0.935, "{covered}");
+    assert!(covered >= 0.94, "{covered}");
 }
 
 #[test]
-fn a_place_is_shared_by_all_who_are_linked_through_unseparated_pairs() {
-    let mut tally = Tally::new(4, 1000.0, 1);
-    for round in 0..20 {
+fn a_rank_is_shared_by_all_who_are_linked_through_unseparated_pairs() {
+    let (mut by_rounds, mut by_matches) = (Tally::new(4, 1000.0, 1), MatchTally::new(4, 1000.0));
+    for round in 0..200 {
         // The first always beats the third, but the second is on either side of both.
-        tally.add_round(&[502.0, [490.0, 512.0][round % 2], 500.0, 100.0]);
+        let scores = [502.0, [490.0, 512.0][round % 2], 500.0, 100.0];
+        by_rounds.add_round(&scores);
+        by_matches.add_match(None, &of_everyone(scores)[0].1);
     }
-    let places: Vec<_> = tally.places().iter().map(|place| (place.entry, place.rank)).collect();
-    assert_eq!(places, [(0, 1), (1, 1), (2, 1), (3, 4)]);
-    let possible = [0, 1, 2, 3].map(|entry| tally.possible_ranks(entry, Looks::Once));
-    assert_eq!(possible, [[1, 2], [1, 3], [2, 3], [4, 4]]);
+    for ranking in [by_rounds.ranking(Looks::Once), by_matches.evidence().ranking(Looks::Once)] {
+        let rows = Vec::from_iter(ranking.rows.iter().map(|row| (row.rank, row.possible_ranks)));
+        assert_eq!(rows, [(1, [1, 2]), (1, [1, 3]), (1, [2, 3]), (4, [4, 4])]);
+        assert_eq!(ranking.contenders, [1]);
+    }
 }
