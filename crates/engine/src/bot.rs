@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Decision, Fault, FaultKind};
+use crate::calls::{Calls, PROGRAM_EXTENSIONS, ProcessStyle};
+use crate::{Decision, Entry, Fault, FaultKind, Language, VoidMatch};
 
 /// A bot in one match.
 pub trait Bot {
@@ -47,6 +48,7 @@ impl<'a> Request<'a> {
 #[non_exhaustive]
 pub struct Reply {
     /// It may come with a `failure`, if the bot answered before it failed.
+    #[serde(default, with = "serde_bytes")]
     pub answer: Option<Vec<u8>>,
     /// What ended the exchange badly.
     pub failure: Option<Fault>,
@@ -83,23 +85,34 @@ impl Reply {
     }
 }
 
-/// A failure of this machine, not of a bot. The match has no result.
+/// A failure of this machine or of a referee, and not of a bot. The match has no result.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct HostError {
     message: String,
     is_transient: bool,
+    void: Option<Box<VoidMatch>>,
 }
 
 impl HostError {
     /// `message` says what failed.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), is_transient: false }
+        Self { message: message.into(), is_transient: false, void: None }
     }
 
     /// A failure that is worth another try, as when something outside has killed a bot's process.
     pub fn transient(message: impl Into<String>) -> Self {
         Self { is_transient: true, ..Self::new(message) }
+    }
+
+    /// The failure of a script game's referee, which costs one match and stops no contest.
+    pub fn void(void: VoidMatch) -> Self {
+        Self { message: void.cause.clone(), is_transient: false, void: Some(Box::new(void)) }
+    }
+
+    /// Undoes [`Self::void`].
+    pub fn as_void(&self) -> Option<&VoidMatch> {
+        self.void.as_deref()
     }
 
     /// Whether it is worth another try.
@@ -131,6 +144,21 @@ pub struct Hosting {
     pub python_helper: &'static str,
 }
 
+impl Hosting {
+    /// What `entry` runs as. In a game whose programs read text, a lone script is such a program.
+    pub fn language_of(&self, entry: &Entry) -> Language {
+        match self.protocol {
+            Protocol::Calls(calls)
+                if calls.process != ProcessStyle::Json
+                    && PROGRAM_EXTENSIONS.contains(&entry.extension()) =>
+            {
+                Language::Program
+            }
+            _ => entry.language(),
+        }
+    }
+}
+
 /// The form of a game's questions and answers.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -139,6 +167,9 @@ pub enum Protocol {
     Messages,
     /// Questions are binary, and an answer is one byte for each record. A JavaScript entry is a module.
     Batches(Batches),
+    /// A script game's: a question is a call of one of the entry's functions.
+    #[doc(hidden)]
+    Calls(&'static Calls),
 }
 
 /// How a game's batches reach the languages that do not read them directly.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::calls::{Call, to_display};
 use crate::{Asset, MatchSpec, Protocol, Reply, SetupError};
 
 /// One request to a hosted bot, and its reply.
@@ -49,6 +50,12 @@ impl Exchange {
                 let messages: Vec<_> =
                     self.notices.iter().cloned().chain(question.map(text)).collect();
                 vec![Decision::new(None, messages.join("\n"), answer.map(text))]
+            }
+            Protocol::Calls(_) => {
+                let call = question.and_then(|question| Call::parse(question).ok());
+                Vec::from_iter(
+                    call.map(|call| Decision::new(None, call.display(), answer.map(to_display))),
+                )
             }
             Protocol::Batches(batches) => question
                 .map(|question| (batches.explain)(question, answer.unwrap_or_default()))

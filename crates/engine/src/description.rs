@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use crate::calls::Calls;
 use crate::{
-    Asset, Edition, Example, GameInfo, Hosting, OptionInfo, OptionValues, Protocol, Starter,
+    Asset, Edition, Example, GameInfo, Hosting, OptionInfo, OptionValues, Protocol, Starter, Value,
 };
 
 /// Builds a [`GameInfo`] from text that is only known at run time, such as a file's.
@@ -28,6 +29,7 @@ pub struct GameDescription {
     options: Vec<(String, String, OwnedValues)>,
     seats_option: Option<String>,
     python_helper: Option<String>,
+    calls: Option<Calls>,
     declarations: Vec<(String, Vec<String>)>,
     default_rounds: u32,
     extensions: Vec<String>,
@@ -42,6 +44,7 @@ pub struct GameDescription {
 enum OwnedValues {
     Number(u32, RangeInclusive<u32>),
     Choice(String, Vec<String>),
+    Any(Value),
 }
 
 fn owned(texts: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
@@ -94,6 +97,18 @@ impl GameDescription {
         let values = OwnedValues::Choice(default.into(), owned(choices));
         self.options.push((name.into(), summary.into(), values));
         self
+    }
+
+    /// Adds an option that takes any value of the same kind as its `default`.
+    pub fn option(mut self, name: &str, summary: &str, default: Value) -> Self {
+        self.options.push((name.into(), summary.into(), OwnedValues::Any(default)));
+        self
+    }
+
+    /// Has Hilltop run the bots, and call their functions.
+    #[doc(hidden)]
+    pub fn calls(self, calls: Calls) -> Self {
+        Self { calls: Some(calls), ..self.hosted("") }
     }
 
     /// Names the option that holds the number of seats in a match.
@@ -194,11 +209,12 @@ impl GameDescription {
                 OwnedValues::Choice(default, choices) => {
                     OptionValues::Choice { default, choices: words(choices) }
                 }
+                &OwnedValues::Any(default) => OptionValues::Any { default },
             };
             OptionInfo { name, summary, values }
         });
         let hosting = self.python_helper.as_deref().map(|python_helper| Hosting {
-            protocol: Protocol::Messages,
+            protocol: self.calls.as_ref().map_or(Protocol::Messages, Protocol::Calls),
             declarations: list(&self.declarations, |(key, choices)| (&**key, words(choices))),
             python_helper,
         });

@@ -48,6 +48,13 @@ struct Place {
     excerpt: String,
 }
 
+impl Place {
+    fn path(&self, file: &str) -> String {
+        let sibling = self.file.as_ref().map(|name| Path::new(file).with_file_name(name));
+        sibling.map_or(file.into(), |path| path.display().to_string())
+    }
+}
+
 impl Diagnostic {
     /// A finding that keeps the entry from playing.
     pub fn error(message: impl Into<String>) -> Self {
@@ -133,6 +140,14 @@ impl Diagnostic {
         self.place.as_ref().map(|place| (place.line, place.column))
     }
 
+    /// The finding on one line, as in `referee.js:12: TypeError: …`.
+    pub fn summary(&self, file: &str) -> String {
+        match &self.place {
+            Some(place) => format!("{}:{}: {}", place.path(file), place.line, self.message),
+            None => format!("{file}: {}", self.message),
+        }
+    }
+
     /// Shows the finding as a compiler would, with the place in `file` and a caret under it.
     pub fn render(&self, file: &str, colour: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
@@ -142,8 +157,7 @@ impl Diagnostic {
                 let line = printable(&place.excerpt.replace('\t', " "));
                 let byte = |nth| line.char_indices().nth(nth).map_or(line.len(), |(at, _)| at);
                 let span = byte(place.column - 1)..byte(place.column - 1 + place.length);
-                let sibling = place.file.as_ref().map(|name| Path::new(file).with_file_name(name));
-                let file = sibling.map_or(file.into(), |path| path.display().to_string());
+                let file = place.path(file);
                 let snippet = Snippet::source(line).line_start(place.line).path(printable(&file));
                 group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
             }

@@ -1,9 +1,10 @@
 //! The life cycle that all games share.
 
+use crate::calls::RefereeScript;
 use crate::text::unknown;
 use crate::{
-    Asset, Debugger, Declared, Diagnostic, Edition, Entry, Frames, HostError, Hosting, MatchSpec,
-    OptionInfo, Outcome, Players, Rules, RuntimeVersion, scenario,
+    Asset, Debugger, Declared, Diagnostic, Edition, Entry, Frames, GameFiles, HostError, Hosting,
+    MatchSpec, OptionInfo, Outcome, Players, Rules, RuntimeVersion, scenario,
 };
 
 /// A game: its description, its checker and the way to begin a match.
@@ -51,6 +52,27 @@ pub trait Game: Sync {
         None
     }
 
+    /// The bots that `example:NAME` names. A script game's may be folders or binary files.
+    fn example_entries(&self) -> Vec<Entry> {
+        self.info().examples.iter().map(Example::entry).collect()
+    }
+
+    /// The rules for people, in Markdown, which a stranger may have written.
+    fn rules_page(&self) -> Option<&str> {
+        None
+    }
+
+    /// What a script game is made of. It goes wherever its matches go.
+    fn files(&self) -> Option<&GameFiles> {
+        None
+    }
+
+    /// What runs beside the bots in a script game, and is reached through [`Players::ask_referee`].
+    #[doc(hidden)]
+    fn referee_script(&self) -> Option<&RefereeScript> {
+        None
+    }
+
     /// The words of the game's own language, if it has one, each with its operands.
     fn vocabulary(&self) -> Vec<&'static str> {
         Vec::new()
@@ -71,23 +93,45 @@ pub trait Game: Sync {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Seating {
-    /// The most that a seat can score. The least is 0.
+    /// The most that a seat can score, and the least is 0. If this is infinite, any finite score will do.
     pub best_score: f64,
     /// The seats in a match, if it does not hold every entry.
     pub group: Option<usize>,
     /// Mean scores that differ by less than this are as good as equal, unless the host says otherwise.
+    /// It is NaN where it has to be taken from the scores.
     pub margin: f64,
+    /// Whether less is better.
+    pub lowest_wins: bool,
+    /// Whether a contest changes the order of the seats, where every entry is in every match.
+    pub varies_order: bool,
 }
 
 impl Seating {
     /// Every entry plays in every match, and no seat is better than another.
     pub fn everyone(best_score: f64) -> Self {
-        Self { best_score, group: None, margin: best_score / 50.0 }
+        Self {
+            best_score,
+            group: None,
+            margin: if best_score.is_finite() { best_score / 50.0 } else { f64::NAN },
+            lowest_wins: false,
+            varies_order: false,
+        }
     }
 
     /// Groups of `seats` entries meet, each group in every rotation.
     pub fn groups(seats: usize, best_score: f64) -> Self {
         Self { group: Some(seats), ..Self::everyone(best_score) }
+    }
+
+    /// Whether a seat can have this score.
+    pub fn allows(&self, score: f64) -> bool {
+        score.is_finite()
+            && (self.best_score.is_infinite() || (0.0..=self.best_score).contains(&score))
+    }
+
+    /// Turns a score into one of which more is better, and back.
+    pub fn merit(&self, score: f64) -> f64 {
+        if self.lowest_wins { 0.0 - score } else { score }
     }
 
     /// Replaces the usual margin, which is 2% of the best score.
@@ -162,6 +206,14 @@ pub struct GameInfo {
 }
 
 impl GameInfo {
+    /// Whether `entry` runs as a process in this game.
+    pub fn is_process(&self, entry: &Entry) -> bool {
+        self.hosting
+            .as_ref()
+            .map_or(entry.language(), |hosting| hosting.language_of(entry))
+            .is_process()
+    }
+
     /// The example with this name, in any letter case. The error lists the names.
     pub fn example(&self, name: &str) -> Result<&'static Example, SetupError> {
         let found = self.examples.iter().find(|example| example.name.eq_ignore_ascii_case(name));

@@ -17,6 +17,8 @@
 //! A game implements [`Game`] and [`Match`]. This crate does no I/O and knows no game.
 
 mod bot;
+#[doc(hidden)]
+pub mod calls;
 mod debugging;
 mod description;
 mod diagnostic;
@@ -25,6 +27,7 @@ mod error_kind;
 mod fault;
 mod frames;
 mod game;
+mod game_files;
 mod language;
 mod match_log;
 mod outcome;
@@ -34,6 +37,7 @@ mod rules;
 pub mod scenario;
 mod spec;
 pub mod text;
+mod value;
 
 pub use bot::{
     Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request, RuntimeVersion,
@@ -46,13 +50,15 @@ pub use error_kind::ErrorKind;
 pub use fault::{Fault, FaultKind, FaultRecord};
 pub use frames::{Asset, Frame, Frames};
 pub use game::{C_HEADER, Example, Game, GameInfo, Match, Progress, Seating, SetupError, Starter};
+pub use game_files::GameFiles;
 pub use language::Language;
 pub use match_log::{MatchLog, Remark, RemarkKind};
-pub use outcome::{Outcome, Score};
+pub use outcome::{Outcome, Score, VoidMatch};
 pub use players::{Answer, Players};
 pub use random::{Rng, Seed};
-pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, RulesRecord, Value};
+pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, RulesRecord};
 pub use spec::{MatchId, MatchSpec, digest};
+pub use value::{Real, Value};
 
 /// The released name of [`Frames`].
 #[deprecated = "use `Frames`"]

@@ -91,6 +91,10 @@ impl MatchLog {
         self.frames.take().map(Frames::finished)
     }
 
+    pub(crate) fn is_watched(&self) -> bool {
+        self.exchanges.is_some() || self.frames.is_some()
+    }
+
     pub(crate) fn frames(&mut self) -> Option<&mut Frames> {
         self.frames.as_mut()
     }

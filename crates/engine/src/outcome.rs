@@ -10,7 +10,7 @@ use crate::FaultRecord;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// One score for each seat; more is better.
+    /// One score for each seat. More is better, unless the [seating](crate::Seating) says otherwise.
     pub scores: Vec<Score>,
     /// One record for each seat.
     pub faults: Vec<FaultRecord>,
@@ -55,5 +55,22 @@ impl Serialize for Score {
         } else {
             self.0.serialize(serializer)
         }
+    }
+}
+
+/// A match whose referee failed. It has no scores, and no bot is blamed for that.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VoidMatch {
+    /// The referee's file and line, and what went wrong there.
+    pub cause: String,
+    /// By seat, the last answer that the referee was given, as text for people.
+    pub last_answers: Vec<Option<String>>,
+}
+
+impl VoidMatch {
+    /// Each argument is the field of that name.
+    pub fn new(cause: String, last_answers: Vec<Option<String>>) -> Self {
+        Self { cause, last_answers }
     }
 }

@@ -19,6 +19,7 @@ pub struct Answer {
 pub struct Players {
     /// Empty for a game that runs its entries itself.
     bots: Vec<Box<dyn Bot>>,
+    referee: Option<Box<dyn Bot>>,
     faults: Vec<FaultRecord>,
     /// By seat, since it was last asked.
     answered_invalidly: Vec<bool>,
@@ -33,6 +34,7 @@ impl Players {
         let (faults, log) = (vec![FaultRecord::default(); seats], MatchLog::default());
         Self {
             bots,
+            referee: None,
             faults,
             answered_invalidly: vec![false; seats],
             reproducible: true,
@@ -65,6 +67,31 @@ impl Players {
             self.fault(seat, fault);
         }
         Ok(Answer { bytes: reply.answer, failure })
+    }
+
+    /// Adds a script game's referee.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_referee(self, referee: Option<Box<dyn Bot>>) -> Self {
+        Self { referee, ..self }
+    }
+
+    /// Gives the referee's next command, or else what it did wrong.
+    #[doc(hidden)]
+    pub fn ask_referee(&mut self, request: &Request) -> Result<Result<Vec<u8>, Fault>, HostError> {
+        let referee =
+            self.referee.as_mut().ok_or_else(|| HostError::new("the match has no referee"))?;
+        let reply = referee.ask(request)?;
+        for line in reply.log {
+            self.log.add_remark(self.turn, None, RemarkKind::Log, || line);
+        }
+        self.reproducible &= !reply.saw_real_clock;
+        Ok(reply.failure.map_or(Ok(reply.answer.unwrap_or_default()), Err))
+    }
+
+    /// Whether anyone will read what the bots are asked.
+    pub fn is_watched(&self) -> bool {
+        self.log.is_watched()
     }
 
     /// Counts a fault that the game has found, such as an answer that breaks its rules.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{shorten, unknown};
-use crate::{Game, GameInfo, SetupError};
+use crate::{Game, GameInfo, SetupError, Value};
 
 /// A rule set that people choose.
 #[derive(Debug, Serialize)]
@@ -53,26 +53,11 @@ pub enum OptionValues {
         /// All that it may be.
         choices: &'static [&'static str],
     },
-}
-
-/// The value of an option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Value {
-    /// Of an [`OptionValues::Number`].
-    Number(u32),
-    /// Of an [`OptionValues::Choice`].
-    Choice(&'static str),
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Choice(choice) => choice.fmt(f),
-        }
-    }
+    /// Any value of the same kind as its default: a number, true or false, or text.
+    Any {
+        /// Its value unless it is set.
+        default: Value,
+    },
 }
 
 impl fmt::Display for OptionValues {
@@ -80,6 +65,7 @@ impl fmt::Display for OptionValues {
         match self {
             Self::Number { min, max, .. } => write!(f, "a whole number from {min} to {max}"),
             Self::Choice { choices, .. } => write!(f, "{}", choices.join(" or ")),
+            Self::Any { default } => f.write_str(default.kind()),
         }
     }
 }
@@ -90,6 +76,7 @@ impl OptionInfo {
         match self.values {
             OptionValues::Number { default, .. } => Value::Number(default),
             OptionValues::Choice { default, .. } => Value::Choice(default),
+            OptionValues::Any { default } => default,
         }
     }
 
@@ -101,6 +88,7 @@ impl OptionInfo {
             OptionValues::Choice { choices, .. } => {
                 choices.iter().find(|&&choice| choice == text).map(|choice| Value::Choice(choice))
             }
+            OptionValues::Any { default } => default.parse_alike(text),
         };
         value.ok_or_else(|| {
             let (name, values, text) = (self.name, &self.values, shorten(text, 40));
@@ -134,7 +122,7 @@ pub struct RulesRecord {
     game: String,
     edition: String,
     revision: u32,
-    options: BTreeMap<String, ValueRecord>,
+    options: BTreeMap<String, serde_json::Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     match_seconds: Option<TimeLimit>,
 }
@@ -163,25 +151,22 @@ impl TryFrom<f64> for TimeLimit {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
-enum ValueRecord {
-    Number(u32),
-    Choice(String),
-}
-
 impl RulesRecord {
     /// The game's name.
     pub fn game(&self) -> &str {
         &self.game
     }
 
+    /// The edition's name. A script game's is its [version](crate::GameFiles::version).
+    pub fn edition(&self) -> &str {
+        &self.edition
+    }
+
     /// The rules keep their revision, so results of an earlier one can be read but not played.
     /// An option that the game has gained since gets its default.
     pub fn resolve(&self, game: &GameInfo) -> Result<Rules, RulesError> {
-        let text = |value: &ValueRecord| match value {
-            ValueRecord::Number(number) => number.to_string(),
-            ValueRecord::Choice(choice) => choice.clone(),
+        let text = |value: &serde_json::Value| {
+            value.as_str().map_or_else(|| value.to_string(), Into::into)
         };
         let values: Vec<_> = self.options.values().map(text).collect();
         let names = self.options.keys().map(String::as_str);
@@ -206,10 +191,8 @@ impl From<Rules> for RulesRecord {
 
 impl From<&Rules> for RulesRecord {
     fn from(rules: &Rules) -> Self {
-        let options = rules.recorded_options().map(|(name, value)| match value {
-            Value::Number(number) => (name.into(), ValueRecord::Number(number)),
-            Value::Choice(choice) => (name.into(), ValueRecord::Choice(choice.into())),
-        });
+        let options =
+            rules.recorded_options().map(|(name, value)| (name.into(), serde_json::json!(value)));
         let (game, edition) = (rules.game.into(), rules.edition.into());
         Self {
             game,

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Entry, Rules, Seed};
+use crate::{Entry, Rules, Seed, Value};
 
 /// A match is a pure function of its spec.
 #[derive(Clone, Debug)]
@@ -29,7 +29,11 @@ impl MatchSpec {
     pub fn id(&self) -> MatchId {
         let rules = &self.rules;
         let mut setting = format!("{} {} {}", rules.game(), rules.edition(), rules.revision());
-        setting.extend(rules.recorded_options().map(|(name, value)| format!(" {name}={value}")));
+        setting.extend(rules.recorded_options().map(|(name, value)| match value {
+            // Quoted, so that it cannot pass for further options.
+            Value::Text(text) => format!(" {name}={}", serde_json::Value::from(text)),
+            value => format!(" {name}={value}"),
+        }));
         setting.extend(rules.match_seconds().map(|seconds| format!("; {seconds} s a bot")));
         let seats =
             self.seats.iter().flat_map(|seat| [seat.name().as_bytes(), seat.content_hash()]);

@@ -71,6 +71,14 @@ pub fn counted(count: impl std::fmt::Display, one: &str, many: &str) -> String {
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
+/// Such as "classic edition". A script game's edition is a hash, and gives "version 3f9c2a71".
+pub fn edition_label(edition: &str) -> String {
+    match edition.len() == 32 && edition.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        true => format!("version {}", &edition[..8]),
+        false => format!("{edition} edition"),
+    }
+}
+
 /// Comparing takes quadratic time, and nobody types so long a word.
 const MAX_TYPO_LENGTH: usize = 100;
 

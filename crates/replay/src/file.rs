@@ -1,6 +1,6 @@
 //! The replay file. `docs/formats.md` describes it.
 
-use hilltop_engine::{Entry, Frames, MatchId, MatchSpec, Outcome};
+use hilltop_engine::{Entry, Frames, GameFiles, MatchId, MatchSpec, Outcome};
 
 use crate::header::Header;
 use crate::section::{ANSWERS, FRAMES, HEADER, put_counted, take_counted};
@@ -71,6 +71,18 @@ impl Replay {
             answers,
             frames: FRAMES.pack(&frame_encoding::encode(frames))?,
         })
+    }
+
+    /// Adds the files of a script game, so that the replay can be shown without its folder.
+    #[must_use]
+    pub fn with_game_files(mut self, files: Option<&GameFiles>) -> Self {
+        self.header.game = files.cloned();
+        self
+    }
+
+    /// The files of its game, if that is a script game.
+    pub fn game_files(&self) -> Option<&GameFiles> {
+        self.header.game.as_ref()
     }
 
     /// The match's id.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::{Entry, MatchId, MatchSpec, Outcome, RulesRecord};
+use hilltop_engine::{Entry, GameFiles, MatchId, MatchSpec, Outcome, RulesRecord};
 use serde::{Deserialize, Serialize};
 
 use crate::ReplayError;
@@ -18,6 +18,7 @@ pub(crate) struct Header {
     pub(crate) seed: String,
     pub(crate) seats: Vec<Entry>,
     pub(crate) outcome: Outcome,
+    pub(crate) game: Option<GameFiles>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +28,8 @@ struct Written {
     seed: String,
     seats: Vec<Seat>,
     outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    game_files: Option<GameFiles>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,20 +42,26 @@ struct Seat {
 impl Header {
     pub(crate) fn new(spec: &MatchSpec, outcome: Outcome) -> Self {
         let (rules, seed) = ((&spec.rules).into(), spec.seed.text().into());
-        Self { id: spec.id(), rules, seed, seats: spec.seats.clone(), outcome }
+        Self { id: spec.id(), rules, seed, seats: spec.seats.clone(), outcome, game: None }
     }
 
     pub(crate) fn to_json(&self) -> Result<Vec<u8>, ReplayError> {
-        let Self { id, rules, seed, seats, outcome } = self.clone();
-        let written =
-            Written { id, rules, seed, seats: seats.iter().map(Seat::new).collect(), outcome };
+        let Self { id, rules, seed, seats, outcome, game } = self.clone();
+        let written = Written {
+            id,
+            rules,
+            seed,
+            seats: seats.iter().map(Seat::new).collect(),
+            outcome,
+            game_files: game,
+        };
         let json = serde_json::to_vec(&written).expect("a header holds only text and numbers");
         count_items(&json).map(|()| json)
     }
 
     pub(crate) fn from_json(json: &[u8]) -> Result<Self, ReplayError> {
         count_items(json)?;
-        let Written { id, rules, seed, seats, outcome } =
+        let Written { id, rules, seed, seats, outcome, game_files: game } =
             serde_json::from_slice(json).map_err(|cause| HEADER.damaged(cause))?;
         if [outcome.scores.len(), outcome.faults.len()] != [seats.len(); 2] {
             return Err(HEADER.damaged("it does not have one result for each seat"));
@@ -60,7 +69,7 @@ impl Header {
         let seats = seats.into_iter().map(Seat::entry).collect::<Option<_>>();
         let seats =
             seats.ok_or_else(|| HEADER.damaged("the files of a seat do not make an entry"))?;
-        Ok(Self { id, rules, seed, seats, outcome })
+        Ok(Self { id, rules, seed, seats, outcome, game })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hilltop_engine::text::decode;
+use hilltop_engine::text::{decode, edition_label};
 use hilltop_engine::{Asset, Entry, GameInfo, assets, digest};
 use serde_json::{Map, Value, json};
 
@@ -55,8 +55,7 @@ impl Replay {
             json!({"name": entry.name(), "score": score, "faults": faults.total(), "files": files})
         });
         let seats: Vec<_> = seats.collect();
-        let facts =
-            json!({"id": header.id, "rules": header.rules, "seed": header.seed, "seats": seats});
+        let facts = json!({"id": header.id, "rules": header.rules, "edition": edition_label(header.rules.edition()), "seed": header.seed, "seats": seats});
         let facts = script_text(&facts);
         let imports = modules("viewer", VIEWER).chain(modules("game", game.renderer));
         let page = Page {

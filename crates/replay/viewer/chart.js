@@ -4,12 +4,14 @@ import { element, freshCanvas } from "viewer/dom.js";
 
 const MARGIN = { left: 42, right: 34, top: 18, bottom: 16 };
 const LABEL_HEIGHT = 11;
+const AXIS = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /**
  * The least round number that is no less than `value`.
  * @param {number} value
  */
 function roundUp(value) {
+  if (value <= 0) return 0;
   const unit = 10 ** Math.floor(Math.log10(value));
   return unit * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((times) => times * unit >= value) ?? 10);
 }
@@ -30,7 +32,8 @@ export class Chart {
     this.seats = seats;
     this.measure = measure;
     this.last = film.turns.length - 1;
-    this.ceiling = roundUp(film.scores.reduce((most, scores) => Math.max(most, ...scores), 1));
+    this.floor = -roundUp(-film.scores.reduce((least, scores) => Math.min(least, ...scores), 0));
+    this.ceiling = roundUp(film.scores.reduce((most, scores) => Math.max(most, ...scores), this.floor < 0 ? 0 : 1));
     holder.append(this.#canvas, this.#cursor);
     Object.assign(holder, { role: "img", ariaLabel: `${measure}, over time` });
     /** @param {PointerEvent} event */
@@ -57,13 +60,13 @@ export class Chart {
 
     const { context, height } = freshCanvas(this.#canvas);
     /** @param {number} score */
-    const down = (score) => MARGIN.top + (height - MARGIN.top - MARGIN.bottom) * (1 - score / this.ceiling);
+    const down = (score) => MARGIN.top + (height - MARGIN.top - MARGIN.bottom) * ((this.ceiling - score) / (this.ceiling - this.floor));
     Object.assign(context, { font: "11px system-ui, sans-serif", textBaseline: "middle", textAlign: "right", lineJoin: "round" });
-    for (const level of [0, this.ceiling / 2, this.ceiling]) {
+    for (const level of [this.floor, (this.floor + this.ceiling) / 2, this.ceiling]) {
       context.fillStyle = theme.line;
       context.fillRect(MARGIN.left, Math.round(down(level)), span, 1);
       context.fillStyle = theme.muted;
-      context.fillText(String(level), MARGIN.left - 6, down(level));
+      context.fillText(AXIS.format(level), MARGIN.left - 6, down(level));
     }
     context.fillText(`turn ${this.film.turns[this.last]}`, across(this.last), height - 6);
     context.textAlign = "left";

@@ -6,7 +6,7 @@ const MOST_IN_ONE_COLUMN = 4;
 const MOST_SCORES_TOLD = 4;
 
 /** @param {number} score */
-const figure = (score) => String(Math.round(score * 1000) / 1000);
+const figure = (score) => String(Number(Math.abs(score) < 0.01 ? score.toPrecision(3) : score.toFixed(3)));
 
 export class Legend {
   /** @type {number | null} */
@@ -17,11 +17,11 @@ export class Legend {
   /**
    * @param {HTMLElement} holder
    * @param {Facts["seats"]} finals
-   * @param {string} measure
+   * @param {Pick<Renderer, "measure" | "lowestWins">} renderer
    * @param {() => void} onChange
    */
-  constructor(holder, finals, measure, onChange) {
-    const order = [...finals.keys()].sort((a, b) => finals[b].score - finals[a].score);
+  constructor(holder, finals, { measure, lowestWins }, onChange) {
+    const order = [...finals.keys()].sort((a, b) => (finals[b].score - finals[a].score) * (lowestWins ? -1 : 1));
     this.rows = finals.map(({ name, faults }, seat) => {
       const [colour, score] = [element("span"), element("span", { class: "score" })];
       const warning = faults > 0 ? [element("span", { class: "faults" }, `${faults} fault${faults > 1 ? "s" : ""}`)] : [];
@@ -62,13 +62,14 @@ export class Legend {
   }
 
   /**
-   * @param {number[]} scores
+   * @param {number[] | null} scores
    * @param {boolean} isOver
    */
   show(scores, isOver) {
     this.rows.forEach(({ button, score }, seat) => {
       button.ariaPressed = String(this.#pressed === seat);
-      if (score.textContent !== figure(scores[seat])) score.textContent = figure(scores[seat]);
+      const text = scores ? figure(scores[seat]) : "";
+      if (score.textContent !== text) score.textContent = text;
     });
     this.result.hidden = !isOver;
   }

@@ -49,9 +49,8 @@ function tellParent(news) {
  * @param {(stage: Stage) => Renderer} mount
  */
 function assemble(facts, film, mount) {
-  const { edition, options } = facts.rules;
-  const settings = Object.entries(options).map(([name, value]) => `${name} ${value}`);
-  part("terms").append([`${edition} edition`, ...settings, `seed ${facts.seed}`].join(" · "));
+  const settings = Object.entries(facts.rules.options).map(([name, value]) => `${name} ${value}`);
+  part("terms").append([facts.edition, ...settings, `seed ${facts.seed}`].join(" · "));
   part("terms").title = `Match ${facts.id}`;
   part("notice").hidden = true;
   document.querySelector("main")?.removeAttribute("hidden");
@@ -75,9 +74,10 @@ function assemble(facts, film, mount) {
   };
   const renderer = mount(stage);
   player.pace = renderer.pace;
-  const legend = new Legend(part("legend"), facts.seats, renderer.measure, redraw);
+  const legend = new Legend(part("legend"), facts.seats, renderer, redraw);
   legend.paint(seats);
   const chart = new Chart(part("chart"), stage, renderer.measure);
+  part("chart").hidden = renderer.hasOnlyFinalScores ?? false;
   const showTransport = mountTransport(part("transport"), player, film.turns);
   const showRemarks = renderer.showsRemarks ? null : mountRemarks(part("remarks"), stage);
 
@@ -87,8 +87,8 @@ function assemble(facts, film, mount) {
     const { frame, blend } = player;
     const view = { frame, blend, highlighted: legend.highlighted, theme };
     renderer.draw(view);
-    chart.draw(view);
-    legend.show(film.scores[frame], frame === player.last);
+    if (!renderer.hasOnlyFinalScores) chart.draw(view);
+    legend.show(renderer.hasOnlyFinalScores && frame < player.last ? null : film.scores[frame], frame === player.last);
     showRemarks?.(view);
     showTransport();
     if (player.isPlaying) return;

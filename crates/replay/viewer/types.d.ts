@@ -5,7 +5,9 @@ declare global {
   /** What the page says about its match. */
   interface Facts {
     id: string;
-    rules: { edition: string; options: Record<string, string | number> };
+    rules: { options: Record<string, string | number | boolean> };
+    /** Such as "classic edition". */
+    edition: string;
     seed: string;
     /** A file is its name, and its text if it has any. */
     seats: { name: string; score: number; faults: number; files: [string, string | null][] | null }[];
@@ -86,6 +88,10 @@ declare global {
     pace: number;
     /** What the film's scores count, such as "Animals alive". */
     measure: string;
+    /** Whether less is better. */
+    lowestWins?: boolean;
+    /** Whether only the last frame has scores, so that there is nothing to chart. */
+    hasOnlyFinalScores?: boolean;
     /** Whether the renderer shows the remarks itself. If not, the viewer does. */
     showsRemarks?: boolean;
     draw(view: View): void;

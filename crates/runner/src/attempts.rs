@@ -10,6 +10,7 @@ const MAX_FORGIVEN_KILLS: u32 = 25;
 pub(crate) struct Attempts {
     /// By seat.
     pub(crate) forgiven: Vec<ForgivenKills>,
+    pub(crate) forgiven_of_referee: ForgivenKills,
     /// How many turns the longest try has played, and so has reported.
     pub(crate) turns: u64,
     /// What the processes answered in that try.
@@ -19,7 +20,12 @@ pub(crate) struct Attempts {
 impl Attempts {
     pub(crate) fn new(seats: usize) -> Self {
         let forgiven = (0..seats).map(|_| ForgivenKills::new(MAX_FORGIVEN_KILLS)).collect();
-        Self { forgiven, turns: 0, answers: RecordedAnswers::default() }
+        Self {
+            forgiven,
+            forgiven_of_referee: ForgivenKills::new(MAX_FORGIVEN_KILLS),
+            turns: 0,
+            answers: RecordedAnswers::default(),
+        }
     }
 
     pub(crate) fn note_failure(&mut self, turns: u64, answers: RecordedAnswers) {

@@ -18,6 +18,7 @@
 //! An [`Executor`] plays many matches at once.
 
 mod attempts;
+mod broken_bot;
 mod built_in;
 mod executor;
 mod local;
@@ -40,10 +41,11 @@ pub use hilltop_runtimes::{Runtimes, Settings, manifest_name, serve_if_child};
 pub use local::LocalExecutor;
 pub use match_error::MatchError;
 // For the cluster's workers.
+pub use broken_bot::Misbehaviour;
 #[doc(hidden)]
 pub use progress_meter::{ProgressMeter, ProgressMeter as Meter};
 pub use referee::{MatchOptions, Played, Referee, Turn, check_outcome};
-pub use registry::{Registry, UnknownGame};
+pub use registry::{GameLoader, Registry, UnknownGame};
 
 /// The released name of [`MatchOptions`].
 #[deprecated = "use `MatchOptions`"]

@@ -1,7 +1,7 @@
 //! Why a match has no result.
 
-use hilltop_engine::{ErrorKind, Frames, HostError, SetupError};
-use hilltop_replay::ReplayError;
+use hilltop_engine::{ErrorKind, Frames, HostError, SetupError, VoidMatch};
+use hilltop_replay::{RecordedAnswers, ReplayError};
 
 use crate::UnknownGame;
 
@@ -36,6 +36,9 @@ pub enum MatchError {
     /// The game gave scores that its own seating does not allow.
     #[error("the match is void: {0}, which is a bug in the game")]
     ImpossibleOutcome(String),
+    /// A script game's referee failed. With it is what the process bots had answered.
+    #[error("the match is void: {}", .0.cause)]
+    RefereeFailed(VoidMatch, RecordedAnswers),
 }
 
 impl MatchError {

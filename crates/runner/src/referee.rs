@@ -12,8 +12,9 @@ use hilltop_replay::{RecordedAnswers, Recorder, Replay};
 use hilltop_runtimes::{BotOptions, ForgivenKills, Runtimes, retrying};
 
 use crate::attempts::Attempts;
+use crate::broken_bot::BrokenBot;
 use crate::stopwatch::Stopwatch;
-use crate::{MatchError, Registry, built_in_games};
+use crate::{MatchError, Misbehaviour, Registry, built_in_games};
 
 /// What a spectator is told after each turn.
 #[non_exhaustive]
@@ -40,6 +41,8 @@ pub struct MatchOptions<'a> {
     pub tapes_everyone: bool,
     /// The seats that have answers here give those, and their bots are not run.
     pub playback: Option<&'a RecordedAnswers>,
+    /// A seat whose bot is not run, and what is done in its place.
+    pub broken: Option<(usize, Misbehaviour)>,
 }
 
 /// A match that has ended.
@@ -109,6 +112,14 @@ impl Referee {
         Ok(diagnostics)
     }
 
+    /// What is wrong with a script game's referee, as far as can be told without a match.
+    pub fn check_game(&self, game: &dyn Game) -> Result<Vec<Diagnostic>, HostError> {
+        let inspection = game
+            .referee_script()
+            .map(|script| self.runtimes.inspect(script.hosting, &script.entry));
+        Ok(inspection.transpose()?.unwrap_or_default().diagnostics)
+    }
+
     /// Plays a match. `on_turn` is called after each turn, and may stop it. If something outside
     /// kills one of its processes, the match is played again, and gives no remark twice.
     pub fn play(
@@ -144,7 +155,7 @@ impl Referee {
             played.tape.clone(),
             &frames.unwrap_or_default(),
         )?;
-        Ok((played, replay))
+        Ok((played, replay.with_game_files(self.registry.game_of(&spec.rules)?.files())))
     }
 
     /// The released name of [`Self::record_replay`].
@@ -165,7 +176,7 @@ impl Referee {
         is_recorded: bool,
         mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<(Played, Option<Frames>), MatchError> {
-        let game = self.registry.find(spec.rules.game())?;
+        let game = self.registry.game_of(&spec.rules)?;
         spec.rules.ensure_playable(game)?;
         let mut attempts = Attempts::new(spec.seats.len());
         let attempt = || {
@@ -178,10 +189,10 @@ impl Referee {
                 on_turn(turn)
             };
             let mut stopwatch = Stopwatch::default();
-            let (bots, declared) = self.seat(game, spec, options.playback, &attempts.forgiven)?;
+            let (bots, declared) = self.seat(game, spec, options, &attempts.forgiven)?;
             let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
                 let (bot, is_process) =
-                    (stopwatch.time(bot), spec.seats[seat].language().is_process());
+                    (stopwatch.time(bot), game.info().is_process(&spec.seats[seat]));
                 if is_process {
                     recorder.declare(seat, &declared[seat]);
                     recorder.record_process(seat, attempts.resume(seat, bot))
@@ -191,7 +202,17 @@ impl Referee {
                     bot
                 }
             });
-            let mut players = Players::new(spec.seats.len(), bots.collect());
+            let referee = game.referee_script().map(|script| {
+                let is_watched = is_recorded || options.exchanges;
+                self.runtimes.start_referee(
+                    script,
+                    &spec.seed,
+                    is_watched,
+                    attempts.forgiven_of_referee.clone(),
+                )
+            });
+            let mut players =
+                Players::new(spec.seats.len(), bots.collect()).with_referee(referee.transpose()?);
             if options.account {
                 players.log().keep_remarks();
             }
@@ -202,10 +223,13 @@ impl Referee {
                 play_turns(game, spec, &declared, &mut players, is_recorded, &mut report_new_turns);
             let tape = recorder.finish()?;
             match played {
-                Err(MatchError::Host(error)) => {
-                    attempts.note_failure(turns, tape);
-                    Err(error)
-                }
+                Err(MatchError::Host(error)) => match error.as_void() {
+                    Some(void) => Ok(Err(MatchError::RefereeFailed(void.clone(), tape))),
+                    None => {
+                        attempts.note_failure(turns, tape);
+                        Err(error)
+                    }
+                },
                 played => Ok(played.map(|outcome| {
                     (
                         Played { outcome, tape, times: stopwatch.times() },
@@ -222,7 +246,7 @@ impl Referee {
         &self,
         game: &dyn Game,
         spec: &MatchSpec,
-        playback: Option<&RecordedAnswers>,
+        MatchOptions { playback, broken, .. }: MatchOptions,
         forgiven: &[ForgivenKills],
     ) -> Result<(Bots, Vec<Declared>), HostError> {
         let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); spec.seats.len()]);
@@ -239,6 +263,9 @@ impl Referee {
             options.time_limit = spec.rules.match_seconds().map(Duration::from_secs_f64);
             options.forgiven_kills = forgiven[seat].clone();
             bots.push(match playback.and_then(|answers| answers.playback(seat)) {
+                _ if let Some((_, how)) = broken.filter(|&(broken, _)| broken == seat) => {
+                    Box::new(BrokenBot(how, &hosting.protocol))
+                }
                 Some(stand_in) => stand_in,
                 None => self.runtimes.start_with(hosting, entry, &spec.seed, seat, options)?,
             });
@@ -265,7 +292,16 @@ fn play_turns(
         position.begin_film(players.log().keep_frames());
     }
     loop {
-        let progress = position.step(players)?;
+        let progress = match position.step(players) {
+            // What a referee printed just before it failed may say why.
+            Err(error) if error.as_void().is_some() => {
+                let (remarks, exchanges) =
+                    (players.log().take_remarks(), players.log().take_exchanges());
+                let _ = on_turn(Turn { share: 1.0, remarks, exchanges, position: &*position });
+                return Err(error.into());
+            }
+            progress => progress?,
+        };
         if players.frames().is_some_and(|frames| frames.is_too_large()) {
             return Err(MatchError::TooLongToFilm);
         }
@@ -290,12 +326,12 @@ pub fn check_outcome(
     outcome: &Outcome,
 ) -> Result<(), MatchError> {
     let (seats, scores) = (spec.seats.len(), outcome.scores.len());
-    let best = game.seating(&spec.rules, seats)?.best_score;
-    let flaw = match outcome.scores.iter().find(|score| !(0.0..=best).contains(&score.0)) {
+    let seating = game.seating(&spec.rules, seats)?;
+    let flaw = match outcome.scores.iter().find(|score| !seating.allows(score.0)) {
         _ if [scores, outcome.faults.len()] != [seats; 2] => {
             format!("it has {scores} scores for {seats} seats")
         }
-        Some(score) => format!("the score {} is not from 0 to {best}", score.0),
+        Some(score) => format!("the score {} is not from 0 to {}", score.0, seating.best_score),
         None => return Ok(()),
     };
     Err(MatchError::ImpossibleOutcome(flaw))

@@ -2,14 +2,24 @@
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hilltop_engine::text::unknown;
-use hilltop_engine::{Game, GameInfo, OptionValues, Rules, RulesRecord, SetupError};
+use hilltop_engine::{
+    Diagnostic, Game, GameFiles, GameInfo, OptionValues, Rules, RulesRecord, SetupError,
+};
 
 /// Games by name, in the order in which they were added. Cloning is cheap.
 #[derive(Clone, Default)]
-pub struct Registry(Arc<Vec<&'static dyn Game>>);
+pub struct Registry {
+    games: Arc<Vec<&'static dyn Game>>,
+    loader: Option<GameLoader>,
+    /// Script games that have been met on the way. Several may share a name, and clones share them all.
+    loaded: Arc<Mutex<Vec<&'static dyn Game>>>,
+}
+
+/// Makes a game of a script game's files.
+pub type GameLoader = fn(&GameFiles) -> Result<&'static dyn Game, Diagnostic>;
 
 /// A name that is not in the [`Registry`]. The message lists those that are.
 #[derive(Debug, thiserror::Error)]
@@ -25,18 +35,66 @@ impl Registry {
 
     /// Adds a game, unless its name is taken or its description cannot work.
     pub fn add(&mut self, game: &'static dyn Game) -> Result<(), SetupError> {
-        let name = game.info().name;
-        let taken = self.find(name).is_ok().then(|| "another game has that name".into());
-        if let Some(cause) = taken.or_else(|| flaw(game.info())) {
-            return Err(SetupError::new(format!("cannot add the game `{name}`: {cause}")));
-        }
-        Arc::make_mut(&mut self.0).push(game);
+        Self::admit(game.info(), self.iter())?;
+        Arc::make_mut(&mut self.games).push(game);
         Ok(())
+    }
+
+    fn admit(
+        info: &GameInfo,
+        mut others: impl Iterator<Item = &'static dyn Game>,
+    ) -> Result<(), SetupError> {
+        let taken = others
+            .any(|other| other.info().name == info.name)
+            .then(|| "another game has that name".into());
+        let refusal = taken
+            .or_else(|| flaw(info))
+            .map(|cause| format!("cannot add the game `{}`: {cause}", info.name));
+        refusal.map_or(Ok(()), |refusal| Err(SetupError::new(refusal)))
+    }
+
+    /// Lets it play the script games that come with a database, a replay or a cluster's jobs.
+    #[must_use]
+    pub fn with_loader(self, loader: GameLoader) -> Self {
+        Self { loader: Some(loader), ..self }
+    }
+
+    /// Has the rules of a script game's matches lead to it. It is not listed, and its name alone does not find it.
+    pub fn remember(&self, game: &'static dyn Game) -> Result<(), SetupError> {
+        Self::admit(game.info(), self.iter().filter(|other| other.files().is_none()))?;
+        let mut loaded = self.loaded();
+        loaded.retain(|other| !has_edition(*other, game.info().name, game.info().editions[0].name));
+        loaded.push(game);
+        Ok(())
+    }
+
+    /// The script game that these files make, which it [remembers](Self::remember).
+    pub fn load(&self, files: &GameFiles) -> Result<&'static dyn Game, SetupError> {
+        let loader =
+            self.loader.ok_or_else(|| SetupError::new("this program plays no script games"))?;
+        let game = loader(files).map_err(|error| SetupError::new(error.summary("game.toml")))?;
+        self.remember(game).map(|()| game)
+    }
+
+    fn loaded(&self) -> MutexGuard<'_, Vec<&'static dyn Game>> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The game with this name that has this `edition`, which for a script game is its version.
+    pub fn find_edition(&self, name: &str, edition: &str) -> Option<&'static dyn Game> {
+        self.iter()
+            .chain(self.loaded().iter().copied())
+            .find(|game| has_edition(*game, name, edition))
+    }
+
+    /// The game that `rules` are of.
+    pub fn game_of(&self, rules: &Rules) -> Result<&'static dyn Game, UnknownGame> {
+        self.find_edition(rules.game(), rules.edition()).map_or_else(|| self.find(rules.game()), Ok)
     }
 
     /// Every game.
     pub fn iter(&self) -> impl Iterator<Item = &'static dyn Game> + Clone {
-        self.0.iter().copied()
+        self.games.iter().copied()
     }
 
     /// The game that the command line calls `name`.
@@ -49,9 +107,16 @@ impl Registry {
 
     /// Rules that were stored or sent.
     pub fn read_rules(&self, record: &RulesRecord) -> Result<Rules, SetupError> {
-        let game = self.find(record.game()).map_err(|error| SetupError::new(error.0))?;
+        let game = self.find_edition(record.game(), record.edition());
+        let game = game
+            .map_or_else(|| self.find(record.game()), Ok)
+            .map_err(|error| SetupError::new(error.0))?;
         record.resolve(game.info()).map_err(|error| SetupError::new(error.to_string()))
     }
+}
+
+fn has_edition(game: &dyn Game, name: &str, edition: &str) -> bool {
+    game.info().name == name && game.info().editions.iter().any(|known| known.name == edition)
 }
 
 fn flaw(info: &GameInfo) -> Option<String> {

@@ -4,6 +4,7 @@
  * @typedef {object} Host
  * @property {(base: string, name: string) => string} resolve Throws if there is no such file.
  * @property {(path: string) => boolean} exists
+ * @property {() => string[]} paths
  * @property {(path: string) => string} text
  * @property {(path: string) => Uint8Array} bytes
  * @property {(source: string, name: string) => any} run Runs a classic script.
@@ -21,9 +22,17 @@ export default function install(host, main) {
     if (typeof options === "string" || options?.encoding) return host.text(path);
     return Object.assign(host.bytes(path), { toString: () => host.text(path) });
   }
+  /** @param {string} folder */
+  function readdirSync(folder) {
+    const start = folder.split("/").filter((part) => part && part !== ".").map((part) => `${part}/`).join("");
+    const inside = host.paths().filter((path) => path.startsWith(start));
+    if (inside.length === 0) throw new Error(`the bot's folder has no file \`${folder}\``);
+    return [...new Set(inside.map((path) => path.slice(start.length).split("/")[0]))];
+  }
+
   /** @type {Map<string, {exports: unknown}>} */
   const modules = new Map();
-  modules.set("node:fs", { exports: { readFileSync, existsSync: host.exists } });
+  modules.set("node:fs", { exports: { readFileSync, readdirSync, existsSync: host.exists } });
   modules.set("node:path", { exports: { join, resolve: join, dirname } });
 
   /** @type {(path: string) => unknown} */

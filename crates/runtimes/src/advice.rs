@@ -82,6 +82,11 @@ pub(crate) fn for_entry(fault: &Fault, entry: &Entry, code: &str) -> Option<&'st
     }
 }
 
+/// Whether an error is about a file or a module that is not there.
+pub(crate) fn lacks_a_file(error: &str) -> bool {
+    has_any(error, &["FileNotFoundError", "ModuleNotFoundError", "folder has no file"])
+}
+
 /// Whether a program's error says that it ran out of memory.
 pub(crate) fn is_out_of_memory(error: &str) -> bool {
     has_any(
@@ -163,6 +168,7 @@ pub(crate) fn error_line<'a>(log: impl DoubleEndedIterator<Item = &'a str>) -> O
     ];
     const NOISE: &[&str] = &[
         "an error report file",
+        "error termination",
         "traceback",
         "during handling of",
         "(use `node",

@@ -11,6 +11,9 @@ use rustix::time::{ClockId, clock_gettime};
 const GRACE: f64 = 0.4;
 const MAX_SLOWNESS: f64 = 1.8;
 
+const SHORT_EXCHANGE: Duration = Duration::from_micros(100);
+const MAX_UNTIMED: u32 = 32;
+
 /// The allowance that real time is held against. The last of a bot's time for a match may be so
 /// short that noise would decide.
 pub(crate) fn real_allowance(allowance: Duration) -> Duration {
@@ -26,11 +29,12 @@ pub(crate) fn thread_time() -> Duration {
 pub(crate) struct CpuClock {
     lap_began: Cell<Duration>,
     resumed: Cell<Instant>,
+    untimed: Cell<u32>,
 }
 
 impl Default for CpuClock {
     fn default() -> Self {
-        Self { lap_began: thread_time().into(), resumed: Instant::now().into() }
+        Self { lap_began: thread_time().into(), resumed: Instant::now().into(), untimed: 0.into() }
     }
 }
 
@@ -40,8 +44,13 @@ impl CpuClock {
         self.resumed.set(Instant::now());
     }
 
-    /// The time since the last call.
+    /// The time since the last call. Reading it takes a system call, so short exchanges are added up first.
     pub(crate) fn lap(&self) -> Duration {
+        self.untimed.update(|count| count + 1);
+        if self.untimed.get() < MAX_UNTIMED && self.resumed.get().elapsed() < SHORT_EXCHANGE {
+            return Duration::ZERO;
+        }
+        self.untimed.set(0);
         let now = thread_time();
         now.saturating_sub(self.lap_began.replace(now))
     }

@@ -4,17 +4,19 @@ use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use hilltop_engine::calls::RefereeScript;
 use hilltop_engine::text::unknown;
 use hilltop_engine::{Bot, Declared, Diagnostic, Entry, HostError, Hosting, Language, Seed};
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::calls::{BudgetedReferee, Translated, locate_missing_function};
 use crate::child::Program;
 use crate::javascript::JavaScript;
 use crate::manifest::Manifest;
 use crate::pool::Pool;
-use crate::process::Process;
+use crate::process::{Process, PythonFunctions};
 use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds, declaration_keys};
 use crate::time_limit::TimeLimited;
 use crate::wasm::WebAssembly;
@@ -108,7 +110,8 @@ impl Runtimes {
         seat: usize,
         options: BotOptions,
     ) -> Result<Box<dyn Bot>, HostError> {
-        let (limit, counts_real_time) = (options.time_limit, entry.language().is_process());
+        let (limit, counts_real_time) =
+            (options.time_limit, hosting.language_of(entry).is_process());
         let bot = self
             .prepared(hosting, entry)?
             .runtime(entry)?
@@ -117,6 +120,24 @@ impl Runtimes {
             Some(limit) => Box::new(TimeLimited { bot, limit, counts_real_time, fault: None }),
             None => bot,
         })
+    }
+
+    /// A script game's referee for one match. `is_watched` gives it time to make a replay's frames.
+    #[doc(hidden)]
+    pub fn start_referee(
+        &self,
+        script: &RefereeScript,
+        seed: &Seed,
+        is_watched: bool,
+        forgiven_kills: ForgivenKills,
+    ) -> Result<Box<dyn Bot>, HostError> {
+        let RefereeScript { entry, hosting, budget } = script;
+        let options = BotOptions { forgiven_kills, ..BotOptions::default() };
+        let bot = self
+            .prepared(hosting, entry)?
+            .runtime(entry)?
+            .start(SeatSeeds::for_referee(seed.clone()), options);
+        Ok(Box::new(BudgetedReferee::new(bot, entry.clone(), *budget, is_watched)))
     }
 
     /// A failure of the host is not cached, so the next call tries again.
@@ -155,7 +176,8 @@ impl Runtimes {
         forgiven_kills: &ForgivenKills,
         Inspection { diagnostics, declared }: &mut Inspection,
     ) -> Result<Box<dyn Runtime>, PrepareError> {
-        if entry.language().is_process() && !self.settings.processes {
+        let language = hosting.language_of(entry);
+        if language.is_process() && !self.settings.processes {
             let refusal = format!("`{}` is a program, and no program is run here", entry.name());
             return Err(HostError::new(refusal).into());
         }
@@ -169,19 +191,33 @@ impl Runtimes {
         let text = &source::read_main(entry, diagnostics)?;
         let (settings, pool, manifest) = (&self.settings, &self.pool, manifest.as_ref());
         let job = &Preparation { settings, pool, hosting, entry, text, manifest, forgiven_kills };
-        let runtime: Box<dyn Runtime> = match entry.language() {
+        let runtime = match language {
             Language::WebAssembly | Language::WebAssemblyText => {
-                Box::new(WebAssembly::prepare(job, declared)?)
+                boxed::<Translated<WebAssembly>>(job, declared)
             }
-            Language::Python | Language::Program => Box::new(Process::prepare(job, declared)?),
-            _ => Box::new(JavaScript::prepare(job, declared)?),
+            Language::Python if job.calls().is_some() => boxed::<PythonFunctions>(job, declared),
+            Language::Python | Language::Program => boxed::<Translated<Process>>(job, declared),
+            _ => boxed::<JavaScript>(job, declared),
         };
+        let runtime = runtime.map_err(|error| match (error, job.calls()) {
+            (PrepareError::Entry(error), Some(calls)) => {
+                locate_missing_function(error, calls, entry, text).into()
+            }
+            (error, _) => error,
+        })?;
         for (key, value) in manifest.iter().flat_map(|manifest| manifest.declared.clone()) {
             declared.entry(key).or_insert(value);
         }
         check_declarations(hosting, entry, declared)?;
         Ok(runtime)
     }
+}
+
+fn boxed<R: Runtime + 'static>(
+    job: &Preparation,
+    declared: &mut Declared,
+) -> Result<Box<dyn Runtime>, PrepareError> {
+    Ok(Box::new(R::prepare(job, declared)?))
 }
 
 fn check_declarations(

@@ -21,6 +21,7 @@
 
 mod advice;
 mod bot_log;
+mod calls;
 mod child;
 mod cpu_clock;
 mod host;

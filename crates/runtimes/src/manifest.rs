@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use hilltop_engine::calls::ProcessStyle;
 use hilltop_engine::text::{decode, nearest, shorten, unknown};
-use hilltop_engine::{Declared, Diagnostic, Entry, Hosting, Language};
+use hilltop_engine::{Declared, Diagnostic, Entry, Hosting, Language, Protocol};
 use toml::{Spanned, Value};
 
 const MAX_NAME_LENGTH: usize = 100;
@@ -54,13 +55,14 @@ impl Manifest {
             .collect();
         let (mut run, mut build, mut declared) = (None, None, Declared::new());
         let mut main = None;
+        let takes_arguments = matches!(hosting.protocol, Protocol::Calls(calls) if calls.process == ProcessStyle::Arguments);
         for (key, value) in table {
             let (name, span) = (key.get_ref().as_str(), value.span());
             let wrong = |wanted: &str| {
                 Diagnostic::error(format!("`{name}` must be {wanted}")).at(text, span.clone())
             };
             let as_command = || {
-                command(value.get_ref())
+                command(value.get_ref(), name == "run" && takes_arguments)
                     .map(|words| Spanned::new(span.clone(), words))
                     .ok_or_else(|| wrong(r#"a command, such as ["python3", "bot.py"]"#))
             };
@@ -110,7 +112,10 @@ fn check_main(file: &str, entry: &Entry, hosting: &Hosting) -> Result<(), Diagno
             Err(Diagnostic::error("`main` must be a .js, .mjs, .py, .wasm or .wat file")
                 .with_help("for another language, write `run`"))
         }
-        Language::Python if hosting.python_helper.is_empty() => {
+        Language::Python
+            if hosting.python_helper.is_empty()
+                && !matches!(hosting.protocol, Protocol::Calls(_)) =>
+        {
             Err(Diagnostic::error("this game has no interface for Python")
                 .with_help("write a program that reads and writes lines, and `run`"))
         }
@@ -119,8 +124,14 @@ fn check_main(file: &str, entry: &Entry, hosting: &Hosting) -> Result<(), Diagno
 }
 
 /// A list of words, or one line for the shell.
-fn command(value: &Value) -> Option<Vec<String>> {
+fn command(value: &Value, takes_arguments: bool) -> Option<Vec<String>> {
     let words: Vec<String> = match value {
+        Value::String(line) if takes_arguments => {
+            let passes_them = ["$@", "$*", "$1", "${1"].iter().any(|word| line.contains(word));
+            let line =
+                if passes_them { line.clone() } else { format!("{} \"$@\"", line.trim_end()) };
+            vec!["sh".into(), "-c".into(), line, "sh".into()]
+        }
         Value::String(line) => vec!["sh".into(), "-c".into(), line.clone()],
         _ => value
             .as_array()?

@@ -29,6 +29,7 @@ pub(crate) struct RemoteBot {
     seeds: SeatSeeds,
     options: BotOptions,
     child: Option<Child>,
+    is_suspended: bool,
     log_room: usize,
     time_used: TimeUsed,
     /// Loading it again would only fail in the same way.
@@ -38,7 +39,17 @@ pub(crate) struct RemoteBot {
 impl RemoteBot {
     pub(crate) fn new(pool: Arc<Pool>, code: Code, seeds: SeatSeeds, options: BotOptions) -> Self {
         let (child, time_used, failure_to_load) = Default::default();
-        Self { pool, code, seeds, options, child, log_room: LOG_BYTES, time_used, failure_to_load }
+        Self {
+            pool,
+            code,
+            seeds,
+            options,
+            child,
+            is_suspended: false,
+            log_room: LOG_BYTES,
+            time_used,
+            failure_to_load,
+        }
     }
 
     pub(crate) fn exchange(&mut self, exchange: Exchange) -> Result<Reply, HostError> {
@@ -74,7 +85,7 @@ impl RemoteBot {
             ),
         };
         let reply = self.call(child, &request, start_timeout)?;
-        // Only a worker's exchanges are short enough to gain by it.
+        // A batch takes too long to gain by it.
         if let (Some(child), Code::Script(script, _)) = (&mut self.child, &code) {
             child.share_core(script.driver.is_none());
         }
@@ -97,6 +108,7 @@ impl RemoteBot {
             child.request(request, limit)?.unless_the_host_failed(&self.options.forgiven_kills)?;
         self.child = (!response.is_spent).then_some(child);
         self.time_used += response.time_used;
+        self.is_suspended = response.is_suspended;
         let logged = response.reply.log.iter().map(|line| bot_log::cost(line)).sum();
         self.log_room = self.log_room.saturating_sub(logged);
         Ok(response.reply)
@@ -117,7 +129,9 @@ impl MeteredBot for RemoteBot {
 
 impl Drop for RemoteBot {
     fn drop(&mut self) {
-        if let (Some(child), Code::Script(_, entry)) = (self.child.take(), &self.code) {
+        if let (Some(child), Code::Script(_, entry)) = (self.child.take(), &self.code)
+            && !self.is_suspended
+        {
             self.pool.give_back(entry, child);
         }
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use hilltop_engine::{Declared, Diagnostic, Entry, HostError, Hosting, Seed};
+use hilltop_engine::calls::Calls;
+use hilltop_engine::{Declared, Diagnostic, Entry, HostError, Hosting, Protocol, Seed};
 
 use crate::manifest::Manifest;
 use crate::pool::Pool;
@@ -32,6 +33,13 @@ pub(crate) struct Preparation<'a> {
     pub(crate) forgiven_kills: &'a ForgivenKills,
 }
 
+impl Preparation<'_> {
+    /// How the game calls its bots, if it does.
+    pub(crate) fn calls(&self) -> Option<&'static Calls> {
+        if let Protocol::Calls(calls) = self.hosting.protocol { Some(calls) } else { None }
+    }
+}
+
 /// What an entry must declare.
 pub(crate) fn declaration_keys(hosting: &Hosting) -> Vec<String> {
     hosting.declarations.iter().map(|(key, _)| key.to_string()).collect()
@@ -58,17 +66,22 @@ impl From<HostError> for PrepareError {
 /// The source of a bot's seeds in one match. Each start gets another.
 pub(crate) struct SeatSeeds {
     seed: Seed,
-    seat: usize,
+    /// Such as "seat 2".
+    owner: String,
     starts: u32,
 }
 
 impl SeatSeeds {
     pub(crate) fn new(seed: Seed, seat: usize) -> Self {
-        Self { seed, seat, starts: 0 }
+        Self { seed, owner: format!("seat {seat}"), starts: 0 }
+    }
+
+    pub(crate) fn for_referee(seed: Seed) -> Self {
+        Self { seed, owner: "referee".into(), starts: 0 }
     }
 
     pub(crate) fn next_seed(&mut self) -> [u8; 32] {
         self.starts += 1;
-        self.seed.derive(&format!("seat {} start {}", self.seat, self.starts - 1))
+        self.seed.derive(&format!("{} start {}", self.owner, self.starts - 1))
     }
 }

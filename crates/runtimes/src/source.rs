@@ -52,7 +52,10 @@ pub fn locate(fault: &Fault, entry: &Entry) -> Diagnostic {
     let mut lines = fault.message.lines().map(str::trim);
     let mut error = Diagnostic::error(lines.next().unwrap_or_default());
     let (told, stack): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with(advice::HELP));
-    let place = stack.iter().find_map(|frame| place_in(frame, entry));
+    let place = stack
+        .iter()
+        .find_map(|frame| place_in(frame, entry))
+        .or_else(|| place_of_import(&error.message, entry));
     let mut code = "";
     if let Some((name, text, line, column)) = &place {
         error = error.at_line(text, *line, *column);
@@ -67,6 +70,19 @@ pub fn locate(fault: &Fault, entry: &Entry) -> Diagnostic {
         advice::for_entry(fault, entry, code).map(Into::into).or(told).into_iter().chain(stack);
     error.help = help.reduce(|advice, stack| format!("{advice}\n{stack}"));
     error
+}
+
+/// A static import that fails has no stack trace, so its place is where the missing name is written.
+fn place_of_import<'a>(message: &str, entry: &'a Entry) -> Option<(&'a str, String, usize, usize)> {
+    let missing = message.split_once("folder has no file `")?.1.strip_suffix('`')?;
+    entry.parts().find_map(|(name, bytes)| {
+        let text = decode(bytes).ok()?.text;
+        let (line, before) = text
+            .lines()
+            .zip(1..)
+            .find_map(|(code, line)| Some((line, code.split_once(missing)?.0.chars().count())))?;
+        Some((if name.is_empty() { entry.file_name() } else { name }, text, line, before + 1))
+    })
 }
 
 /// The file that a line of a stack trace names, its text, and the line and column.

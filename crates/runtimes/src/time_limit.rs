@@ -17,6 +17,13 @@ pub(crate) struct TimeUsed {
     pub(crate) real: Duration,
 }
 
+impl TimeUsed {
+    /// Whether the real time is so far past `limit` that it must decide.
+    pub(crate) fn is_really_past(&self, limit: Duration) -> bool {
+        self.real > limit * REAL_TIME_FACTOR + Duration::from_millis(100)
+    }
+}
+
 impl AddAssign for TimeUsed {
     fn add_assign(&mut self, more: Self) {
         self.counted = self.counted.saturating_add(more.counted);
@@ -52,10 +59,10 @@ impl Bot for TimeLimited {
         if let Some(fault) = &self.fault {
             return Ok(Reply::failed(fault.clone()));
         }
-        let TimeUsed { counted, real } = self.bot.time_used();
-        let left = self.limit.saturating_sub(counted);
+        let used = self.bot.time_used();
+        let left = self.limit.saturating_sub(used.counted);
         let is_left = left >= Duration::from_millis(1);
-        if !is_left || real > self.limit * REAL_TIME_FACTOR + Duration::from_millis(100) {
+        if !is_left || used.is_really_past(self.limit) {
             return Ok(Reply::failed(self.run_out(is_left)));
         }
         let mut shortened = *request;

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
+use hilltop_engine::calls::Calls;
 use hilltop_engine::{Declared, Fault, HostError, Reply, Request, RuntimeVersion};
-use serde::de::DeserializeOwned;
+
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::ForgivenKills;
-use crate::process::{BuildRequest, Launch};
+use crate::process::{BuildRequest, ForkServerRequest, Launch};
 use crate::time_limit::TimeUsed;
 
 const LENGTH_BYTES: usize = 4;
@@ -32,6 +33,8 @@ pub(crate) enum ChildRequest<'a> {
     Launch(Launch, Session),
     #[serde(borrow)]
     Ask(Exchange<'a>),
+    /// Answers with the status of a fork server.
+    ForkServer(ForkServerRequest),
     /// Frees the VM. This alone gets no response.
     Unload,
 }
@@ -42,6 +45,8 @@ pub(crate) struct Script {
     pub(crate) source: String,
     /// For a module, the game's code that calls it. A worker has none.
     pub(crate) driver: Option<String>,
+    /// For an entry whose functions are called.
+    pub(crate) calls: Option<Calls>,
     /// Its folder, if it has one.
     pub(crate) files: BTreeMap<String, ByteBuf>,
 }
@@ -104,6 +109,8 @@ pub(crate) struct Response {
     pub(crate) declared: Declared,
     /// The bot cannot go on, and neither can this child.
     pub(crate) is_spent: bool,
+    /// It is a referee in the middle of its match, so the child can take no other work.
+    pub(crate) is_suspended: bool,
     pub(crate) time_used: TimeUsed,
     pub(crate) blame: Blame,
 }
@@ -147,7 +154,9 @@ impl From<Reply> for Response {
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut frame = postcard::to_extend(value, vec![0; LENGTH_BYTES]).map_err(io::Error::other)?;
+    let mut frame = Vec::with_capacity(256);
+    frame.extend([0; LENGTH_BYTES]);
+    let mut frame = postcard::to_extend(value, frame).map_err(io::Error::other)?;
     let length = u32::try_from(frame.len() - LENGTH_BYTES).map_err(io::Error::other)?;
     frame[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
     Ok(frame)
@@ -163,7 +172,7 @@ fn body_length(header: [u8; LENGTH_BYTES]) -> io::Result<usize> {
 }
 
 /// The value in `bytes`, once they hold a whole frame.
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<Option<T>> {
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> io::Result<Option<T>> {
     let Some((&header, rest)) = bytes.split_first_chunk() else { return Ok(None) };
     let body = rest.get(..body_length(header)?);
     body.map(|body| postcard::from_bytes(body).map_err(io::Error::other)).transpose()
@@ -181,8 +190,12 @@ pub(crate) fn receive<'a, T: Deserialize<'a>>(
     postcard::from_bytes(buffer).map_err(io::Error::other)
 }
 
-/// Writes to standard output, past its line buffering.
 pub(crate) fn respond(value: &impl Serialize) -> io::Result<()> {
+    write_out(&encode(value)?)
+}
+
+/// Writes to standard output, past its line buffering.
+pub(crate) fn write_out(frame: &[u8]) -> io::Result<()> {
     struct Unbuffered;
     impl Write for Unbuffered {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -193,5 +206,5 @@ pub(crate) fn respond(value: &impl Serialize) -> io::Result<()> {
             Ok(())
         }
     }
-    Unbuffered.write_all(&encode(value)?)
+    Unbuffered.write_all(frame)
 }

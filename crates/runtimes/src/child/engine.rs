@@ -1,23 +1,25 @@
 //! The child that runs JavaScript and compiles WebAssembly.
 
-use std::io::{self, BufReader};
+use std::io;
 
 use hilltop_engine::{Fault, FaultKind};
 
+use super::host_link;
 use crate::javascript::{self, Running};
 use crate::wire::{self, ChildRequest, Response};
 
 /// Serves requests until the host goes away.
 pub(super) fn serve(parent: u32) -> io::Result<()> {
     crate::resource_limits::is_address_space_limited();
-    let confined = crate::sandbox::confine_engine(parent);
+    let confined = host_link::open()
+        .and_then(|has_mailbox| crate::sandbox::confine_engine(parent).map(|()| has_mailbox));
     wire::respond(&confined.as_ref().map_err(|cause| format!("it cannot be sandboxed: {cause}")))?;
     confined?;
 
-    let (mut input, mut buffer) = (BufReader::new(io::stdin().lock()), Vec::new());
+    let mut buffer = Vec::new();
     let mut bot: Option<Running> = None;
     loop {
-        let response = match wire::receive(&mut input, &mut buffer)? {
+        let response = match host_link::receive(&mut buffer)? {
             ChildRequest::Unload => {
                 bot = None;
                 continue;
@@ -31,7 +33,7 @@ pub(super) fn serve(parent: u32) -> io::Result<()> {
                 })
             }
             ChildRequest::Ask(exchange) if let Some(bot) = &bot => Ok(bot.ask(&exchange)),
-            ChildRequest::Ask(_) | ChildRequest::Build(_) | ChildRequest::Launch(..) => {
+            _ => {
                 return Err(io::Error::other("a request is out of place"));
             }
         };
@@ -40,6 +42,6 @@ pub(super) fn serve(parent: u32) -> io::Result<()> {
                 Fault::new(FaultKind::Crash, format!("its VM failed: {cause}")).not_reproducible(),
             )
         };
-        wire::respond(&response.unwrap_or_else(broken))?;
+        host_link::respond(&response.unwrap_or_else(broken))?;
     }
 }

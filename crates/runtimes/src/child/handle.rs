@@ -1,6 +1,8 @@
 //! The host's end of a child: it never blocks on one, and kills it when it overruns.
 
 use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -10,6 +12,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::cpu_affinity::CpuAffinity;
+use super::mailbox::{Delivery, Mailbox};
 use super::program::{NOT_SERVING, Program, spawn_from_a_lasting_thread};
 use super::{NO_MEMORY, Role};
 use crate::retry::is_sent_to_kill;
@@ -78,15 +81,41 @@ pub(crate) struct Child {
     output: ChildStdout,
     received: Vec<u8>,
     affinity: Option<CpuAffinity>,
+    mailbox: Option<Mailbox>,
+    /// How many of each have been posted there.
+    requests: u32,
+    responses: u32,
 }
 
 impl Child {
     pub(crate) fn start(program: &Program, role: Role) -> Result<Self, HostError> {
+        let (mailbox, file) = (role == Role::Engine).then(Mailbox::create).flatten().unzip();
+        Self::start_with(program, role, file.map_or_else(Stdio::null, Into::into), mailbox)
+    }
+
+    /// The supervisor can pass pipes to the host through the `socket`, which is its standard error.
+    pub(crate) fn start_supervisor_with(
+        program: &Program,
+        socket: UnixStream,
+    ) -> Result<Self, HostError> {
+        Self::start_with(program, Role::Supervisor, OwnedFd::from(socket).into(), None)
+    }
+
+    fn start_with(
+        program: &Program,
+        role: Role,
+        errors: Stdio,
+        mailbox: Option<Mailbox>,
+    ) -> Result<Self, HostError> {
         let cannot =
             |cause: String| HostError::new(format!("cannot start a process for a bot: {cause}"));
-        let mut child = Self::spawn(program, role).map_err(|cause| cannot(cause.to_string()))?;
-        match child.transfer::<Result<(), String>>(&[], CHILD_TIMEOUT) {
-            Ok(ready) => ready.map(|()| child).map_err(cannot),
+        let mut child =
+            Self::spawn(program, role, errors).map_err(|cause| cannot(cause.to_string()))?;
+        match child.transfer::<Result<bool, String>>(&[], CHILD_TIMEOUT) {
+            Ok(has_mailbox) => {
+                child.mailbox = has_mailbox.map_err(cannot)?.then_some(mailbox).flatten();
+                Ok(child)
+            }
             Err(lost) if let Some(error) = lost.host_error() => Err(error),
             Err(lost) if program.0.is_some() => {
                 Err(cannot(format!("{}; {NOT_SERVING}", lost.message())))
@@ -95,9 +124,9 @@ impl Child {
         }
     }
 
-    fn spawn(program: &Program, role: Role) -> io::Result<Self> {
+    fn spawn(program: &Program, role: Role, errors: Stdio) -> io::Result<Self> {
         let mut command = program.command(role)?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
         let mut process = spawn_from_a_lasting_thread(command)?;
         let pipes = process.stdin.take().zip(process.stdout.take());
         let (input, output) = pipes.ok_or_else(|| io::Error::other("it has no pipes"))?;
@@ -105,7 +134,17 @@ impl Child {
         // Larger pipes take a big batch in fewer turns. The system may refuse, which costs only time.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&input, 256 << 10);
-        Ok(Self { process, role, input: Some(input), output, received: Vec::new(), affinity: None })
+        Ok(Self {
+            process,
+            role,
+            input: Some(input),
+            output,
+            received: Vec::new(),
+            affinity: None,
+            mailbox: None,
+            requests: 0,
+            responses: 0,
+        })
     }
 
     /// Waits for the response while the child uses at most `limit` of a core. The loss of the child
@@ -130,9 +169,17 @@ impl Child {
 
     /// Sends a short request that has no response. False if the child is gone.
     pub(crate) fn notify(&mut self, request: &ChildRequest) -> bool {
+        self.announce(None);
         self.input.as_mut().is_some_and(|input| {
             wire::encode(request).and_then(|frame| input.write_all(&frame)).is_ok()
         })
+    }
+
+    /// Posts a request in the mailbox, if there is one. With no `frame`, or a long one, it is to be written to the pipe.
+    fn announce(&mut self, frame: Option<&[u8]>) -> Delivery {
+        let Some(mailbox) = &self.mailbox else { return Delivery::InThePipe };
+        self.requests = self.requests.wrapping_add(1);
+        mailbox.slots().requests.post(self.requests, frame)
     }
 
     /// Shares this thread's core with the child, until it is slow to answer or is let go.
@@ -156,8 +203,16 @@ impl Child {
     ) -> Result<T, Lost> {
         self.received.clear();
         let (mut started, mut cpu_before) = (None, None);
+        let mut awaits_post = self.announce(Some(unsent)) == Delivery::Here;
+        if awaits_post {
+            (unsent, self.responses) = (&[], self.responses.wrapping_add(1));
+        }
         loop {
-            match self.make_progress(&mut unsent) {
+            match if awaits_post {
+                self.look_in_mailbox(&mut awaits_post)
+            } else {
+                self.make_progress(&mut unsent)
+            } {
                 Ok(Some(response)) => return Ok(response),
                 Ok(None) => {}
                 Err(error) if error.kind() == io::ErrorKind::Other => return Err(Lost::Garbled),
@@ -176,6 +231,31 @@ impl Child {
                 return Err(Lost::Stalled);
             }
         }
+    }
+
+    fn look_in_mailbox<T: DeserializeOwned>(
+        &mut self,
+        awaits_post: &mut bool,
+    ) -> io::Result<Option<T>> {
+        let responses = &self.mailbox.as_ref().ok_or(io::ErrorKind::BrokenPipe)?.slots().responses;
+        let mut take = |timeout| responses.take(self.responses, Some(timeout), &mut self.received);
+        match take(&POLL_INTERVAL) {
+            Some(Delivery::Here) => {
+                return wire::decode(&self.received)?
+                    .ok_or_else(|| io::Error::other("half a frame"))
+                    .map(Some);
+            }
+            Some(Delivery::InThePipe) => *awaits_post = false,
+            // The pipe tells of its end. But it may have posted its last words just before that.
+            None if !matches!(self.process.try_wait(), Ok(None)) => {
+                *awaits_post = false;
+                if take(&Timespec::default()) == Some(Delivery::Here) {
+                    return wire::decode(&self.received);
+                }
+            }
+            None => {}
+        }
+        Ok(None)
     }
 
     fn make_progress<T: DeserializeOwned>(&mut self, unsent: &mut &[u8]) -> io::Result<Option<T>> {

@@ -3,12 +3,15 @@
 mod cpu_affinity;
 mod engine;
 mod handle;
+pub(crate) mod host_link;
+mod mailbox;
 mod program;
 
 use std::ffi::OsString;
 use std::process::exit;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+pub(crate) use self::cpu_affinity::CpuAffinity;
 pub(crate) use self::handle::Child;
 pub(crate) use self::program::Program;
 

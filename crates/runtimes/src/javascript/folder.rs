@@ -16,7 +16,7 @@ static REQUIRE: OurModule = OurModule::new(include_str!("../../js/require.js"));
 
 /// Node's modules that `require.js` stands in for, and their exports.
 const BUILT_IN: [(&str, &str); 2] =
-    [("node:fs", "readFileSync, existsSync"), ("node:path", "join, resolve, dirname")];
+    [("node:fs", "readFileSync, readdirSync, existsSync"), ("node:path", "join, resolve, dirname")];
 const MAX_EXPORTS: usize = 20_000;
 /// The global under which `require.js` leaves a `require` that no bot will shadow.
 const OUR_REQUIRE: &str = r#"globalThis[Symbol.for("hilltop.require")]"#;
@@ -27,7 +27,7 @@ pub(super) struct Folder(pub(super) Rc<BTreeMap<String, ByteBuf>>);
 impl Folder {
     /// `main` is the file that the bot starts from.
     pub(super) fn install<'js>(&self, ctx: &Ctx<'js>, main: &str) -> Result<()> {
-        let [finder, prober, text, bytes] = [(); 4].map(|()| self.clone());
+        let [finder, prober, lister, text, bytes] = [(); 5].map(|()| self.clone());
         let host = Object::new(ctx.clone())?;
         let resolve =
             move |ctx: Ctx<'js>, base: String, name: String| finder.find(&ctx, &base, &name);
@@ -35,6 +35,10 @@ impl Folder {
         let exists =
             move |path: String| join("", &path).is_some_and(|path| prober.0.contains_key(&path));
         host.set("exists", Function::new(ctx.clone(), exists)?)?;
+        host.set(
+            "paths",
+            Function::new(ctx.clone(), move || Vec::from_iter(lister.0.keys().cloned()))?,
+        )?;
         let text = move |ctx: Ctx<'js>, path: String| text.text(&ctx, &path);
         host.set("text", Function::new(ctx.clone(), text)?)?;
         let bytes = move |ctx: Ctx<'js>, path: String| {

@@ -1,10 +1,13 @@
 //! JavaScript bots, on QuickJS. All but `runtime` runs inside a child.
 
 mod allocator;
+mod data;
 mod environment;
 mod folder;
+mod functions;
 mod module;
 mod our_module;
+mod posted_source;
 mod runtime;
 mod vm;
 mod work_budget;
@@ -15,6 +18,7 @@ use std::time::Duration;
 use hilltop_engine::RuntimeVersion;
 use rquickjs::Result;
 
+use self::functions::Functions;
 use self::module::DrivenModule;
 pub(crate) use self::runtime::JavaScript;
 use self::vm::Vm;
@@ -36,10 +40,15 @@ pub(crate) struct Running(Kind);
 enum Kind {
     Worker(Worker),
     Module(DrivenModule),
+    Functions(Functions),
 }
 
 impl Running {
     pub(crate) fn load(script: &Script, session: Session) -> Result<(Self, Response)> {
+        if let Some(calls) = &script.calls {
+            let (functions, response) = Functions::load(script, calls, session)?;
+            return Ok((Self(Kind::Functions(functions)), response));
+        }
         if let Some(driver) = &script.driver {
             let (module, response) = DrivenModule::load(script, driver, &[], session)?;
             return Ok((Self(Kind::Module(module)), response));
@@ -53,14 +62,16 @@ impl Running {
         match &self.0 {
             Kind::Worker(worker) => worker.ask(exchange),
             Kind::Module(module) => module.ask(exchange),
+            Kind::Functions(functions) => functions.ask(exchange),
         }
     }
 }
 
-/// A worker is only compiled. A module has to be run, to learn what it exports as `keys`.
+/// A worker is only compiled. The others have to be run, to learn what they export.
 pub(crate) fn inspect(script: &Script, keys: &[String]) -> Result<Response> {
     let session = Session::for_check(LOAD_TIMEOUT);
     match &script.driver {
+        _ if script.calls.is_some() => Ok(Running::load(script, session)?.1),
         Some(driver) => Ok(DrivenModule::load(script, driver, keys, session)?.1),
         None => Ok(Vm::new(script, session)?.check_syntax(script)),
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use hilltop_engine::{Declared, Protocol, RuntimeVersion};
+use hilltop_engine::{Declared, Language, Protocol, RuntimeVersion};
 
 use super::{LOAD_TIMEOUT, engine_limit};
 use crate::pool::Pool;
@@ -26,9 +26,10 @@ impl Runtime for JavaScript {
             Protocol::Batches(batches) => Some(batches.javascript_driver.into()),
             _ => None,
         };
+        let calls = crate::calls::for_language(job.hosting, Language::JavaScript);
         let files = entry.files().iter().map(|(path, bytes)| (path.clone(), bytes.clone().into()));
         let (file_name, source) = (entry.main_file().0.into(), job.text.into());
-        let script = Arc::new(Script { file_name, source, driver, files: files.collect() });
+        let script = Arc::new(Script { file_name, source, driver, calls, files: files.collect() });
         let mut child = pool.take(entry.content_hash())?;
         let request = ChildRequest::Inspect(Cow::Borrowed(&script), declaration_keys(job.hosting));
         let response =

@@ -17,7 +17,8 @@ use super::our_module::OUR_FILE;
 use super::work_budget::{Verdict, WorkBudget};
 use super::{LOAD_TIMEOUT, environment};
 use crate::bot_log::BotLog;
-use crate::wire::{self, Response, Script, Session};
+use crate::child::host_link;
+use crate::wire::{Response, Script, Session};
 
 const MEMORY_BYTES: usize = 128 << 20;
 const STACK_BYTES: usize = 2 << 20;
@@ -55,7 +56,7 @@ impl Shared {
         }
     }
 
-    fn response(&self, failure: Option<Fault>, is_spent: bool) -> Response {
+    pub(super) fn response(&self, failure: Option<Fault>, is_spent: bool) -> Response {
         let mut reply = self.reply.take();
         (reply.failure, reply.log) = (failure.or(reply.failure), self.bot_log.borrow_mut().take());
         let time_used;
@@ -91,7 +92,7 @@ impl Vm {
             Verdict::Continue => false,
             Verdict::Interrupt => true,
             Verdict::Unstoppable => {
-                let _ = wire::respond(&polled.response(Some(polled.timeout("")), true));
+                let _ = host_link::respond(&polled.response(Some(polled.timeout("")), true));
                 std::process::exit(0)
             }
         })));
@@ -123,10 +124,18 @@ impl Vm {
         ctx: &Ctx<'js>,
         script: &Script,
     ) -> std::result::Result<Object<'js>, Fault> {
-        let fault = |error| self.fault(ctx, error);
         let (name, source) = (script.file_name.as_str(), script.source.clone());
         let source = if script.files.is_empty() { source } else { as_module(ctx, name, source) };
-        let module = Module::declare(ctx.clone(), name, source);
+        self.evaluate(ctx, Module::declare(ctx.clone(), name, source))
+    }
+
+    /// Runs a module that has just been declared, and gives its exports.
+    pub(super) fn evaluate<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        module: Result<Module<'js>>,
+    ) -> std::result::Result<Object<'js>, Fault> {
+        let fault = |error| self.fault(ctx, error);
         let (module, evaluated) = module.and_then(Module::eval).map_err(fault)?;
         self.settle(ctx)?;
         evaluated.result::<Value>().unwrap_or(Err(Error::WouldBlock)).map_err(fault)?;

@@ -4,13 +4,14 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind};
 use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, kill_process_group, waitpgid};
 
-use super::scratch::Scratch;
-use super::{Launch, working_copy};
+use super::Launch;
+use super::workspace::Workspace;
 use crate::child::{Program, Role};
 use crate::sandbox::{self, MAX_THREADS, Policy, Usage, Waiting};
 
@@ -28,32 +29,25 @@ pub(super) struct Group {
     members: Vec<u32>,
     scanned: Instant,
     policy: Option<Policy>,
-    writable: Vec<PathBuf>,
-    /// What was in the writable folders to begin with.
-    copied_bytes: u64,
     /// Removed after the processes have been ended.
-    _scratch: Vec<Scratch>,
+    workspace: Rc<Workspace>,
 }
 
 pub(super) type Streams = (ChildStdin, ChildStdout, ChildStderr);
 
 impl Group {
-    /// While `building` it works in the installed folder, and otherwise in a copy of that.
-    pub(super) fn start(launch: Launch, seed: u64, building: bool) -> io::Result<(Self, Streams)> {
-        let Launch { command: words, folder: installed, environment, mut policy } = launch;
-        let root = installed.parent().unwrap_or(&installed);
-        let (mut scratch, mut folder, mut copied_bytes) =
-            (vec![Scratch::new("scratch-", root)?], installed.clone(), 0);
-        let home = scratch[0].path().to_owned();
-        if !building {
-            folder = scratch.push_mut(Scratch::new("bot-", root)?).path().into();
-            copied_bytes = working_copy::fill(&installed, &folder)?;
-        }
-        let (writable, program) = (vec![home.clone(), folder.clone()], folder.join(&words[0]));
+    pub(super) fn start(
+        launch: Launch,
+        seed: u64,
+        workspace: Rc<Workspace>,
+    ) -> io::Result<(Self, Streams)> {
+        let Launch { command: words, folder: installed, environment, mut policy, .. } = launch;
+        let (home, folder) = (workspace.home.path(), &workspace.folder);
+        let program = folder.join(&words[0]);
         let mut command = Command::new(&program);
         if let Some(policy) = &mut policy {
             policy.readable.push(installed);
-            policy.writable.extend(writable.clone());
+            policy.writable.extend(workspace.writable());
             command = Program(None).command(Role::Launcher)?;
             command.arg(serde_json::to_string(policy)?).arg(program);
         }
@@ -63,7 +57,7 @@ impl Group {
             .env_clear()
             .envs(environment)
             .process_group(0);
-        command.env("HOME", &home).env("TMPDIR", &home).env("HILLTOP_SEED", seed.to_string());
+        command.env("HOME", home).env("TMPDIR", home).env("HILLTOP_SEED", seed.to_string());
         if let Some(Policy { memory_bytes, .. }) = &policy {
             // Java would size its heap from the whole machine, and ignores TMPDIR.
             let options = format!(
@@ -77,20 +71,21 @@ impl Group {
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let (leader, members) = (Pid::from_child(&child), vec![child.id()]);
-        let group = Self {
-            leader,
-            status: None,
-            members,
-            scanned: Instant::now(),
-            policy,
-            writable,
-            copied_bytes,
-            _scratch: scratch,
-        };
+        let group =
+            Self { leader, status: None, members, scanned: Instant::now(), policy, workspace };
         match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
             (Some(input), Some(output), Some(errors)) => Ok((group, (input, output, errors))),
             _ => Err(io::Error::other("it has no pipes")),
         }
+    }
+
+    pub(super) fn leader(&self) -> u32 {
+        self.leader.as_raw_pid() as u32
+    }
+
+    /// Counts a new member from now on, and not only from the next scan.
+    pub(super) fn set_members(&mut self, members: Vec<u32>) {
+        (self.members, self.scanned) = (members, Instant::now());
     }
 
     /// How the first process ended, if it has.
@@ -113,8 +108,7 @@ impl Group {
     pub(super) fn measure(&mut self) -> Result<Usage, Fault> {
         let is_due = self.scanned.elapsed() >= RESCAN_INTERVAL;
         if is_due {
-            (self.members, self.scanned) =
-                (sandbox::members(self.leader.as_raw_pid() as u32), Instant::now());
+            self.set_members(sandbox::members(self.leader()));
         }
         let mut total = Usage { cpu: sandbox::orphans_cpu(), ..Usage::default() };
         for usage in self.members.iter().filter_map(|&member| sandbox::usage(member)) {
@@ -128,7 +122,9 @@ impl Group {
             format!("{MAX_THREADS} processes and threads")
         } else if total.resident_bytes > policy.memory_bytes {
             format!("{} MiB of memory", policy.memory_bytes >> 20)
-        } else if is_due && exceeds(&self.writable, policy.disk_bytes + self.copied_bytes) {
+        } else if is_due
+            && exceeds(&self.workspace.writable(), policy.disk_bytes + self.workspace.copied_bytes)
+        {
             format!("{} MiB of disk or {MAX_FILES} files", policy.disk_bytes >> 20)
         } else {
             return Ok(total);
@@ -170,7 +166,7 @@ impl Group {
     }
 
     pub(super) fn is_disk_full(&self) -> bool {
-        rustix::fs::statvfs(&self.writable[0])
+        rustix::fs::statvfs(self.workspace.home.path())
             .is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < 1 << 20)
     }
 

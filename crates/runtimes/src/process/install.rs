@@ -8,10 +8,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{env, iter};
 
+use hilltop_engine::calls::{Calls, ProcessStyle};
 use hilltop_engine::{Declared, Diagnostic, HostError};
 use serde_bytes::ByteBuf;
 use toml::Spanned;
 
+use super::lone_program::Recipe;
 use super::scratch::Scratch;
 use super::toolchain::{self, PYTHON};
 use super::{BUILD_TIMEOUT, BuildRequest, Launch, START_TIMEOUT, supervisor_limit};
@@ -39,16 +41,20 @@ pub(super) struct Installed {
 pub(super) struct Installer<'a>(pub(super) &'a Preparation<'a>);
 
 impl Installer<'_> {
-    /// A file, or a folder's `main`, which is run through the game's helper.
-    pub(super) fn python(&self, declared: &mut Declared) -> Result<Installed, PrepareError> {
-        let Preparation { entry, hosting, text, pool, .. } = *self.0;
+    /// A file, or a folder's `main`, which is run by the first of `ours`, with these `arguments` after its name.
+    fn python_with(
+        &self,
+        ours: &[(&str, &str)],
+        arguments: &[&str],
+    ) -> Result<Installed, PrepareError> {
+        let Preparation { entry, text, .. } = *self.0;
         let own = self.environments().first().map(|environment| environment.join("bin/python"));
         let python = match own.or_else(|| PYTHON.clone()) {
             Some(python) => python,
             None if which::which("python3").is_ok() => {
                 return Err(HostError::new("the `python3` on the PATH does not run").into());
             }
-            None => return Err(Diagnostic::error("a .py entry needs `python3` on the PATH").into()),
+            None => return Err(Diagnostic::error("a .py file needs `python3` on the PATH").into()),
         };
         let main = if entry.files().is_empty() {
             entry.file_name().replace('/', "_")
@@ -57,15 +63,65 @@ impl Installer<'_> {
         };
         // In a folder of their own, so that no name of the bot's hides a module of ours.
         let mut files = self.files("entry/");
-        let ours = [
-            ("main.py", include_str!("../../py/main.py")),
-            ("hilltop.py", hosting.python_helper),
+        let shared = [
+            ("hilltop_entry.py", include_str!("../../py/hilltop_entry.py")),
             (&format!("entry/{main}"), text),
         ];
-        files.extend(ours.map(|(name, text)| (name.to_owned(), ByteBuf::from(text))));
-        let words = ["-s", "-B", "-X", "utf8", "main.py", &main].map(OsString::from);
-        let launch = self.launch(iter::once(python.into()).chain(words).collect(), 1)?;
-        let installed = self.install(launch, files, None)?;
+        files.extend(
+            ours.iter().chain(&shared).map(|&(name, text)| (name.to_owned(), ByteBuf::from(text))),
+        );
+        let words = ["-s", "-B", "-X", "utf8", ours[0].0, &main]
+            .into_iter()
+            .chain(arguments.iter().copied());
+        let launch =
+            self.launch(iter::once(python.into()).chain(words.map(OsString::from)).collect(), 1)?;
+        self.install(launch, files, None)
+    }
+
+    /// Python whose functions are called.
+    pub(super) fn fork_server(&self, calls: &Calls) -> Result<Installed, PrepareError> {
+        let mut ours = vec![
+            ("fork_server.py", include_str!("../../py/fork_server.py")),
+            ("hilltop_data.py", include_str!("../../py/hilltop_data.py")),
+            ("hilltop_functions.py", include_str!("../../py/hilltop_functions.py")),
+        ];
+        ours.extend(calls.driver.as_deref().map(|driver| ("hilltop.py", driver)));
+        let paths =
+            Vec::from_iter((0..calls.preludes.len()).map(|number| format!("preludes/{number}")));
+        ours.extend(paths.iter().zip(&calls.preludes).map(|(path, (_, text))| (&**path, &**text)));
+        let names = calls.preludes.iter().map(|(name, _)| &**name);
+        self.python_with(&ours, &Vec::from_iter(iter::once(&*calls.function).chain(names)))
+    }
+
+    /// A file that is a whole program.
+    pub(super) fn lone_program(&self, recipe: Recipe) -> Result<Installed, PrepareError> {
+        let missing = |tool: &str| {
+            Diagnostic::error(format!(
+                "a .{} entry needs `{tool}` on the PATH",
+                self.0.entry.extension()
+            ))
+            .with_help("install it, or put the file in a folder whose bot.toml says what to `run`")
+        };
+        self.find(recipe.tool).map_err(|_| missing(recipe.tool))?;
+        let launch = |words: &[String], factor| {
+            let program = self.find(&words[0]).map_err(|_| missing(&words[0]))?;
+            self.launch(
+                iter::once(program).chain(words[1..].iter().map(Into::into)).collect(),
+                factor,
+            )
+        };
+        let build =
+            (!recipe.build.is_empty()).then(|| launch(&recipe.build, BUILD_FACTOR)).transpose()?;
+        let files = recipe.files.into_iter().map(|(path, text)| (path, ByteBuf::from(text)));
+        self.install(launch(&recipe.run, 1)?, files.collect(), build)
+    }
+
+    /// Python that is sent lines, through the game's helper.
+    pub(super) fn python(&self, declared: &mut Declared) -> Result<Installed, PrepareError> {
+        let Preparation { entry, hosting, pool, .. } = *self.0;
+        let ours =
+            [("main.py", include_str!("../../py/main.py")), ("hilltop.py", hosting.python_helper)];
+        let installed = self.python_with(&ours, &[])?;
 
         let mut checking = Launch::clone(&installed.launch);
         checking
@@ -143,7 +199,7 @@ impl Installer<'_> {
         found.map(Into::into)
     }
 
-    fn environments(&self) -> Vec<PathBuf> {
+    pub(super) fn environments(&self) -> Vec<PathBuf> {
         self.0.entry.home().into_iter().flat_map(toolchain::environments_in).collect()
     }
 
@@ -189,7 +245,13 @@ impl Installer<'_> {
             ("OMP_NUM_THREADS", "1"),
         ];
         environment.extend(fixed.map(|(name, value)| (name.into(), value.into())));
-        Ok(Launch { command, folder: PathBuf::new(), environment, policy })
+        Ok(Launch {
+            command,
+            folder: PathBuf::new(),
+            environment,
+            policy,
+            style: ProcessStyle::Json,
+        })
     }
 
     fn install(
@@ -218,6 +280,7 @@ impl Installer<'_> {
             fault.message.insert_str(0, "the build failed: ");
             return Err(with_log(locate(&fault, self.0.entry), &reply.log).into());
         }
+        launch.style = self.0.calls().map_or(ProcessStyle::Json, |calls| calls.process);
         launch.folder = Path::new(&OsString::from_vec(reply.answer.unwrap_or_default())).into();
         Ok(Installed { launch: Arc::new(launch), _supervisor: Mutex::new(supervisor), _root: root })
     }
@@ -233,7 +296,7 @@ fn no_program(program: &str, place: &str) -> Diagnostic {
     }
 }
 
-fn with_log(error: Diagnostic, log: &[String]) -> Diagnostic {
+pub(super) fn with_log(error: Diagnostic, log: &[String]) -> Diagnostic {
     if log.is_empty() || error.position().is_some() {
         return error;
     }

@@ -1,27 +1,34 @@
 //! Bots that are programs, and speak in lines.
 //!
 //! The host (`install`) has each entry copied to a folder and built once. For each match a child
-//! (`supervisor`) starts the program (`group`) and talks to it (`line_protocol`).
+//! (`supervisor`) starts the program (`group`) and talks to it (`line_protocol`), or starts it
+//! anew for each question (`per_call`). A Python entry whose functions are called has a `fork_server`.
 
 mod answer_lines;
+mod fork_server;
 mod group;
 mod install;
 mod line_protocol;
+mod lone_program;
+mod per_call;
 mod pipes;
 mod runtime;
 mod scratch;
 mod supervisor;
 mod toolchain;
 mod working_copy;
+mod workspace;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use hilltop_engine::calls::ProcessStyle;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+pub(crate) use self::fork_server::{ForkServerRequest, PythonFunctions};
 pub(crate) use self::runtime::Process;
 pub(crate) use self::supervisor::supervise;
 use crate::sandbox::Policy;
@@ -48,6 +55,7 @@ pub(crate) struct Launch {
     environment: Vec<(OsString, OsString)>,
     /// `None` for no sandbox.
     policy: Option<Policy>,
+    style: ProcessStyle,
 }
 
 /// What a bot's folder is made of.

@@ -50,9 +50,14 @@ impl Pipes {
         (self.input, self.unsent) = (None, Vec::new());
     }
 
-    pub(super) fn send(&mut self, line: &[u8]) {
-        self.unsent.extend(line);
-        self.unsent.push(b'\n');
+    /// `end` is what the protocol adds to a message.
+    pub(super) fn send(&mut self, message: &[u8], end: &[u8]) {
+        self.unsent.extend(message);
+        self.unsent.extend(end);
+    }
+
+    pub(super) fn is_output_closed(&self) -> bool {
+        self.output.is_none()
     }
 
     /// Logs a line of standard output that is no answer.
@@ -113,7 +118,7 @@ impl Pipes {
 }
 
 /// Reads at most one pipeful, so that a flood cannot hold up the clock.
-fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {
+pub(super) fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {
     let mut chunk = [0; 64 * 1024];
     match pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
         Some(Ok(0)) => *pipe = None,
@@ -122,7 +127,7 @@ fn drain(pipe: &mut Option<impl Read>, mut take: impl FnMut(&[u8])) {
     }
 }
 
-fn keep_tail(tail: &mut Vec<u8>, bytes: &[u8]) {
+pub(super) fn keep_tail(tail: &mut Vec<u8>, bytes: &[u8]) {
     tail.extend(bytes);
     if tail.len() > TAIL_BYTES {
         // An endless recursion has so many frames that they would push its error out.

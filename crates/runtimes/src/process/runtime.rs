@@ -8,6 +8,7 @@ use hilltop_engine::{
 };
 
 use super::install::{Installed, Installer};
+use super::lone_program;
 use crate::BotOptions;
 use crate::pool::Pool;
 use crate::remote::{Code, RemoteBot};
@@ -26,6 +27,11 @@ impl Runtime for Process {
         let installed =
             match job.manifest.and_then(|manifest| Some((manifest, manifest.run.as_ref()?))) {
                 Some((manifest, run)) => Installer(job).program(manifest, run)?,
+                None if job.calls().is_some()
+                    && let Some(recipe) = lone_program::recipe(job.entry, job.text) =>
+                {
+                    Installer(job).lone_program(recipe)?
+                }
                 None => Installer(job).python(declared)?,
             };
         Ok(Self { pool: Arc::clone(job.pool), installed, protocol: &job.hosting.protocol })

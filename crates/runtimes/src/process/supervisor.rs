@@ -10,10 +10,13 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path};
 
+use hilltop_engine::calls::ProcessStyle;
 use hilltop_engine::{Fault, FaultKind};
 use rustix::io::Errno;
 
+use super::fork_server::Watch;
 use super::line_protocol::LineProtocol;
+use super::per_call::PerCall;
 use super::scratch::Scratch;
 use super::{BUILD_TIMEOUT, BuildRequest, Launch};
 
@@ -22,19 +25,31 @@ use crate::wire::{self, Blame, ChildRequest, Response, Session};
 pub(crate) fn supervise() -> io::Result<()> {
     // If this process is killed, the host finds what is left of the bot by its session.
     rustix::process::setsid()?;
-    wire::respond(&Ok::<(), String>(()))?;
+    wire::respond(&Ok::<bool, String>(false))?;
     // Unbuffered, so that polling it tells whether a request waits.
     let mut input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (mut buffer, mut _root, mut bot) = (Vec::new(), None, None::<LineProtocol>);
+    let (mut per_call, mut watch) = (None::<PerCall>, Watch::default());
     loop {
         if let Some(bot) = &mut bot {
             bot.idle();
         }
+        watch.idle();
         let response = match wire::receive(&mut input, &mut buffer)? {
             ChildRequest::Build(build_request) => {
                 let root = _root.insert(Scratch::adopt(build_request.root.clone()));
                 build(build_request, root).or_else(blame)
             }
+            ChildRequest::Launch(launch, session) if launch.style == ProcessStyle::Arguments => {
+                PerCall::new(launch, session)
+                    .map(|made| per_call = Some(made))
+                    .map(|()| Response::default())
+                    .or_else(blame)
+            }
+            ChildRequest::Ask(exchange) if let Some(program) = &mut per_call => {
+                program.ask(&exchange).or_else(blame)
+            }
+            ChildRequest::ForkServer(request) => watch.handle(request),
             ChildRequest::Launch(launch, session) => LineProtocol::start(launch, session, false)
                 .map(|started| bot.insert(started).await_start())
                 .or_else(blame),

@@ -12,10 +12,10 @@ use std::sync::LazyLock;
 const PARTS: [&str; 8] = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"];
 
 #[rustfmt::skip]
-const SYSTEM_FILES: [&str; 16] = [
+const SYSTEM_FILES: &[&str] = &[
     "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/nsswitch.conf",
     "/etc/passwd", "/dev/zero", "/dev/random", "/dev/urandom", "/proc/self", "/proc/cpuinfo", "/proc/meminfo",
-    "/proc/stat", "/sys/devices/system/cpu", "/nix/store", "/etc/os-release",
+    "/proc/stat", "/sys/devices/system/cpu", "/nix/store", "/etc/os-release", "/etc/php", "/etc/perl", "/etc/R", "/etc/mono", "/var/lib/ghc", "/var/lib/gems",
 ];
 
 /// Programs whose installations are found from `PATH`, since a shell line may start them too.

@@ -22,7 +22,10 @@ use self::linux::confine;
 #[cfg(target_os = "linux")]
 pub(crate) use self::{
     linux::{confine_engine, is_available},
-    proc_stats::{adopt_orphans, kill_session, members, oom_kills, orphans_cpu, usage, waiting},
+    proc_stats::{
+        adopt_orphans, has_ended, kill_session, may_be_in_group, members, oom_kills, orphans_cpu,
+        usage, waiting,
+    },
     shared_memory::mount_private_shm,
 };
 

@@ -32,12 +32,21 @@ pub(crate) fn usage(process: u32) -> Option<Usage> {
 }
 
 /// The processes in a process group, oldest first as a rule.
-#[allow(unsafe_code)]
 pub(crate) fn members(group: u32) -> Vec<u32> {
+    numbered_in("/proc").filter(|&process| may_be_in_group(process, group)).collect()
+}
+
+#[allow(unsafe_code)]
+pub(crate) fn may_be_in_group(process: u32, group: u32) -> bool {
     // SAFETY: `getpgid` takes and gives plain numbers. The safe wrapper cannot express the group
     // of the kernel's own threads, which is 0.
-    let is_member = |&process: &u32| unsafe { libc::getpgid(process as i32) } == group as i32;
-    numbered_in("/proc").filter(is_member).collect()
+    unsafe { libc::getpgid(process as i32) == group as i32 }
+}
+
+/// Whether all its threads have ended, and it only waits to be reaped.
+pub(crate) fn has_ended(process: u32) -> bool {
+    Stat::from_file(format!("/proc/{process}/stat"))
+        .map_or(true, |stat| stat.state == 'Z' && stat.num_threads == 1)
 }
 
 fn numbered_in(folder: &str) -> impl Iterator<Item = u32> + use<> {

@@ -46,3 +46,11 @@ pub(crate) fn oom_kills() -> u64 {
 pub(crate) fn mount_private_shm(_bytes: u64) -> io::Result<()> {
     Err(io::Error::other("this system has no namespaces"))
 }
+
+pub(crate) fn may_be_in_group(_process: u32, _group: u32) -> bool {
+    true
+}
+
+pub(crate) fn has_ended(_process: u32) -> bool {
+    true
+}

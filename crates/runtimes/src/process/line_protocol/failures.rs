@@ -4,12 +4,54 @@ use std::time::Duration;
 
 use hilltop_engine::{Fault, FaultKind, RuntimeVersion};
 use rustix::process::WaitStatus;
+use serde::{Deserialize, Serialize};
 
 use super::{LineProtocol, Until};
 use crate::advice;
 use crate::retry::is_sent_to_kill;
 use crate::sandbox::{self, Waiting};
 use crate::wire::{Blame, Response};
+
+/// How a program has ended.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(in crate::process) enum Ending {
+    Exit(i32),
+    Signal(i32),
+}
+
+impl From<WaitStatus> for Ending {
+    fn from(status: WaitStatus) -> Self {
+        status
+            .exit_status()
+            .map_or(Self::Signal(status.terminating_signal().unwrap_or_default()), Self::Exit)
+    }
+}
+
+impl Ending {
+    pub(in crate::process) fn was_killed(self, log: &str) -> bool {
+        // A shell exits with 128 more than the signal that killed its command.
+        let signal = match self {
+            Self::Exit(code) => code - 128,
+            Self::Signal(signal) => signal,
+        };
+        is_sent_to_kill(signal) || advice::tells_of_a_kill(log)
+    }
+
+    pub(in crate::process) fn fault(self, log: &str, version: RuntimeVersion) -> Fault {
+        let how = match self {
+            Self::Exit(code) => format!("exit status {code}"),
+            Self::Signal(signal) => format!("signal {signal}"),
+        };
+        let error = advice::error_line(log.lines());
+        let is_memory =
+            error.as_deref().is_some_and(advice::is_out_of_memory) && version > RuntimeVersion::V1;
+        let kind = if is_memory { FaultKind::OutOfMemory } else { FaultKind::Crash };
+        let error = error
+            .map(|error| format!(": {}", hilltop_engine::text::shorten(&error, 500)))
+            .unwrap_or_default();
+        Fault::new(kind, format!("its process ended with {how}{error}")).not_reproducible()
+    }
+}
 
 impl LineProtocol {
     pub(super) fn timeout(&self) -> Fault {
@@ -36,10 +78,8 @@ impl LineProtocol {
     pub(super) fn crash(&mut self, status: WaitStatus) -> Fault {
         self.pipes.transfer(Duration::ZERO);
         let log = String::from_utf8_lossy(&self.pipes.tail).into_owned();
-        let error = advice::error_line(log.lines());
-        // A shell exits with 128 more than the signal that killed its command.
-        let signal = status.terminating_signal().or(status.exit_status().map(|code| code - 128));
-        let was_killed = signal.is_some_and(is_sent_to_kill) || advice::tells_of_a_kill(&log);
+        let ending = Ending::from(status);
+        let was_killed = ending.was_killed(&log);
         self.turn.response.blame = if self.group.is_disk_full() {
             Blame::Host { cause: "the disk of temporary files is full".into(), is_transient: false }
         } else if was_killed {
@@ -47,18 +87,9 @@ impl LineProtocol {
         } else {
             Blame::Bot
         };
-        let how = match status.exit_status() {
-            Some(code) => format!("exit status {code}"),
-            None => format!("signal {}", status.terminating_signal().unwrap_or_default()),
-        };
-        let is_memory = error.as_deref().is_some_and(advice::is_out_of_memory)
-            && self.session.version > RuntimeVersion::V1;
-        let kind = if is_memory { FaultKind::OutOfMemory } else { FaultKind::Crash };
-        let error = error
-            .map(|error| format!(": {}", hilltop_engine::text::shorten(&error, 500)))
-            .unwrap_or_default();
-        Fault::new(kind, self.with_advice(format!("its process ended with {how}{error}")))
-            .not_reproducible()
+        let mut fault = ending.fault(&log, self.session.version);
+        fault.message = self.with_advice(fault.message);
+        fault
     }
 
     /// A program that has lost one of its own children shows that only by a fault.

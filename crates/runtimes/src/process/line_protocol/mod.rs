@@ -1,17 +1,21 @@
 //! The line protocol, and the time that a program is charged for.
 
-mod failures;
+pub(super) mod failures;
+mod plain_text;
 mod stray_lines;
 
 use std::io;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use hilltop_engine::calls::ProcessStyle;
 use hilltop_engine::{Declared, Fault, FaultKind, RuntimeVersion};
 use rustix::event::PollFlags;
 
 use super::answer_lines::Likeness;
 use super::group::Group;
 use super::pipes::Pipes;
+use super::workspace::Workspace;
 use super::{Launch, wall_clock_limit};
 use crate::sandbox::{self, Usage};
 use crate::wire::{Exchange, Response, Session};
@@ -30,6 +34,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 enum Until {
     Exit,
     Ready,
+    /// A program that prints no `ready` seems to have started.
+    Started,
     Answer,
     /// The bot has read all that it was sent, and gone to sleep.
     Idle,
@@ -39,6 +45,7 @@ pub(super) struct LineProtocol {
     group: Group,
     pipes: Pipes,
     session: Session,
+    style: ProcessStyle,
     is_sandboxed: bool,
     oom_kills_at_start: u64,
     /// Whether to read on after an answer, until the program waits for its next question.
@@ -91,25 +98,43 @@ impl Turn {
 
 impl LineProtocol {
     pub(super) fn start(launch: Launch, session: Session, building: bool) -> io::Result<Self> {
+        let workspace = Rc::new(Workspace::new(&launch.folder, building)?);
+        Self::start_in(workspace, launch, session, building)
+    }
+
+    /// A program that `runs_once` gets no input, and its turn lasts until it exits.
+    pub(super) fn start_in(
+        workspace: Rc<Workspace>,
+        launch: Launch,
+        session: Session,
+        runs_once: bool,
+    ) -> io::Result<Self> {
+        let (style, charged) = (launch.style, sandbox::orphans_cpu());
+        let tolerates_strays = session.version > RuntimeVersion::V1 && style == ProcessStyle::Json;
         let seed = u64::from_le_bytes(std::array::from_fn(|index| session.seed[index]));
         let (is_sandboxed, oom_kills_at_start) = (launch.policy.is_some(), sandbox::oom_kills());
-        let (group, streams) = Group::start(launch, seed >> 11, building)?;
+        let (group, streams) = Group::start(launch, seed >> 11, workspace)?;
         let mut pipes = Pipes::new(streams, session.log_room)?;
-        if building {
+        if runs_once {
             pipes.close_input();
         }
-        let until = if building { Until::Exit } else { Until::Ready };
+        let until = match style {
+            _ if runs_once => Until::Exit,
+            ProcessStyle::Json => Until::Ready,
+            _ => Until::Started,
+        };
         Ok(Self {
             group,
             pipes,
             session,
+            style,
             is_sandboxed,
             oom_kills_at_start,
-            reads_on: session.version > RuntimeVersion::V1,
+            reads_on: tolerates_strays,
             has_waited: false,
             chances_left: CHANCES_TO_START_WAITING,
-            awaits_better: session.version > RuntimeVersion::V1,
-            charged: Duration::ZERO,
+            awaits_better: tolerates_strays,
+            charged,
             ended_for: None,
             turn: Turn::new(until, session.start_timeout, MAX_FIRST_LINE_LENGTH, 0),
         })
@@ -129,13 +154,14 @@ impl LineProtocol {
         // What it wrote before it was stopped is no answer to this.
         self.discard_output();
         self.group.set_paused(false);
+        let end: &[u8] = if self.style == ProcessStyle::Json { b"\n" } else { b"" };
         if !exchange.notices.is_empty() {
-            exchange.notices.iter().for_each(|notice| self.pipes.send(notice.as_bytes()));
+            exchange.notices.iter().for_each(|notice| self.pipes.send(notice.as_bytes(), end));
             self.ended_for = self.ended_for.take().or_else(|| self.wait().err());
             self.discard_output();
         }
         if let Some(question) = exchange.question {
-            self.pipes.send(question);
+            self.pipes.send(question, end);
             self.turn.until = Until::Answer;
             self.turn.asleep = Duration::ZERO;
         }
@@ -148,7 +174,11 @@ impl LineProtocol {
     pub(super) fn idle(&mut self) {
         self.turn.asleep = Duration::ZERO;
         while self.pipes.transfer(5 * POLL_INTERVAL).is_empty() {
-            self.skip_lines();
+            if self.style == ProcessStyle::Json {
+                self.skip_lines();
+            } else if let Err(fault) = self.limit_backlog() {
+                self.ended_for = Some(fault);
+            }
             if self.ended_for.is_none() && self.turn.measured.elapsed() >= POLL_INTERVAL {
                 // A timer of its own can wake it, so it is still charged, and stopped again.
                 self.ended_for = self.usage().err().inspect(|_| _ = self.group.end());
@@ -158,9 +188,12 @@ impl LineProtocol {
         }
     }
 
+    /// In plain text no line can be told from an answer, and the first may come before its question.
     fn discard_output(&mut self) {
-        self.pipes.transfer(Duration::ZERO);
-        self.pipes.unread.clear();
+        if self.style == ProcessStyle::Json {
+            self.pipes.transfer(Duration::ZERO);
+            self.pipes.unread.clear();
+        }
     }
 
     fn finish_exchange(&mut self) -> Response {
@@ -186,12 +219,21 @@ impl LineProtocol {
 
     fn wait(&mut self) -> Result<(), Fault> {
         let until = self.turn.until;
-        let interval = if until == Until::Idle { POLL_INTERVAL / 50 } else { POLL_INTERVAL };
+        let interval = match until {
+            Until::Idle => POLL_INTERVAL / 50,
+            Until::Started => POLL_INTERVAL / 5,
+            _ => POLL_INTERVAL,
+        };
         let mut was_idle = false;
         loop {
             // Taken first, so that all that the bot wrote before it ended is read.
             let status = self.group.status();
-            self.transfer(if status.is_some() { Duration::ZERO } else { interval })?;
+            self.transfer(match () {
+                () if status.is_some() || self.has_answered_ahead() => Duration::ZERO,
+                // It is about to exit, which no pipe will tell.
+                () if self.pipes.is_output_closed() => interval / 20,
+                () => interval,
+            })?;
             let is_done = self.read_lines()? || was_idle;
             if is_done || self.turn.measured.elapsed() >= interval {
                 let usage = self.tick(is_done)?;
@@ -205,6 +247,7 @@ impl LineProtocol {
                 was_idle = until == Until::Idle
                     && (!usage.is_awake || self.turn.started.elapsed() > MAX_IDLE_WAIT)
                     && self.pipes.has_read_everything();
+                was_idle |= until == Until::Started && self.seems_started();
             }
             match status {
                 Some(status)
@@ -213,6 +256,7 @@ impl LineProtocol {
                 {
                     return Ok(());
                 }
+                Some(status) if self.has_printed_and_exited(status) => return Ok(()),
                 Some(status) => return Err(self.crash(status)),
                 None => {}
             }
@@ -252,6 +296,9 @@ impl LineProtocol {
 
     /// Whether a line has come that ends the wait.
     fn read_lines(&mut self) -> Result<bool, Fault> {
+        if self.style != ProcessStyle::Json {
+            return self.read_plain_text();
+        }
         let (unread, longest) = (std::mem::take(&mut self.pipes.unread), self.turn.longest_line);
         let (mut taken, mut is_done) = (0, false);
         for line in unread.split_inclusive(|&byte| byte == b'\n') {
@@ -291,7 +338,7 @@ impl LineProtocol {
                 self.turn.response.declared =
                     serde_json::from_slice::<Declared>(rest).unwrap_or_default();
             }
-            (Until::Ready | Until::Exit, _) => {
+            (Until::Ready | Until::Started | Until::Exit, _) => {
                 self.pipes.log_line(line);
                 return false;
             }
