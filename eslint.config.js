@@ -4,6 +4,7 @@ import globals from "globals";
 export default [
   { ignores: ["**/target"] },
   js.configs.recommended,
+  { files: ["examples/two-thirds/bots/*.js"], languageOptions: { globals: { average: "readonly" } } },
   { files: ["crates/runtimes/js/*.js"], languageOptions: { globals: { performance: "readonly" } } },
   { files: ["{crates,games,examples}/*/{viewer,debugger,pages,editor}/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["crates/hilltop/{tests,benches}/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

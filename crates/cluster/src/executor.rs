@@ -111,14 +111,15 @@ impl ClusterExecutor {
     }
 
     fn send(&mut self, batch: Vec<MatchSpec>) {
-        if batch.is_empty() {
+        // `submit` has made sure of the game.
+        let Some(Ok(game)) = batch.first().map(|spec| self.registry.game_of(&spec.rules)) else {
             return;
-        }
+        };
         self.batches_sent += 1;
         for spec in &batch {
             self.out.entry(spec.id()).and_modify(|out| out.batch = Some(self.batches_sent));
         }
-        self.link.send(self.batches_sent, batch);
+        self.link.send(self.batches_sent, game, batch);
     }
 
     fn flush(&mut self) {
@@ -162,8 +163,23 @@ impl ClusterExecutor {
                 MatchStatus::Returned | MatchStatus::Failed(_) if out.batch != Some(batch) => {}
                 MatchStatus::Returned => self.send(vec![out.spec.clone()]),
                 MatchStatus::Failed(cause) => self.fail(id, &format!("{cause} ({worker})")),
+                MatchStatus::Void { void, tape } => {
+                    let has_referee = self
+                        .registry
+                        .game_of(&out.spec.rules)
+                        .is_ok_and(|game| game.files().is_some());
+                    match read_answers(&tape)
+                        .filter(|_| has_referee && void.last_answers.len() == out.spec.seats.len())
+                    {
+                        Some(tape) => {
+                            played += 1;
+                            self.finish(id, Err(MatchError::RefereeFailed(void, tape)));
+                        }
+                        None => self.fail(id, &format!("its result was impossible ({worker})")),
+                    }
+                }
                 MatchStatus::Played { outcome, tape, milliseconds } => {
-                    let game = self.registry.find(out.spec.rules.game());
+                    let game = self.registry.game_of(&out.spec.rules);
                     let fits =
                         game.is_ok_and(|game| check_outcome(game, &out.spec, &outcome).is_ok());
                     match read_answers(&tape).filter(|_| fits) {
@@ -224,7 +240,11 @@ impl Executor for ClusterExecutor {
         if self.unsent.first().is_some_and(|first| first.rules != spec.rules) {
             self.flush();
         }
-        if spec.seats.iter().any(|entry| entry.language().is_process()) {
+        let game = self
+            .registry
+            .game_of(&spec.rules)
+            .map_err(|cause| HostError::new(cause.to_string()))?;
+        if spec.seats.iter().any(|entry| game.info().is_process(entry)) {
             self.workers.warn_once(OWN_PACKAGES.into());
         }
         self.out.insert(spec.id(), PendingMatch { spec: spec.clone(), batch: None, failures: 0 });

@@ -7,7 +7,7 @@ use std::time::Duration;
 use async_nats::connection::State;
 use futures_util::StreamExt;
 use futures_util::future::join_all;
-use hilltop_engine::{Entry, MatchSpec};
+use hilltop_engine::{Entry, Game, MatchSpec};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
@@ -35,8 +35,8 @@ pub(crate) enum Event {
     Blocked(String),
 }
 
-/// A batch's number and its matches.
-type PendingBatch = (u64, Vec<MatchSpec>);
+/// A batch's number, its game and its matches.
+type PendingBatch = (u64, &'static dyn Game, Vec<MatchSpec>);
 
 pub(crate) struct Link {
     /// How many batches the server lets the workers hold at once.
@@ -74,6 +74,7 @@ impl Link {
             contest,
             rules: Vec::new(),
             is_over: false,
+            script_games: Vec::new(),
         });
         let ((batches, unsent), mut tasks) = (mpsc::unbounded_channel(), JoinSet::new());
         tasks.spawn(announce(streams.clone(), latest));
@@ -94,15 +95,18 @@ impl Link {
     }
 
     /// The matches have the same rules.
-    pub(crate) fn send(&self, number: u64, batch: Vec<MatchSpec>) {
+    pub(crate) fn send(&self, number: u64, game: &'static dyn Game, batch: Vec<MatchSpec>) {
         let rules = serde_json::json!(batch[0].rules);
         self.announcement.send_if_modified(|announcement| {
             let is_new = !announcement.rules.contains(&rules);
             announcement.rules.extend(is_new.then_some(rules));
+            announcement
+                .script_games
+                .extend(game.files().filter(|_| is_new).map(|_| batch[0].rules.edition().into()));
             is_new
         });
         // The task that receives lasts as long as the link.
-        let _ = self.batches.send((number, batch));
+        let _ = self.batches.send((number, game, batch));
     }
 
     /// Tells the workers, and clears the server.
@@ -160,7 +164,8 @@ async fn dispatch(
     mut unsent: mpsc::UnboundedReceiver<PendingBatch>,
     events: Sender<Event>,
 ) {
-    let mut outbox = Outbox { streams, entries: HashMap::new(), unconfirmed: Vec::new() };
+    let mut outbox =
+        Outbox { streams, entries: HashMap::new(), games: HashMap::new(), unconfirmed: Vec::new() };
     let (mut taken, mut is_troubled, mut heartbeat) = (0, false, interval(HEARTBEAT));
     heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut refusals = RefusalTimer::default();
@@ -195,6 +200,7 @@ struct Outbox {
     streams: Streams,
     /// Those that have been stored, by their objects' names.
     entries: HashMap<String, Entry>,
+    games: HashMap<String, Vec<u8>>,
     /// Batches that the server has not confirmed.
     unconfirmed: Vec<PendingBatch>,
 }
@@ -208,6 +214,13 @@ impl Outbox {
             if !self.entries.contains_key(&label.object) {
                 self.streams.put(&label.object, &pack(entry)).await?;
                 self.entries.insert(label.object.clone(), entry.clone());
+            }
+        }
+        for (batch, (_, game, _)) in batches.iter().zip(&self.unconfirmed) {
+            if let Some(name) = batch.game.as_ref().filter(|&name| !self.games.contains_key(name)) {
+                let files = to_json(&game.files());
+                self.streams.put(name, &files).await?;
+                self.games.insert(name.clone(), files);
             }
         }
         let sent =
@@ -236,6 +249,11 @@ impl Outbox {
                     self.streams.put(name, &pack(entry)).await?;
                 }
             }
+            for (name, files) in &self.games {
+                if !self.streams.holds(name).await {
+                    self.streams.put(name, files).await?;
+                }
+            }
             self.send().await?;
         }
         Ok(self.streams.backlog().await? == 0)
@@ -243,7 +261,7 @@ impl Outbox {
 }
 
 /// With the entries that it labels.
-fn batch((number, specs): &PendingBatch) -> (Batch, Vec<&Entry>) {
+fn batch((number, game, specs): &PendingBatch) -> (Batch, Vec<&Entry>) {
     let (mut indices, mut entries) = (HashMap::new(), Vec::new());
     let mut orders = Vec::new();
     for spec in specs {
@@ -260,5 +278,7 @@ fn batch((number, specs): &PendingBatch) -> (Batch, Vec<&Entry>) {
         });
     }
     let labels = entries.iter().map(|entry| EntryRef::new(entry)).collect();
-    (Batch { number: *number, rules: (&specs[0].rules).into(), entries: labels, orders }, entries)
+    let rules = &specs[0].rules;
+    let game = game.files().map(|_| format!("game-{}-{}", rules.game(), rules.edition()));
+    (Batch { number: *number, rules: rules.into(), game, entries: labels, orders }, entries)
 }

@@ -1,6 +1,6 @@
 //! What coordinators and workers say to each other, as JSON.
 
-use hilltop_engine::{Entry, MatchId, Outcome, RulesRecord};
+use hilltop_engine::{Entry, MatchId, Outcome, RulesRecord, VoidMatch};
 use serde::{Deserialize, Serialize};
 
 /// Rises whenever an older worker could misread a message. [`Announcement`] and [`Status`] may only gain fields.
@@ -15,6 +15,9 @@ pub(crate) struct Announcement {
     /// Those of its matches so far, which a worker of another release may be unable to read.
     pub(crate) rules: Vec<serde_json::Value>,
     pub(crate) is_over: bool,
+    /// The editions of those rules whose game comes with the batches.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) script_games: Vec<String>,
 }
 
 /// A worker's answer to each announcement.
@@ -37,6 +40,9 @@ pub(crate) struct Batch {
     /// Counted from 1.
     pub(crate) number: u64,
     pub(crate) rules: RulesRecord,
+    /// For a script game, the name of its files in the object store.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) game: Option<String>,
     pub(crate) entries: Vec<EntryRef>,
     pub(crate) orders: Vec<MatchRequest>,
 }
@@ -77,6 +83,8 @@ pub(crate) enum MatchStatus {
         #[serde(default)]
         milliseconds: Vec<u32>,
     },
+    /// A script game's referee failed.
+    Void { void: VoidMatch, tape: String },
     /// This counts as a try.
     Failed(String),
     /// It was not tried.

@@ -8,8 +8,8 @@ use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::TryStreamExt;
-use hilltop_engine::{Entry, MatchId, MatchSpec, Rules, RulesRecord, Seed};
-use hilltop_runner::{ProgressMeter, Referee, Registry, Runtimes, Settings};
+use hilltop_engine::{Diagnostic, Entry, HostError, MatchId, MatchSpec, Rules, RulesRecord, Seed};
+use hilltop_runner::{MatchError, ProgressMeter, Referee, Registry, Runtimes, Settings};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
@@ -34,6 +34,8 @@ pub(crate) struct WorkerSession {
     consumer: Mutex<Option<PullConsumer>>,
     /// Those that have been fetched, and have passed their check on this machine.
     entries: Mutex<HashMap<EntryRef, Entry>>,
+    /// The same for script games, by their objects' names.
+    games: Mutex<HashSet<String>>,
     declines: OnceLock<String>,
     blocked: OnceLock<String>,
     /// The first match of each batch that has failed here since one last succeeded.
@@ -56,10 +58,17 @@ impl<T: Into<NatsError>> From<T> for BatchError {
 fn playable(registry: &Registry, record: &RulesRecord) -> Result<Rules, String> {
     let check = || -> Result<_, NatsError> {
         let rules = registry.read_rules(record)?;
-        rules.ensure_playable(registry.find(rules.game())?)?;
+        rules.ensure_playable(registry.game_of(&rules)?)?;
         Ok(rules)
     };
     check().map_err(|cause| format!("{cause}; install the same Hilltop on every machine"))
+}
+
+fn first_error(checked: Result<Vec<Diagnostic>, HostError>) -> Option<String> {
+    match checked {
+        Ok(found) => found.into_iter().find(Diagnostic::is_error).map(|error| error.message),
+        Err(cause) => Some(cause.to_string()),
+    }
 }
 
 impl WorkerSession {
@@ -69,7 +78,7 @@ impl WorkerSession {
         settings: Settings,
         registry: Registry,
     ) -> Self {
-        let (consumer, entries, declines, blocked, failures, meter) = Default::default();
+        let (consumer, entries, games, declines, blocked, failures, meter) = Default::default();
         let (takes_processes, referee) =
             (settings.processes, Referee::with_registry(Runtimes::new(settings), registry));
         Self {
@@ -79,6 +88,7 @@ impl WorkerSession {
             referee,
             consumer,
             entries,
+            games,
             declines,
             blocked,
             failures,
@@ -89,6 +99,9 @@ impl WorkerSession {
     pub(crate) fn consider(&self, announcement: &Announcement) {
         let objection = match announcement.protocol {
             PROTOCOL => announcement.rules.iter().find_map(|rules| {
+                if announcement.script_games.iter().any(|edition| rules["edition"] == *edition) {
+                    return None;
+                }
                 let record = RulesRecord::deserialize(rules).map_err(|cause| cause.to_string());
                 record.and_then(|record| playable(self.referee.registry(), &record)).err()
             }),
@@ -179,7 +192,11 @@ impl WorkerSession {
     /// A faulty worker is quick, and left alone would use up the tries of every match.
     async fn check_health(&self, result: &BatchResult) {
         let mut failures = self.failures.lock().await;
-        if result.fates.iter().any(|(_, fate)| matches!(fate, MatchStatus::Played { .. })) {
+        if result
+            .fates
+            .iter()
+            .any(|(_, fate)| matches!(fate, MatchStatus::Played { .. } | MatchStatus::Void { .. }))
+        {
             failures.clear();
         } else if let Some((id, MatchStatus::Failed(cause))) = result.fates.first()
             && failures.insert(*id)
@@ -215,6 +232,9 @@ impl WorkerSession {
     }
 
     async fn specs(self: &Arc<Self>, batch: &Batch) -> Result<Vec<MatchSpec>, BatchError> {
+        if let Some(object) = &batch.game {
+            self.fetch_game(object).await?;
+        }
         let (rules, mut entries) = (
             playable(self.referee.registry(), &batch.rules).map_err(BatchError::Declined)?,
             Vec::new(),
@@ -234,6 +254,36 @@ impl WorkerSession {
         Ok(specs.collect::<Option<_>>().ok_or("what arrived did not fit the match's id")?)
     }
 
+    /// Loads a script game, and makes sure that its referee can run here.
+    async fn fetch_game(self: &Arc<Self>, object: &str) -> Result<(), BatchError> {
+        let mut games = self.games.lock().await;
+        if games.contains(object) {
+            return Ok(());
+        }
+        let files = serde_json::from_slice(&self.streams.get(object).await?)?;
+        let game = self.referee.registry().load(&files).map_err(|cause| {
+            BatchError::Declined(format!("{cause}; install the same Hilltop on every machine"))
+        })?;
+        if game.referee_script().is_some_and(|script| script.entry.language().is_process())
+            && !self.takes_processes
+        {
+            return Err(BatchError::Declined(
+                "its referee is in Python, and the worker was not started with --allow-processes"
+                    .into(),
+            ));
+        }
+        let this = Arc::clone(self);
+        if let Some(error) =
+            first_error(spawn_blocking(move || this.referee.check_game(game)).await?)
+        {
+            return Err(BatchError::Declined(format!(
+                "its referee cannot run on that machine: {error}"
+            )));
+        }
+        games.insert(object.into());
+        Ok(())
+    }
+
     /// The coordinator has checked it, so an error here is this machine's, such as a missing compiler.
     async fn entry(self: &Arc<Self>, label: &EntryRef, rules: &Rules) -> Result<Entry, BatchError> {
         let mut entries = self.entries.lock().await;
@@ -243,7 +293,9 @@ impl WorkerSession {
         let entry = label
             .unpack(&self.streams.get(&label.object).await?)
             .ok_or("an entry arrived damaged")?;
-        if entry.language().is_process() && !self.takes_processes {
+        if self.referee.registry().game_of(rules)?.info().is_process(&entry)
+            && !self.takes_processes
+        {
             let reason = format!(
                 "`{}` is a process bot, and the worker was not started with --allow-processes",
                 label.name
@@ -252,18 +304,12 @@ impl WorkerSession {
         }
         let (this, game, rules, checked) = (
             Arc::clone(self),
-            self.referee.registry().find(rules.game())?,
+            self.referee.registry().game_of(rules)?,
             rules.clone(),
             entry.clone(),
         );
-        let error = match spawn_blocking(move || this.referee.check(game, &rules, &checked)).await?
+        match first_error(spawn_blocking(move || this.referee.check(game, &rules, &checked)).await?)
         {
-            Ok(found) => {
-                found.into_iter().find(|found| found.is_error()).map(|error| error.message)
-            }
-            Err(cause) => Some(cause.to_string()),
-        };
-        match error {
             Some(error) => Err(BatchError::Declined(format!(
                 "`{}` cannot play on that machine: {error}",
                 label.name
@@ -286,6 +332,9 @@ impl WorkerSession {
                     outcome: played.outcome,
                     tape: BASE64_STANDARD.encode(played.tape.to_bytes()),
                 },
+                Err(MatchError::RefereeFailed(void, tape)) => {
+                    MatchStatus::Void { void, tape: BASE64_STANDARD.encode(tape.to_bytes()) }
+                }
                 Err(cause) => MatchStatus::Failed(cause.to_string()),
             }
         });

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::{Entry, MatchSpec, Rules, Seed};
+use hilltop_engine::{Entry, MatchSpec, Rules, Seed, VoidMatch};
 use hilltop_runner::{Executor, Registry, built_in_games};
-use hilltop_tournament::{Schedule, Tally, Verdict};
+use hilltop_tournament::{Schedule, Verdict};
 use serde::Serialize;
 
 use crate::dispatcher::{Dispatcher, Step};
 use crate::limits::{MAX_MATCHES, MAX_ROUNDS, MAX_ROUNDS_FACTOR};
-use crate::report::{decimals, rounded};
-
-use crate::{Error, OnProgress, matches_per_round};
+use crate::report::rounded;
+use crate::scoreboard::Scoreboard;
+use crate::verify::unless_void;
+use crate::{Error, OnProgress, Unscored, matches_per_round};
 
 const OLD: usize = 0;
 const NEW: usize = 1;
@@ -67,6 +68,15 @@ pub struct Comparison {
     pub margin: f64,
     /// What the interval says of the new version.
     pub verdict: Verdict,
+    /// Whether less is better.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lowest_wins: bool,
+    /// The matches whose referee failed. The other version's match on the same seed is left out with each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unscored: Vec<Unscored>,
+    /// Whether the matches are enough for `low` and `high` to say anything.
+    #[serde(skip)]
+    pub(crate) is_bounded: bool,
     /// How many decimals suit this game's scores.
     #[serde(skip)]
     pub decimals: usize,
@@ -87,16 +97,14 @@ pub struct Version {
 /// Where a result belongs.
 struct Slot {
     round: u32,
+    /// The match's position in the round's schedule.
+    position: usize,
     version: usize,
     seat: usize,
 }
 
-/// One version's results in one round.
-#[derive(Clone, Default)]
-struct Results {
-    scores: Vec<f64>,
-    faults: u64,
-}
+/// For each position of a round, each version's score and faults, once they are known.
+type RoundResults = BTreeMap<usize, [Option<Result<(f64, u64), Unscored>>; 2]>;
 
 impl ComparisonPlan {
     /// A comparison in a built-in game.
@@ -117,13 +125,13 @@ impl ComparisonPlan {
 
     /// An upper bound on the matches that it plays.
     pub fn most_matches(&self) -> Result<u64, Error> {
-        let game = self.registry.find(self.rules.game())?;
+        let game = self.registry.game_of(&self.rules)?;
         Ok(2 * u64::from(self.max_rounds()?)
             * matches_per_round(game, &self.rules, self.opponents.len() + 1)?)
     }
 
     fn max_rounds(&self) -> Result<u32, Error> {
-        let usual = self.registry.find(self.rules.game())?.info().default_games;
+        let usual = self.registry.game_of(&self.rules)?.info().default_games;
         match self.games.unwrap_or(usual.saturating_mul(MAX_ROUNDS_FACTOR)) {
             0 => Err(Error::Refused(format!("a comparison has 1 to {MAX_ROUNDS} rounds, not 0"))),
             rounds => Ok(rounds),
@@ -136,7 +144,7 @@ impl ComparisonPlan {
         executor: &mut dyn Executor,
         on_progress: OnProgress,
     ) -> Result<Comparison, Error> {
-        let game = self.registry.find(self.rules.game())?;
+        let game = self.registry.game_of(&self.rules)?;
         let seating = game.seating(&self.rules, self.opponents.len() + 1)?;
         // The versions meet only the groups that they are in, which is at most all of them.
         if self.games.is_some() && self.most_matches()? > 2 * MAX_MATCHES {
@@ -147,27 +155,41 @@ impl ComparisonPlan {
         self.opponents.sort_by(|a, b| a.name().cmp(b.name()));
         let versions = self.versions.each_ref().map(|version| version.renamed(&self.shared_name()));
         let names = versions[..1].iter().chain(&self.opponents).map(|entry| entry.name().into());
-        let schedule = Schedule::new(names.collect(), seating.group, self.seed.clone());
+        let schedule = Schedule::new(names.collect(), seating.group, self.seed.clone())
+            .with_varied_order(seating.varies_order);
         let each = self.matches(&schedule, &versions, 0).count() / 2;
         let mut matches =
             (0..max_rounds).flat_map(|round| self.matches(&schedule, &versions, round));
 
         let mut dispatcher = Dispatcher::new(executor, &mut *on_progress);
-        let (mut tally, mut faults) = (Tally::new(2, seating.best_score, each), [0; 2]);
-        let (mut rounds, mut done) = (BTreeMap::<u32, [Results; 2]>::new(), 0);
-        let is_over = |tally: &Tally| {
-            tally.rounds() == max_rounds
-                || tally.difference(NEW, OLD).verdict(margin) != Verdict::Open
-        };
-        while !is_over(&tally) {
-            let is_whole =
-                |results: &[Results; 2]| results.iter().all(|one| one.scores.len() == each);
-            let due = rounds
-                .first_entry()
-                .filter(|due| *due.key() == tally.rounds() && is_whole(due.get()));
-            if let Some(mut results) = due.map(|due| due.remove()) {
-                faults = [OLD, NEW].map(|version| faults[version] + results[version].faults);
-                tally.add_round(&results.each_mut().map(Results::mean));
+        let (mut board, mut faults, mut unscored) =
+            (Scoreboard::new(2, seating), [0; 2], Vec::new());
+        let (mut pending, mut rounds, mut done) = (BTreeMap::<u32, RoundResults>::new(), 0, 0);
+        let (rotations, mut verdict) = (schedule.rotations(), Verdict::Open);
+        while rounds < max_rounds && verdict == Verdict::Open {
+            let is_whole = |results: &RoundResults| {
+                results.len() == each && results.values().flatten().all(Option::is_some)
+            };
+            if let Some(due) =
+                pending.first_entry().filter(|due| *due.key() == rounds && is_whole(due.get()))
+            {
+                for (position, results) in due.remove() {
+                    match results {
+                        [Some(Ok(old)), Some(Ok(new))] => {
+                            faults = [faults[OLD] + old.1, faults[NEW] + new.1];
+                            board.add_match(
+                                rotations.map(|size| position / size),
+                                [(OLD, old.0), (NEW, new.0)].into_iter(),
+                            );
+                        }
+                        results => {
+                            unscored.extend(results.into_iter().flatten().filter_map(Result::err))
+                        }
+                    }
+                }
+                let scores = board.view();
+                (rounds, verdict) =
+                    (rounds + 1, scores.lead(NEW, OLD).verdict(scores.margin(margin)));
                 continue;
             }
             while dispatcher.has_room()
@@ -179,40 +201,50 @@ impl ComparisonPlan {
                 Step::Stopped => break,
                 Step::Waiting => {}
                 Step::Ended(slots, spec, result) => {
-                    let outcome = result.map_err(|cause| Error::in_match(&spec, cause))?.outcome;
-                    for Slot { round, version, seat } in slots {
-                        let results = &mut rounds.entry(round).or_default()[version];
-                        results.scores.push(outcome.scores[seat].0);
-                        results.faults += outcome.faults[seat].total();
+                    let outcome =
+                        unless_void(result).map_err(|cause| Error::in_match(&spec, cause))?;
+                    for Slot { round, position, version, seat } in slots {
+                        let result = outcome
+                            .as_ref()
+                            .map(|outcome| (outcome.scores[seat].0, outcome.faults[seat].total()));
+                        let result = result.map_err(|void| unscored_match(&spec, round, void));
+                        pending.entry(round).or_default().entry(position).or_default()[version] =
+                            Some(result);
                         done += 1;
                     }
                 }
             }
         }
 
-        let found = tally.difference(NEW, OLD);
-        let [difference, low, high] = [found.mean, found.low, found.high].map(rounded);
+        let scores = board.view();
+        let found = scores.lead(NEW, OLD);
+        let [difference, one, other] =
+            [found.mean, found.low, found.high].map(|merit| rounded(seating.merit(merit)));
+        let (low, high) = (one.min(other), one.max(other));
         let [old, new] = [OLD, NEW].map(|version| Version {
             name: self.versions[version].name().into(),
-            score: rounded(tally.estimate(version).mean),
+            score: scores.estimate(version).0,
             faults: faults[version],
         });
         #[expect(deprecated)]
         Ok(Comparison {
             rules: self.rules.clone(),
             seed: self.seed.text().into(),
-            rounds: tally.rounds(),
-            games: tally.rounds(),
-            complete: is_over(&tally),
+            rounds,
+            games: rounds,
+            complete: rounds == max_rounds || verdict != Verdict::Open,
             against: self.opponents.iter().map(|entry| entry.name().into()).collect(),
+            decimals: scores.decimals([old.score.abs().max(new.score.abs())].into_iter()),
             old,
             new,
             difference,
             low,
             high,
-            margin,
-            verdict: found.verdict(margin),
-            decimals: decimals(seating.best_score),
+            margin: scores.margin(margin),
+            verdict,
+            lowest_wins: seating.lowest_wins,
+            unscored,
+            is_bounded: high - low < 2.0 * seating.best_score,
         })
     }
 
@@ -232,27 +264,34 @@ impl ComparisonPlan {
         versions: &[Entry; 2],
         round: u32,
     ) -> impl Iterator<Item = (Slot, MatchSpec)> {
-        let pairs = schedule.round(round).into_iter().filter_map(move |scheduled| {
-            let seat = scheduled.seats.iter().position(|&entry| entry == 0)?;
-            Some([OLD, NEW].map(|version| {
-                let seated = |entry: &usize| {
-                    entry.checked_sub(1).map_or(&versions[version], |other| &self.opponents[other])
-                };
-                let seats = scheduled.seats.iter().map(seated).cloned().collect();
-                (
-                    Slot { round, version, seat },
-                    MatchSpec::new(self.rules.clone(), scheduled.seed.clone(), seats),
-                )
-            }))
-        });
+        let pairs = schedule.round(round).into_iter().enumerate().filter_map(
+            move |(position, scheduled)| {
+                let seat = scheduled.seats.iter().position(|&entry| entry == 0)?;
+                Some([OLD, NEW].map(|version| {
+                    let seated = |entry: &usize| {
+                        entry
+                            .checked_sub(1)
+                            .map_or(&versions[version], |other| &self.opponents[other])
+                    };
+                    let seats = scheduled.seats.iter().map(seated).cloned().collect();
+                    (
+                        Slot { round, position, version, seat },
+                        MatchSpec::new(self.rules.clone(), scheduled.seed.clone(), seats),
+                    )
+                }))
+            },
+        );
         pairs.flatten()
     }
 }
 
-impl Results {
-    /// Sorted first, so that the order in which matches ended cannot change the sum.
-    fn mean(&mut self) -> f64 {
-        self.scores.sort_by(f64::total_cmp);
-        self.scores.iter().sum::<f64>() / self.scores.len() as f64
+fn unscored_match(spec: &MatchSpec, round: u32, void: &VoidMatch) -> Unscored {
+    Unscored {
+        id: spec.id(),
+        round: round + 1,
+        seed: spec.seed.text().into(),
+        seats: spec.seats.iter().map(|entry| entry.name().into()).collect(),
+        cause: void.cause.clone(),
+        last_answers: Some(void.last_answers.clone()),
     }
 }

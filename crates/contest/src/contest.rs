@@ -32,7 +32,7 @@ impl Contest {
             skipped,
             is_aside,
         } = plan;
-        let game = store.registry().find(rules.game())?;
+        let game = store.registry().game_of(&rules)?;
         if rounds == Some(0) {
             return Err(Error::Refused(format!("a contest has 1 to {MAX_ROUNDS} rounds, not 0")));
         }
@@ -45,6 +45,7 @@ impl Contest {
             margin: until_settled.then(|| margin.unwrap_or(seating.margin)),
             schedule: Default::default(),
             rounds: 0,
+            settles_by_rounds: false,
             rules,
             seating,
             entrants,
@@ -84,7 +85,7 @@ impl Contest {
 
     /// The game that it is a contest of.
     pub fn game(&self) -> Result<&'static dyn Game, Error> {
-        Ok(self.store.registry().find(self.spec.rules.game())?)
+        Ok(self.store.registry().game_of(&self.spec.rules)?)
     }
 
     /// The edition and the options that all its matches have.

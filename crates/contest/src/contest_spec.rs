@@ -15,15 +15,19 @@ pub(crate) struct ContestSpec {
     pub(crate) schedule: ScheduleVersion,
     pub(crate) rounds: u32,
     pub(crate) matches_per_round: u64,
-    /// Set if it stops once it is settled.
+    /// Set if it stops once it is settled. It is NaN if it is to be taken from the scores.
     pub(crate) margin: Option<f64>,
+    /// Whether it was stored when each round was one sample. It must still settle where it did.
+    pub(crate) settles_by_rounds: bool,
     pub(crate) skipped: Vec<String>,
 }
 
 impl ContestSpec {
     pub(crate) fn schedule(&self) -> Schedule {
         let names = self.entrants.iter().map(|entrant| entrant.entry.name().into()).collect();
-        Schedule::new(names, self.seating.group, self.seed.clone()).with_version(self.schedule)
+        Schedule::new(names, self.seating.group, self.seed.clone())
+            .with_varied_order(self.seating.varies_order)
+            .with_version(self.schedule)
     }
 
     pub(crate) fn matches(&self) -> u64 {
@@ -31,7 +35,7 @@ impl ContestSpec {
     }
 
     pub(crate) fn allows(&self, outcome: &Outcome) -> bool {
-        outcome.scores.iter().all(|score| (0.0..=self.seating.best_score).contains(&score.0))
+        outcome.scores.iter().all(|score| self.seating.allows(score.0))
     }
 
     /// `seats` are indices into the entrants.

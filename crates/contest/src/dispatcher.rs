@@ -29,6 +29,8 @@ pub(crate) struct Dispatcher<'a, Tag> {
     on_progress: OnProgress<'a>,
     /// One match may serve several purposes.
     in_play: HashMap<MatchId, (MatchSpec, Vec<Tag>)>,
+    /// Of a void match, so that a host need not wait for the end to learn of a broken referee.
+    has_warned: bool,
 }
 
 #[expect(clippy::large_enum_variant, reason = "it is matched at once, and never kept")]
@@ -40,7 +42,7 @@ pub(crate) enum Step<Tag> {
 
 impl<'a, Tag> Dispatcher<'a, Tag> {
     pub(crate) fn new(executor: &'a mut dyn Executor, on_progress: OnProgress<'a>) -> Self {
-        Self { executor, on_progress, in_play: HashMap::new() }
+        Self { executor, on_progress, in_play: HashMap::new(), has_warned: false }
     }
 
     pub(crate) fn has_room(&self) -> bool {
@@ -63,7 +65,12 @@ impl<'a, Tag> Dispatcher<'a, Tag> {
     /// Waits a moment for a match to end. `done` of `total` matches are behind us.
     pub(crate) fn step(&mut self, done: u64, total: u64) -> Result<Step<Tag>, Error> {
         let finished = if self.is_idle() { None } else { self.executor.next(POLL_INTERVAL)? };
-        let activity = self.executor.activity();
+        let mut activity = self.executor.activity();
+        if let Some((_, Err(void @ MatchError::RefereeFailed(..)))) = &finished
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            activity.warnings.push(format!("{void}; the other matches go on"));
+        }
         let done = done as f64 + f64::from(finished.is_some()) + activity.underway;
         // Asked last: a signal that stops us may also have killed a bot, which is not its fault.
         if (self.on_progress)(Progress { share: done / total.max(1) as f64, activity }).is_break() {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use hilltop_engine::text::counted;
-use hilltop_engine::{ErrorKind, HostError, MatchSpec, RulesError, SetupError};
+use hilltop_engine::{Diagnostic, ErrorKind, HostError, MatchSpec, RulesError, SetupError};
 use hilltop_runner::{MatchError, UnknownGame};
 
 use crate::Submission;
@@ -72,6 +72,14 @@ pub enum Error {
     /// These entries have errors, which their diagnostics describe. They are sorted by name.
     #[error("{} errors: {}", counted(.0.len(), "entry has", "entries have"), names(.0))]
     InvalidEntries(Vec<Submission>),
+    /// A script game's settings or its referee have an error.
+    #[error("{}", diagnostic.summary(file))]
+    InvalidGame {
+        /// Its `game.toml`. The diagnostic may point into a file beside that.
+        file: String,
+        /// What is wrong, and where.
+        diagnostic: Diagnostic,
+    },
     /// The database is sound, but this machine cannot use it now, as when the disk is full.
     #[error("{}: {cause}", path.display())]
     StoreUnavailable {

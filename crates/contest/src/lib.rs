@@ -25,6 +25,7 @@
 //!
 //! The `hilltop` crate does all that in one call. Nothing here prints.
 
+mod audit;
 mod compare;
 mod contest;
 mod contest_spec;
@@ -40,6 +41,7 @@ mod matches;
 mod plan;
 mod report;
 mod run;
+mod scoreboard;
 mod seed;
 mod single_match;
 mod standings_builder;
@@ -50,12 +52,15 @@ mod submissions;
 mod summary_text;
 mod verify;
 
+pub use audit::{Audit, AuditPlan, Check};
 pub use compare::{Comparison, ComparisonPlan, Version};
 pub use contest::Contest;
 pub use dispatcher::{OnProgress, Progress};
 pub use entrant::Entrant;
 pub use error::Error;
-pub use examples::{ALL_EXAMPLES, example_reference, find_examples};
+pub use examples::{
+    ALL_EXAMPLES, example_origin, example_reference, find_example_entries, find_examples,
+};
 pub use files::read_file;
 pub use hilltop_tournament::{Record, Verdict};
 pub use limits::MAX_ROUNDS;
@@ -71,7 +76,7 @@ pub use store::{SavedVersion, Store};
 pub use stored_match::StoredMatch;
 pub use submission::Submission;
 pub use submissions::Submissions;
-pub use summary_text::describe_rules;
+pub use summary_text::{describe_rules, short_score};
 pub use verify::{Discrepancy, Verification};
 
 /// The released name of [`MAX_ROUNDS`].

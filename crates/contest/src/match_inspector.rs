@@ -55,7 +55,7 @@ impl<'a> MatchInspector<'a> {
         spec: &'a MatchSpec,
         answers: &'a RecordedAnswers,
     ) -> Result<Self, Error> {
-        let game = referee.registry().find(spec.rules.game())?.info();
+        let game = referee.registry().game_of(&spec.rules)?.info();
         let no_bots = || Error::Refused(format!("{} sends its bots no messages", game.title));
         Ok(Self {
             referee,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hilltop_engine::{FaultRecord, MatchId, Score};
+use hilltop_engine::{FaultRecord, MatchId, Score, Seating};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
@@ -20,7 +20,7 @@ pub struct MatchReport {
     pub seed: String,
     /// The entries' names.
     pub seats: Vec<String>,
-    /// More is better.
+    /// More is better, unless the report says that the lowest wins.
     pub scores: Vec<Score>,
     /// In JSON, each is only a count.
     #[serde(serialize_with = "totals")]
@@ -29,6 +29,8 @@ pub struct MatchReport {
     pub reproducible: bool,
     /// The game's own figures, by name.
     pub figures: BTreeMap<String, u64>,
+    #[serde(skip)]
+    pub(crate) seating: Seating,
 }
 
 fn totals<S: Serializer>(records: &[FaultRecord], serializer: S) -> Result<S::Ok, S::Error> {
@@ -41,10 +43,11 @@ impl MatchReport {
         Some(self.scores[self.seats.iter().position(|seat| seat == name)?].0)
     }
 
-    /// The entry's score less the best of the others', so below 0 if it lost.
+    /// How much better the entry did than the best of the others, so below 0 if it lost.
     pub fn lead_of(&self, name: &str) -> Option<f64> {
         let others = self.seats.iter().zip(&self.scores).filter(|(seat, _)| *seat != name);
-        Some(self.score_of(name)? - others.map(|(_, score)| score.0).fold(0.0, f64::max))
+        let best = others.map(|(_, score)| self.seating.merit(score.0)).reduce(f64::max);
+        Some(self.seating.merit(self.score_of(name)?) - best.unwrap_or_default())
     }
 
     /// `None` if the match has no result.
@@ -58,6 +61,7 @@ impl MatchReport {
             faults: outcome.faults,
             reproducible: outcome.reproducible,
             figures: outcome.figures,
+            seating: spec.seating,
         })
     }
 }

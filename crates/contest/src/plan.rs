@@ -39,7 +39,7 @@ impl Plan {
     /// The matches in a round of a built-in game.
     #[deprecated = "use the function `matches_per_round`, which takes any game"]
     pub fn matches_per_round(&self) -> Result<u64, Error> {
-        let game = built_in_games().find(self.rules.game())?;
+        let game = built_in_games().game_of(&self.rules)?;
         matches_per_round(game, &self.rules, self.entrants.len())
     }
 }

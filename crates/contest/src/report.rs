@@ -24,8 +24,14 @@ pub struct Report {
     pub games: u32,
     /// False if it was stopped before its end.
     pub complete: bool,
+    /// Whether less is better.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lowest_wins: bool,
     /// Best first.
     pub standings: Vec<Standing>,
+    /// About how many more rounds would settle first place, if it is open and that can be told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds_to_settle: Option<u64>,
     /// Set for a contest that stops once it is settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settling: Option<Settling>,
@@ -36,7 +42,10 @@ pub struct Report {
     pub seat_scores: Vec<SeatScore>,
     /// The entries that were left out because they have errors.
     pub skipped: Vec<String>,
-    /// The matches that could not be played.
+    /// The entries that are not in the standings, as every match of theirs is void.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unranked: Vec<String>,
+    /// The matches that could not be played, or are void.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unscored: Vec<Unscored>,
     /// The mean of each of the game's own figures.
@@ -45,7 +54,15 @@ pub struct Report {
     pub matches: Matches,
     #[serde(skip)]
     pub(crate) planned_rounds: u32,
-    /// The most that a seat can score.
+    #[serde(skip)]
+    pub(crate) decimals: usize,
+    /// Means that differ by less count as equal.
+    #[serde(skip)]
+    pub(crate) margin: f64,
+    /// The rows of the standings that the first is not separated from.
+    #[serde(skip)]
+    pub(crate) contenders: Vec<usize>,
+    /// The most that a seat can score, which is infinite in a script game.
     #[serde(skip)]
     pub best_score: f64,
     /// How many matches a real clock had a say in.
@@ -57,6 +74,8 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
+    /// By score, from 1. Only equal scores share one.
+    pub place: usize,
     /// Entries that the rounds do not separate have the same.
     pub rank: usize,
     /// The best and the worst that are left by the entries that this one is separated from.
@@ -154,13 +173,13 @@ pub struct Settling {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Neighbours {
-    /// The name of the one with the higher mean.
+    /// The name of the one with the better mean.
     pub above: String,
     /// The other's name.
     pub below: String,
     /// What the rounds say of the one above.
     pub verdict: Verdict,
-    /// How much higher its mean is.
+    /// How much better its mean is.
     pub difference: f64,
     /// The lower end of the interval of `difference`.
     pub low: f64,
@@ -193,7 +212,7 @@ pub struct SeatScore {
     pub high: Option<f64>,
 }
 
-/// A match that could not be played. Its whole round is left out.
+/// A match with no scores. If it could not be played, its whole round is left out. If it is void, only it is.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Unscored {
@@ -207,6 +226,16 @@ pub struct Unscored {
     pub seats: Vec<String>,
     /// Why it has no result.
     pub cause: String,
+    /// Set for a void match: by seat, the last answer that its referee was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_answers: Option<Vec<Option<String>>>,
+}
+
+impl Unscored {
+    /// Whether it was played until its referee failed.
+    pub fn is_void(&self) -> bool {
+        self.last_answers.is_some()
+    }
 }
 
 impl Report {
@@ -227,10 +256,9 @@ impl Report {
 
 /// Drops the digits in which one machine's mathematics library may differ from another's.
 pub(crate) fn rounded(value: f64) -> f64 {
-    // Adding 0 turns -0 into 0.
-    (value * 1e9).round() / 1e9 + 0.0
-}
-
-pub(crate) fn decimals(best_score: f64) -> usize {
-    if best_score <= 1.0 { 3 } else { 1 }
+    match value.abs() {
+        1e-6..1e6 => (value * 1e9).round() / 1e9,
+        // Adding 0 turns -0 into 0.
+        _ => format!("{value:.11e}").parse().unwrap_or(value) + 0.0,
+    }
 }

@@ -88,6 +88,9 @@ impl Run<'_> {
                 Step::Ended(tags, spec, result) => {
                     let status = match result {
                         Ok(played) => MatchStatus::Played(played),
+                        Err(MatchError::RefereeFailed(void, answers)) => {
+                            MatchStatus::Void(void, answers)
+                        }
                         Err(MatchError::Abandoned(cause)) if self.abandoned < MAX_ABANDONED => {
                             self.abandoned += 1;
                             MatchStatus::Failed(cause)

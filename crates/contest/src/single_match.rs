@@ -1,17 +1,17 @@
 //! One match, outside any contest.
 
-use hilltop_engine::{Game, MatchSpec, Outcome};
+use hilltop_engine::{Game, MatchSpec, Outcome, VoidMatch};
 use hilltop_runner::built_in_games;
 
 use crate::contest_spec::ContestSpec;
 use crate::standings_builder::StandingsBuilder;
-use crate::store::MatchRow;
+use crate::store::{Failure, MatchRow};
 use crate::{Entrant, Error, MatchReport, Matches, Report};
 
 impl Report {
     /// As [`Self::of_single_match`], for a built-in game.
     pub fn of_match(spec: &MatchSpec, outcome: Outcome) -> Result<Self, Error> {
-        Self::of_single_match(built_in_games().find(spec.rules.game())?, spec, outcome)
+        Self::of_single_match(built_in_games().game_of(&spec.rules)?, spec, outcome)
     }
 
     /// The result of one match. Its ranks follow the scores, and claim nothing about other matches.
@@ -19,6 +19,27 @@ impl Report {
         game: &dyn Game,
         spec: &MatchSpec,
         outcome: Outcome,
+    ) -> Result<Self, Error> {
+        Self::of_one(game, spec, Ok(outcome))
+    }
+
+    /// The report of one match whose referee failed. It has no standings.
+    pub fn of_void_match(
+        game: &dyn Game,
+        spec: &MatchSpec,
+        void: VoidMatch,
+    ) -> Result<Self, Error> {
+        Self::of_one(
+            game,
+            spec,
+            Err(Failure { cause: void.cause, last_answers: Some(void.last_answers) }),
+        )
+    }
+
+    fn of_one(
+        game: &dyn Game,
+        spec: &MatchSpec,
+        outcome: Result<Outcome, Failure>,
     ) -> Result<Self, Error> {
         let entrants = spec.seats.iter().map(|entry| Entrant::new(entry.clone(), String::new()));
         let contest = ContestSpec {
@@ -30,24 +51,20 @@ impl Report {
             rounds: 1,
             matches_per_round: 1,
             margin: None,
+            settles_by_rounds: false,
             skipped: Vec::new(),
         };
         let (seed, seats) = (spec.seed.text().into(), (0..spec.seats.len()).collect());
-        let row = MatchRow {
-            position: 0,
-            id: spec.id(),
-            seed,
-            seats,
-            outcome: Ok(outcome),
-            times: Vec::new(),
-        };
+        let row = MatchRow { position: 0, id: spec.id(), seed, seats, outcome, times: Vec::new() };
         let mut standings = StandingsBuilder::new(&contest);
         standings.add(row.clone());
         let mut report = standings.report(Matches::single(MatchReport::new(row, &contest)));
 
         let scores: Vec<_> = report.standings.iter().map(|standing| standing.score).collect();
         for standing in &mut report.standings {
-            standing.rank = 1 + scores.partition_point(|&score| score > standing.score);
+            standing.rank = 1 + scores.partition_point(|&score| {
+                contest.seating.merit(score) > contest.seating.merit(standing.score)
+            });
             standing.possible_ranks = [standing.rank; 2];
             standing.rating = None;
         }

@@ -1,13 +1,14 @@
 //! Adds up a contest's matches in schedule order, a whole round at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hilltop_engine::FaultKind;
-use hilltop_tournament::{Looks, PairRecords, Place, Tally, Verdict};
+use hilltop_tournament::{Looks, PairRecords, RankedEntry, Ranking, Verdict};
 
 use crate::contest_spec::ContestSpec;
 use crate::report::rounded;
-use crate::store::{ContestKey, MatchRow};
+use crate::scoreboard::{Scoreboard, Scores};
+use crate::store::{ContestKey, Failure, MatchRow};
 use crate::{
     BotTime, Error, FirstFault, HeadToHead, Matches, Neighbours, Report, SeatScore, Settling,
     Standing, Store, Unscored,
@@ -23,9 +24,14 @@ pub(crate) struct StandingsBuilder<'a> {
     /// The matches of the round that is not whole yet.
     round: Vec<MatchRow>,
     is_settled: bool,
-    entries: Tally,
+    /// How many whole rounds count, and those that do not, from 0.
+    rounds: u32,
+    left_out: BTreeSet<u32>,
+    /// How many matches in a row each group plays, if the same groups meet in every round.
+    rotations: Option<usize>,
+    entries: Scoreboard,
     /// The seats as if they were entries, where a match does not hold everyone.
-    seats: Option<(usize, Tally)>,
+    seats: Option<(usize, Scoreboard)>,
     records: PairRecords,
     stats: Vec<EntryStats>,
     figures: BTreeMap<String, f64>,
@@ -46,15 +52,25 @@ struct EntryStats {
 impl<'a> StandingsBuilder<'a> {
     pub(crate) fn new(spec: &'a ContestSpec) -> Self {
         let (seating, entries) = (spec.seating, spec.entrants.len());
-        let (best_score, matches) = (seating.best_score, spec.matches_per_round as usize);
-        let each = seating.group.map_or(1, |size| size * matches / entries);
+        let mut board = Scoreboard::new(entries, seating);
+        if spec.settles_by_rounds && spec.margin.is_some() {
+            let each =
+                seating.group.map_or(1, |size| size * spec.matches_per_round as usize / entries);
+            board = board.ranked_by_rounds(entries, each);
+        }
         Self {
             spec,
             position: 0,
             round: Vec::new(),
             is_settled: false,
-            entries: Tally::new(entries, best_score, each),
-            seats: seating.group.map(|size| (size, Tally::new(size, best_score, matches))),
+            rounds: 0,
+            left_out: BTreeSet::new(),
+            rotations: spec.schedule().rotations(),
+            entries: board,
+            seats: seating
+                .group
+                .filter(|&size| size > 1)
+                .map(|size| (size, Scoreboard::new(size, seating))),
             records: PairRecords::new(entries),
             stats: vec![EntryStats::default(); entries],
             figures: BTreeMap::new(),
@@ -95,7 +111,7 @@ impl<'a> StandingsBuilder<'a> {
         }
         let mut round = std::mem::take(&mut self.round);
         let failures = round.iter().filter_map(|row| {
-            let cause = row.outcome.as_ref().err()?.clone();
+            let Failure { cause, last_answers } = row.outcome.as_ref().err()?.clone();
             let round = (row.position / self.spec.matches_per_round) as u32 + 1;
             Some(Unscored {
                 id: row.id,
@@ -103,31 +119,28 @@ impl<'a> StandingsBuilder<'a> {
                 seed: row.seed.clone(),
                 seats: row.names(self.spec),
                 cause,
+                last_answers,
             })
         });
         let failed_before = self.unscored.len();
         self.unscored.extend(failures);
-        // Part of a round would favour whoever was spared a hard match.
-        if self.unscored.len() == failed_before {
-            self.score(&round);
+        // Part of a round would favour whoever was spared a hard match. But a void match will be void
+        // again, and one odd entry must not be able to stop the contest.
+        match self.unscored[failed_before..].iter().find(|failed| !failed.is_void()) {
+            Some(failed) => _ = self.left_out.insert(failed.round - 1),
+            None => self.score(&round),
         }
         round.clear();
         self.round = round;
     }
 
     fn score(&mut self, round: &[MatchRow]) {
-        let mut totals = vec![(0.0, 0.0); self.stats.len()];
-        let mut by_seat = vec![0.0; self.seats.as_ref().map_or(0, |(size, _)| *size)];
-        let mut seated = Vec::new();
-        for (row, outcome) in round.iter().filter_map(|row| Some((row, row.outcome.as_ref().ok()?)))
-        {
-            seated.clear();
-            seated
-                .extend(row.seats.iter().copied().zip(outcome.scores.iter().map(|score| score.0)));
-            self.records.add_match(&seated);
-            by_seat.iter_mut().zip(&seated).for_each(|(total, (_, score))| *total += score);
-            for (&(entry, score), faults) in seated.iter().zip(&outcome.faults) {
-                totals[entry] = (totals[entry].0 + score, totals[entry].1 + 1.0);
+        for (place, row) in round.iter().enumerate() {
+            let Ok(outcome) = &row.outcome else { continue };
+            let scores = row.seats.iter().copied().zip(outcome.scores.iter().map(|score| score.0));
+            self.records
+                .add_match(self.entries.add_match(self.rotations.map(|size| place / size), scores));
+            for (&entry, faults) in row.seats.iter().zip(&outcome.faults) {
                 let stats = &mut self.stats[entry];
                 stats.matches += 1;
                 for (&kind, &count) in &faults.counts {
@@ -157,40 +170,56 @@ impl<'a> StandingsBuilder<'a> {
             self.matches += 1;
             self.clocked += usize::from(!outcome.reproducible);
         }
-        let means: Vec<_> =
-            totals.iter().map(|&(total, count)| total / f64::max(count, 1.0)).collect();
-        self.entries.add_round(&means);
-        if let Some((_, seats)) = &mut self.seats {
-            by_seat.iter_mut().for_each(|total| *total /= round.len() as f64);
-            seats.add_round(&by_seat);
+        self.entries.end_round();
+        self.rounds += 1;
+        self.score_seats(round);
+        if let Some(margin) = self.spec.margin {
+            let scores = self.entries.view();
+            let ranking = scores.ranking(Looks::EveryRound);
+            self.is_settled = ranking.rows.len() == self.stats.len()
+                && !scores.verdicts(&ranking, scores.margin(margin)).contains(&Verdict::Open);
         }
-        let verdicts = self.spec.margin.map(|margin| self.entries.settle(margin).1);
-        self.is_settled = verdicts.is_some_and(|verdicts| !verdicts.contains(&Verdict::Open));
+    }
+
+    /// A group's rotations together are one sample, as in them every entry has every seat.
+    fn score_seats(&mut self, round: &[MatchRow]) {
+        let Some((size, seats)) = &mut self.seats else { return };
+        for rotations in
+            round.chunks_exact(*size).filter(|rows| rows.iter().all(|row| row.outcome.is_ok()))
+        {
+            let outcomes = || rotations.iter().flat_map(|row| &row.outcome);
+            let mean = |seat: usize| {
+                outcomes()
+                    .filter_map(|outcome| outcome.scores.get(seat))
+                    .map(|score| score.0 / *size as f64)
+                    .sum()
+            };
+            seats.add_match(None, (0..*size).map(|seat| (seat, mean(seat))));
+        }
     }
 
     pub(crate) fn stored_report(self, store: &Store, key: &ContestKey) -> Report {
         let whole_rounds = self.position - self.round.len() as u64;
-        let left_out = self.unscored.iter().map(|unscored| unscored.round - 1).collect();
+        let left_out = self.left_out.clone();
         let matches = Matches::stored(store, key, self.spec, whole_rounds, left_out, self.matches);
         self.report(matches)
     }
 
     #[expect(deprecated)]
     pub(crate) fn report(self, matches: Matches) -> Report {
-        let name = |place: &Place| self.spec.entrants[place.entry].entry.name().to_owned();
-        let (mut places, verdicts) = match self.spec.margin {
-            Some(margin) => self.entries.settle(margin),
-            None => (self.entries.places(), Vec::new()),
-        };
-        if self.matches == 0 {
-            places.clear();
-        }
+        let name = |place: &RankedEntry| self.spec.entrants[place.entry].entry.name().to_owned();
+        let scores = self.entries.view();
+        let margin = self.spec.margin.map(|margin| scores.margin(margin));
+        let looks = if margin.is_some() { Looks::EveryRound } else { Looks::Once };
+        let ranking = if self.matches == 0 { Ranking::default() } else { scores.ranking(looks) };
+        let verdicts = margin.map(|margin| scores.verdicts(&ranking, margin)).unwrap_or_default();
+        let (places, standings) = (&ranking.rows, self.standings(&scores, &ranking));
         let neighbours = places.array_windows().zip(verdicts).map(|([above, below], verdict)| {
-            let found = self.entries.difference(above.entry, below.entry);
+            let found = scores.lead(above.entry, below.entry);
             let [difference, low, high] = [found.mean, found.low, found.high].map(rounded);
             Neighbours { above: name(above), below: name(below), verdict, difference, low, high }
         });
-        let settling = self.spec.margin.map(|margin| Settling {
+        let settling = margin.map(|margin| Settling {
             margin,
             settled: self.is_settled,
             neighbours: neighbours.collect(),
@@ -209,13 +238,20 @@ impl<'a> StandingsBuilder<'a> {
             })
         });
         let mean = |(name, total): (&String, &f64)| (name.clone(), total / self.matches as f64);
+        let margin = scores.margin(margin.unwrap_or(self.spec.seating.margin));
         Report {
+            contenders: ranking.contenders.clone(),
+            margin,
+            rounds_to_settle: self.rounds_to_settle(&scores, &ranking, margin, looks),
             rules: self.spec.rules.clone(),
             seed: self.spec.seed.text().into(),
-            rounds: self.entries.rounds(),
-            games: self.entries.rounds(),
+            rounds: self.rounds,
+            games: self.rounds,
             complete: self.is_complete(),
-            standings: self.standings(&places),
+            lowest_wins: self.spec.seating.lowest_wins,
+            decimals: scores.decimals(standings.iter().map(|row| row.score)),
+            unranked: self.unranked(),
+            standings,
             settling,
             head_to_head: head_to_head.collect(),
             seat_scores: self.seat_scores(),
@@ -229,16 +265,52 @@ impl<'a> StandingsBuilder<'a> {
         }
     }
 
-    fn standings(&self, places: &[Place]) -> Vec<Standing> {
+    /// Gives 0 if whoever could be first is already known to be within `margin` of the leader.
+    fn rounds_to_settle(
+        &self,
+        scores: &Scores,
+        ranking: &Ranking,
+        margin: f64,
+        looks: Looks,
+    ) -> Option<u64> {
+        let leader = ranking.rows.first().filter(|_| !ranking.contenders.is_empty())?;
+        let rivals = Vec::from_iter(ranking.contenders.iter().map(|&row| ranking.rows[row]));
+        let efforts = rivals.iter().map(|rival| {
+            scores.evidence.effort_to_settle(leader.entry, rival.entry, margin, looks)
+        });
+        let rounds = f64::from(self.rounds)
+            * (efforts.map(|effort| effort.min(f64::INFINITY)).fold(0.0, f64::max) - 1.0);
+        let is_level =
+            |rival: &RankedEntry| scores.lead(leader.entry, rival.entry).is_within(margin);
+        if rivals.iter().all(is_level) {
+            return Some(0);
+        }
+        // To two digits, as it is a rough guess.
+        let rounds: f64 = format!("{:.1e}", rounds.ceil().max(1.0)).parse().ok()?;
+        rounds.is_finite().then_some(rounds as u64)
+    }
+
+    /// The entries whose every match is void.
+    fn unranked(&self) -> Vec<String> {
+        let unranked = self
+            .spec
+            .entrants
+            .iter()
+            .zip(&self.stats)
+            .filter(|(_, stats)| stats.matches == 0 && self.rounds > 0);
+        unranked.map(|(entrant, _)| entrant.entry.name().into()).collect()
+    }
+
+    fn standings(&self, scores: &Scores, ranking: &Ranking) -> Vec<Standing> {
         let ratings = self.seats.as_ref().map(|_| self.records.ratings());
-        let looks = if self.spec.margin.is_some() { Looks::EveryRound } else { Looks::Once };
-        let standing = |&Place { entry, rank, .. }: &Place| {
+        let standing = |&RankedEntry { entry, rank, possible_ranks, .. }: &RankedEntry| {
             let (entrant, (score, low, high)) =
-                (&self.spec.entrants[entry], estimate(&self.entries, entry));
+                (&self.spec.entrants[entry], scores.estimate(entry));
             let EntryStats { matches, fault_kinds, first_fault, time } = self.stats[entry].clone();
             Standing {
+                place: 0,
                 rank,
-                possible_ranks: self.entries.possible_ranks(entry, looks),
+                possible_ranks,
                 name: entrant.entry.name().into(),
                 score,
                 low,
@@ -254,19 +326,20 @@ impl<'a> StandingsBuilder<'a> {
                 seconds: None,
             }
         };
-        places.iter().map(standing).collect()
+        let mut standings = Vec::from_iter(ranking.rows.iter().map(standing));
+        let mut above = None;
+        for (row, place) in standings.iter_mut().zip(1..) {
+            row.place =
+                above.filter(|&(score, _)| score == row.score).map_or(place, |(_, shared)| shared);
+            above = Some((row.score, row.place));
+        }
+        standings
     }
 
     fn seat_scores(&self) -> Vec<SeatScore> {
         let seats = self.seats.iter().filter(|_| self.matches > 0);
         let estimates =
-            seats.flat_map(|(size, tally)| (0..*size).map(|seat| estimate(tally, seat)));
+            seats.flat_map(|(size, board)| (0..*size).map(|seat| board.view().estimate(seat)));
         estimates.map(|(score, low, high)| SeatScore { score, low, high }).collect()
     }
-}
-
-fn estimate(tally: &Tally, entry: usize) -> (f64, Option<f64>, Option<f64>) {
-    let estimate = tally.estimate(entry);
-    let (low, high) = estimate.interval.unzip();
-    (rounded(estimate.mean), low.map(rounded), high.map(rounded))
 }

@@ -37,6 +37,11 @@ impl Submission {
         entry.map(|entry| entry.renamed(&self.name))
     }
 
+    /// The entry, even if it has errors. `None` if it could not be read.
+    pub fn entry(&self) -> Option<Entry> {
+        self.entry.as_ref().map(|entry| entry.renamed(&self.name))
+    }
+
     /// Adds a hint to its first error, if it would play in another game.
     pub(crate) fn suggest_other_game(&mut self, referee: &Referee, game: &dyn Game) {
         let error = self.diagnostics.iter_mut().find(|found| found.is_error());

@@ -12,7 +12,8 @@ use walkdir::WalkDir;
 use crate::limits::MAX_ENTRIES;
 use crate::submission::extension;
 use crate::{
-    ALL_EXAMPLES, Entrant, Error, Submission, example_reference, find_examples, language_prefix,
+    ALL_EXAMPLES, Entrant, Error, Submission, example_origin, example_reference,
+    find_example_entries, find_examples, language_prefix,
 };
 
 const MAX_TOTAL_BYTES: usize = 512 << 20;
@@ -41,8 +42,22 @@ impl Submissions {
     pub fn gather(game: &dyn Game, arguments: &[PathBuf]) -> Result<Self, Error> {
         let (mut found, all) = (Self::default(), [ALL_EXAMPLES.into()]);
         let arguments = if arguments.is_empty() { &all } else { arguments };
-        arguments.iter().try_for_each(|argument| found.add_argument(game.info(), argument))?;
+        arguments.iter().try_for_each(|argument| found.add_for_game(game, argument))?;
         Ok(found)
+    }
+
+    /// As [`Self::add_argument`], and it also knows the examples of a script game.
+    pub fn add_for_game(&mut self, game: &dyn Game, path: &Path) -> Result<(), Error> {
+        match path
+            .to_str()
+            .filter(|_| !path.exists())
+            .and_then(|text| find_example_entries(game, text))
+        {
+            Some(examples) => examples?
+                .into_iter()
+                .try_for_each(|entry| self.add_entry(entry.clone(), example_origin(entry.name()))),
+            None => self.add_argument(game.info(), path),
+        }
     }
 
     /// Adds a file, a folder with `bot.toml`, a folder of entries, `example:NAME` or `example:all`.

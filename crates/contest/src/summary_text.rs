@@ -1,14 +1,16 @@
 //! Results in words, the same on the command line and on the web. The caller escapes them.
 
-use hilltop_engine::text::{counted, listed};
+use hilltop_engine::text::{counted, edition_label, listed};
 use hilltop_engine::{GameInfo, Rules};
 
-use crate::report::decimals;
-use crate::{Comparison, MatchReport, Report, Settling, Standing, Verdict};
+use crate::{Comparison, MatchReport, Report, Settling, Standing, Unscored, Verdict};
+
+/// Void matches with further causes are only counted.
+const MAX_VOID_CAUSES: usize = 5;
 
 /// Such as "Code Bots 2, standard edition, turns=300".
 pub fn describe_rules(rules: &Rules, game: &GameInfo) -> String {
-    let edition = format!("{}, {} edition", game.title, rules.edition());
+    let edition = format!("{}, {}", game.title, edition_label(rules.edition()));
     let revision =
         rules.ensure_current(game).is_err().then(|| format!("revision {}", rules.revision()));
     let limit = rules.match_seconds().map(|seconds| format!("{seconds} s for each bot"));
@@ -17,15 +19,39 @@ pub fn describe_rules(rules: &Rules, game: &GameInfo) -> String {
         .join(", ")
 }
 
+/// One match's score, with no more decimals than it needs.
+pub fn short_score(score: f64) -> String {
+    match score.abs() {
+        0.0 | 0.01..1e15 => ((score * 1000.0).round() / 1000.0).to_string(),
+        _ => format!("{score:.3e}"),
+    }
+}
+
+fn with_decimals(score: f64, decimals: usize) -> String {
+    let text =
+        if score.abs() < 1e15 { format!("{score:.decimals$}") } else { format!("{score:.3e}") };
+    text.strip_prefix('-').filter(|size| size.parse() == Ok(0.0)).unwrap_or(&text).into()
+}
+
+impl Unscored {
+    /// Each seat's name, with its last answer if it gave one.
+    pub fn seats_with_answers(&self) -> String {
+        const MAX_NAMED: usize = 8;
+        let seats = self.seats.iter().enumerate().map(|(seat, name)| {
+            let answer = self.last_answers.as_ref().and_then(|answers| answers.get(seat)?.as_ref());
+            answer.map_or(name.clone(), |answer| format!("{name} (last answer {answer})"))
+        });
+        listed(seats, MAX_NAMED)
+    }
+}
+
 impl MatchReport {
     /// The best few seats with their scores.
     pub fn summary(&self) -> String {
         const MAX_NAMED: usize = 4;
         let mut seats: Vec<_> = self.seats.iter().zip(&self.scores).collect();
-        seats.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
-        let named = seats
-            .iter()
-            .map(|(name, score)| format!("{name} {}", (score.0 * 1000.0).round() / 1000.0));
+        seats.sort_by(|a, b| self.seating.merit(b.1.0).total_cmp(&self.seating.merit(a.1.0)));
+        let named = seats.iter().map(|(name, score)| format!("{name} {}", short_score(score.0)));
         listed(named, MAX_NAMED)
     }
 }
@@ -57,13 +83,54 @@ impl Report {
 
     /// A mean score, with the decimals that suit the game.
     pub fn figure(&self, score: f64) -> String {
-        format!("{score:.0$}", decimals(self.best_score))
+        with_decimals(score, self.decimals)
     }
 
     /// Such as "0.2 to 0.4", with the decimals that suit the game.
     pub fn interval(&self, low: Option<f64>, high: Option<f64>) -> String {
-        let ends = low.zip(high).map(|(low, high)| [low, high].map(|end| self.figure(end)));
-        ends.map_or("none".into(), |ends| ends.join(" to "))
+        let ends = low.zip(high).filter(|(low, high)| high - low < self.best_score);
+        ends.map_or("unknown".into(), |(low, high)| {
+            [low, high].map(|end| self.figure(end)).join(" to ")
+        })
+    }
+
+    /// Who leads, and how surely. A single match, or a single entry, has no such sentence.
+    pub fn lead_sentence(&self) -> Option<String> {
+        const MAX_NAMED: usize = 3;
+        let leader = self
+            .standings
+            .first()
+            .filter(|_| self.standings.len() > 1 && !self.matches.is_single())?;
+        let names = |rows: &[&Standing]| match rows {
+            [first @ .., last] if (2..=MAX_NAMED).contains(&rows.len()) => {
+                format!(
+                    "{} and {}",
+                    listed(first.iter().map(|row| row.name.clone()), MAX_NAMED),
+                    last.name
+                )
+            }
+            _ => listed(rows.iter().map(|row| row.name.clone()), MAX_NAMED),
+        };
+        let level = Vec::from_iter(self.standings.iter().filter(|row| row.place == 1));
+        let rivals = Vec::from_iter(self.contenders.iter().map(|&row| &self.standings[row]));
+        let lead = match level.len() {
+            1 if rivals.is_empty() => {
+                return Some(format!(
+                    "{} leads, and is the best with 95% confidence.",
+                    leader.name
+                ));
+            }
+            1 => format!("{} leads, but {} could be as good", leader.name, names(&rivals)),
+            _ => format!("{} share the lead", names(&level)),
+        };
+        let outlook = match self.rounds_to_settle {
+            Some(0) => format!("they are equal to within {}", self.margin),
+            Some(rounds) => {
+                format!("about {} would settle it", counted(rounds, "more round", "more rounds"))
+            }
+            None => "it is too early to say how many more rounds would settle it".into(),
+        };
+        Some(format!("{lead}; {outlook}."))
     }
 
     /// Whether entries that share a rank differ in the ranks that they could have.
@@ -82,7 +149,7 @@ impl Report {
         });
         let skipped = (!self.skipped.is_empty())
             .then(|| format!("Skipped for errors: {}", self.skipped.join(", ")));
-        let unscored = self.unscored.iter().map(|failed| {
+        let unscored = self.unscored.iter().filter(|failed| !failed.is_void()).map(|failed| {
             let (round, seats, cause) = (failed.round, failed.seats.join(", "), &failed.cause);
             format!(
                 "Round {round} is left out, as its match {} ({seats}) has no result: {cause}",
@@ -94,20 +161,53 @@ impl Report {
                 vec!["Only whole rounds count, and none is whole yet.".into()]
             }
             Some(settling) => self.settling_notes(settling),
-            None => self.sharing_note().into_iter().collect(),
+            None => Vec::new(),
         };
-        let notes = places.into_iter().chain(self.seat_note()).chain(self.figure_notes(game));
-        notes.chain(self.fault_notes()).chain(clocked).chain(skipped).chain(unscored).collect()
+        let lowest = self.lowest_wins.then(|| "The lowest score wins.".into());
+        let notes =
+            lowest.into_iter().chain(places).chain(self.seat_note()).chain(self.figure_notes(game));
+        notes
+            .chain(self.fault_notes())
+            .chain(clocked)
+            .chain(skipped)
+            .chain(unscored)
+            .chain(self.void_notes())
+            .collect()
     }
 
-    fn sharing_note(&self) -> Option<String> {
-        let mut pairs = self.standings.array_windows();
-        pairs.any(|[above, below]| above.rank == below.rank && above.score > below.score).then(
-            || {
-                "Entries that these rounds do not separate share a rank; more rounds may split them."
-                    .into()
-            },
-        )
+    /// One for each place at which the referee has failed.
+    fn void_notes(&self) -> Vec<String> {
+        let place = |void: &Unscored| void.cause.split(": ").next().unwrap_or_default().to_owned();
+        let mut causes: Vec<(&Unscored, usize)> = Vec::new();
+        for void in self.unscored.iter().filter(|failed| failed.is_void()) {
+            match causes.iter_mut().find(|(first, _)| place(first) == place(void)) {
+                Some((_, count)) => *count += 1,
+                None => causes.push((void, 1)),
+            }
+        }
+        let notes = causes.iter().take(MAX_VOID_CAUSES).map(|(first, count)| {
+            let (count, which) = (
+                counted(count, "match is", "matches are"),
+                if *count == 1 { "It" } else { "The first" },
+            );
+            format!(
+                "{count} void, as the referee failed: {}. {which} has seed {}, and seats {}",
+                first.cause,
+                first.seed,
+                first.seats_with_answers()
+            )
+        });
+        let others: usize = causes.iter().skip(MAX_VOID_CAUSES).map(|(_, count)| count).sum();
+        let others = (others > 0).then(|| {
+            format!(
+                "{} void for other causes.",
+                counted(others, "more match is", "more matches are")
+            )
+        });
+        let unranked = (!self.unranked.is_empty() && !self.standings.is_empty()).then(|| {
+            format!("Not ranked, as all their matches are void: {}", self.unranked.join(", "))
+        });
+        notes.chain(others).chain(unranked).collect()
     }
 
     fn settling_notes(&self, settling: &Settling) -> Vec<String> {
@@ -116,14 +216,19 @@ impl Report {
             return vec!["Settled: every entry is separated from its neighbours.".into()];
         } else if *settled {
             return vec![format!(
-                "Settled: neighbours that share a rank are equal to within {margin}."
+                "Settled: neighbours that are not separated are equal to within {margin}."
             )];
         }
         let rows = neighbours.iter().zip(1..);
         let open = rows.filter(|(pair, _)| pair.verdict == Verdict::Open).map(|(pair, place)| {
-            let interval = self.interval(Some(pair.low), Some(pair.high));
+            let [lead, low, high] =
+                [pair.difference, pair.low, pair.high].map(|end| self.figure(end));
+            let interval = match pair.high - pair.low < 2.0 * self.best_score {
+                true => format!("which could be from {low} to {high}"),
+                false => "but there are too few matches to bound that".into(),
+            };
             format!(
-                "Places {place} and {} are open: {} leads {} by {interval}",
+                "Places {place} and {} are open: {} leads {} by {lead}, {interval}.",
                 place + 1,
                 pair.above,
                 pair.below
@@ -190,8 +295,11 @@ impl Comparison {
             Verdict::Equal => format!("The versions are equal to within {margin}"),
             _ => "Not decided, so more rounds are needed".into(),
         };
-        format!(
-            "{verdict}: the difference is {difference:+.decimals$} (95% interval {low:+.decimals$} to {high:+.decimals$})"
-        )
+        let interval = match self.is_bounded {
+            true => format!("95% interval {low:+.decimals$} to {high:+.decimals$}"),
+            false => "too few matches for an interval".into(),
+        };
+        let lowest = if self.lowest_wins { ". The lowest score wins." } else { "" };
+        format!("{verdict}: the difference is {difference:+.decimals$} ({interval}){lowest}")
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed};
-use hilltop_runner::{Executor, MatchOptions, Referee};
+use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed, VoidMatch};
+use hilltop_runner::{Executor, MatchError, MatchOptions, Played, Referee};
 use serde::Serialize;
 
 use crate::dispatcher::{Dispatcher, Step};
@@ -76,9 +76,10 @@ impl Contest {
                 Step::Stopped => break,
                 Step::Waiting => {}
                 Step::Ended(rows, spec, result) => {
-                    let outcome = result.map_err(|cause| Error::in_match(&spec, cause))?.outcome;
+                    let outcome =
+                        unless_void(result).map_err(|cause| Error::in_match(&spec, cause))?;
                     rows.iter().try_for_each(|row| {
-                        self.judge(row, &spec, &outcome, referee, &mut found)
+                        self.judge(row, &spec, outcome.as_ref(), referee, &mut found)
                     })?;
                 }
             }
@@ -108,7 +109,9 @@ impl Contest {
             } else if row.id != self.spec.match_spec(due.seed.clone(), &due.seats).id() {
                 Some("it was not played with the stored rules and sources".into())
             } else {
-                row.outcome.as_ref().err().map(|cause| format!("it has no stored result: {cause}"))
+                let failure =
+                    row.outcome.as_ref().err().filter(|failure| failure.last_answers.is_none());
+                failure.map(|failure| format!("it has no stored result: {}", failure.cause))
             };
             found.stored += 1;
             match cause {
@@ -123,23 +126,31 @@ impl Contest {
         &self,
         row: &MatchRow,
         spec: &MatchSpec,
-        replayed: &Outcome,
+        replayed: Result<&Outcome, &VoidMatch>,
         referee: &Referee,
         found: &mut Verification,
     ) -> Result<(), Error> {
         found.replayed += 1;
-        let Ok(stored) = &row.outcome else { return Ok(()) };
-        let Some(mut cause) = difference(stored, replayed) else { return Ok(()) };
+        let stored = row.outcome.as_ref().ok();
+        let compare = |replayed: Result<&Outcome, &VoidMatch>| match (stored, replayed) {
+            (Some(stored), Ok(replayed)) => difference(stored, replayed),
+            (Some(_), Err(void)) => {
+                Some(format!("it has scores, but now it is void: {}", void.cause))
+            }
+            (None, Ok(_)) => Some("it is stored as void, but it plays to its end".into()),
+            (None, Err(_)) => None,
+        };
+        let Some(mut cause) = compare(replayed) else { return Ok(()) };
         let answers = self.store.recorded_answers(row.id)?;
         if !answers.is_empty() {
             let mut options = MatchOptions::default();
             options.playback = Some(&answers);
             let replayed = referee.play(spec, options, |_| ControlFlow::Continue(()));
-            if replayed.is_ok_and(|replayed| difference(stored, &replayed.outcome).is_none()) {
+            if unless_void(replayed).is_ok_and(|replayed| compare(replayed.as_ref()).is_none()) {
                 found.from_tape.push(row.id);
                 return Ok(());
             }
-        } else if !(stored.reproducible && replayed.reproducible) {
+        } else if stored.into_iter().chain(replayed).any(|outcome| !outcome.reproducible) {
             cause += "; a real clock had a say, so this may be innocent";
         }
         found.differing.push(self.discrepancy(row, cause));
@@ -149,6 +160,16 @@ impl Contest {
     fn discrepancy(&self, row: &MatchRow, cause: String) -> Discrepancy {
         let MatchRow { position, id, .. } = *row;
         Discrepancy { id, seed: row.seed.clone(), seats: row.names(&self.spec), cause, position }
+    }
+}
+
+/// Tells a void match, which is a result of a kind, from one that could not be played.
+pub(crate) fn unless_void(
+    played: Result<Played, MatchError>,
+) -> Result<Result<Outcome, VoidMatch>, MatchError> {
+    match played {
+        Err(MatchError::RefereeFailed(void, _)) => Ok(Err(void)),
+        played => played.map(|played| Ok(played.outcome)),
     }
 }
 

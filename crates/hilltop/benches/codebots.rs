@@ -53,7 +53,7 @@ fn ours(field: &TempDir, flags: &str) -> Result<Timed> {
         hilltop(&format!("run codebots bots --edition classic --seed 1 {flags}"))
             .current_dir(field),
     )?;
-    ensure!(timed.stdout.contains("Rank"), "Hilltop printed no standings");
+    ensure!(timed.stdout.contains("Place"), "Hilltop printed no standings");
     Ok(timed)
 }
 

@@ -1,13 +1,14 @@
 //! The games that a program plays, and where it plays them.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 
 use hilltop_cluster::ClusterExecutor;
 use hilltop_engine::{Game, HostError};
 use hilltop_runner::{Executor, LocalExecutor, Referee, Runtimes};
 
-use crate::{ConnectionSettings, Error, ErrorKind, Registry, Settings};
+use crate::{ConnectionSettings, Diagnostic, Error, ErrorKind, Registry, Settings, game_folder};
 
 /// The way into Hilltop. It holds only settings, so it is cheap to make and to clone.
 #[derive(Clone)]
@@ -31,9 +32,14 @@ impl Arena {
         Self::with_registry(Registry::new(games).expect("the built-in games are sound"))
     }
 
-    /// An arena with only the games in `registry`.
+    /// An arena with only the games in `registry`, and any script game.
     pub fn with_registry(registry: Registry) -> Self {
-        Self { registry, settings: Settings::default(), jobs: None, cluster: None }
+        Self {
+            registry: registry.with_loader(hilltop_script::load),
+            settings: Settings::default(),
+            jobs: None,
+            cluster: None,
+        }
     }
 
     /// Adds a game, unless its name is taken or its description cannot work.
@@ -63,6 +69,48 @@ impl Arena {
     /// Its games.
     pub fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    /// One of its games by name, or else the script game whose folder or `game.toml` has this path.
+    pub fn game(&self, name_or_path: &str) -> Result<&'static dyn Game, Error> {
+        let path = Path::new(name_or_path);
+        match (self.registry.find(name_or_path), game_folder::settings_file(path)) {
+            (Ok(game), _) => Ok(game),
+            (_, Some(file)) => {
+                let game = game_folder::load(&file)?;
+                self.registry.remember(game).map(|()| game).map_err(|cause| Error::InvalidGame {
+                    file: file.display().to_string(),
+                    diagnostic: Diagnostic::error(format!("{cause}; give it another `name`")),
+                })
+            }
+            _ if path.exists() || name_or_path.contains('/') => {
+                let lack = if path.exists() { "has no game.toml" } else { "does not exist" };
+                Err(Error::Refused(format!(
+                    "{name_or_path} {lack}, and so is no game; `hilltop init NAME` begins one"
+                )))
+            }
+            (Err(unknown), None) => Err(unknown.into()),
+        }
+    }
+
+    /// As [`Self::game`], once a script game's referee has been found to load.
+    pub(crate) fn playable_game(
+        &self,
+        name_or_path: &str,
+        referee: &Referee,
+    ) -> Result<&'static dyn Game, Error> {
+        let game = self.game(name_or_path)?;
+        let Some(mut diagnostic) = referee.check_game(game)?.into_iter().find(Diagnostic::is_error)
+        else {
+            return Ok(game);
+        };
+        let mut file = game_folder::settings_file(Path::new(name_or_path)).unwrap_or_default();
+        if let Some(script) = game.referee_script().filter(|_| diagnostic.position().is_none()) {
+            file.set_file_name(script.entry.name());
+            diagnostic.message =
+                diagnostic.message.trim_start_matches(&format!("{}: ", script.entry.name())).into();
+        }
+        Err(Error::InvalidGame { file: file.display().to_string(), diagnostic })
     }
 
     /// How its bots are run.

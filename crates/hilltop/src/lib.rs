@@ -22,20 +22,22 @@
 //! | Play a contest | [`Arena::run`] |
 //! | Tell whether a new version is better | [`Arena::compare`] |
 //! | Read or verify a database | [`Arena::read_contest`], [`Arena::read_database`], [`Arena::verify`] |
+//! | Tell whether a game is fit for a contest | [`Arena::audit`] |
 //! | Add a game | [`Arena::with_game`], [`engine`], [`conformance`] |
 //! | Be the `hilltop` command, with more games | [`Arena::main`] |
 
 mod arena;
 mod cli;
 pub mod conformance;
+mod game_folder;
 mod observer;
 mod setup;
 mod use_cases;
 
 pub use hilltop_cluster::ConnectionSettings;
 pub use hilltop_contest::{
-    BotTime, Comparison, Contest, Error, MatchCounts, MatchReport, Progress, Report, Standing,
-    Store, Submission, Submissions, Verdict, Verification,
+    Audit, BotTime, Check, Comparison, Contest, Error, MatchCounts, MatchReport, Progress, Report,
+    Standing, Store, Submission, Submissions, Verdict, Verification,
 };
 /// All that a game is made of.
 pub use hilltop_engine as engine;
@@ -47,5 +49,6 @@ pub use crate::arena::Arena;
 pub use crate::observer::Observer;
 pub use crate::setup::{EntrySource, Setup};
 pub use crate::use_cases::{
-    CompareOptions, ContestResults, MatchResults, PlayOptions, RunOptions, VerifyOptions,
+    AuditOptions, CompareOptions, ContestResults, MatchResults, PlayOptions, RunOptions,
+    VerifyOptions,
 };

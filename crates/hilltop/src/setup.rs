@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hilltop_contest::{random_seed, read_seed};
-use hilltop_engine::{GameInfo, Rules, Seed};
+use hilltop_engine::{Game, GameInfo, Rules, Seed};
 
 use crate::{Entry, Error, Registry, Submissions};
 
@@ -64,7 +64,7 @@ impl From<Entry> for EntrySource {
 }
 
 impl Setup {
-    /// The game that the command line calls `game`, with its usual rules.
+    /// The game that the command line calls `game`, with its usual rules. For a script game, that is its path.
     pub fn new(game: &str) -> Self {
         Self {
             game: game.into(),
@@ -128,15 +128,15 @@ impl Setup {
 
 pub(crate) fn gather(
     registry: &Registry,
-    game: &GameInfo,
+    game: &dyn Game,
     sources: &[EntrySource],
 ) -> Result<Submissions, Error> {
     let (mut found, examples) = (Submissions::default(), [hilltop_contest::ALL_EXAMPLES.into()]);
     for source in if sources.is_empty() { &examples } else { sources } {
         match source {
             EntrySource::Path(path) => found
-                .add_argument(game, path)
-                .map_err(|error| with_other_game(error, path, registry, game))?,
+                .add_for_game(game, path)
+                .map_err(|error| with_other_game(error, path, registry, game.info()))?,
             EntrySource::Memory(entry) => {
                 found.add_entry(entry.clone(), entry.file_name().into())?
             }

@@ -14,13 +14,15 @@
 
 mod highlights;
 mod results;
+mod rules_page;
 
 use askama::Template;
 use hilltop_contest::Report;
-use hilltop_engine::GameInfo;
+use hilltop_engine::{Game, GameInfo};
 
 pub use crate::highlights::{Highlight, highlights};
 pub use crate::results::Results;
+pub use crate::rules_page::rules_html;
 
 /// What [`Results`] needs beside [`hilltop_replay::THEME`].
 pub const STYLE: &str = include_str!("../templates/results.css");
@@ -32,9 +34,20 @@ struct Index<'a> {
     report: &'a Report,
     results: Results<'a>,
     replays: &'a [(String, Highlight)],
+    rules: Option<String>,
 }
 
 /// The site's front page. Each of `replays` is the address of a page, and the match that it shows.
 pub fn index(game: &GameInfo, report: &Report, replays: &[(String, Highlight)]) -> String {
-    Index { game, report, results: Results::new(game, report), replays }.to_string()
+    Index { game, report, results: Results::new(game, report), replays, rules: None }.to_string()
+}
+
+/// As [`index`], with the game's rules page if it has one.
+pub fn index_with_rules(
+    game: &dyn Game,
+    report: &Report,
+    replays: &[(String, Highlight)],
+) -> String {
+    let (rules, game) = (game.rules_page().map(rules_html), game.info());
+    Index { game, report, results: Results::new(game, report), replays, rules }.to_string()
 }

@@ -13,7 +13,8 @@ const MAX_COMPARED: usize = 30;
 pub struct Results<'a> {
     game: &'a GameInfo,
     report: &'a Report,
-    /// The score at the far end of the plot.
+    /// The scores at the two ends of the plot.
+    floor: f64,
     ceiling: f64,
 }
 
@@ -21,13 +22,21 @@ impl<'a> Results<'a> {
     /// The tables for a `report` of a contest of `game`.
     pub fn new(game: &'a GameInfo, report: &'a Report) -> Self {
         let highest = report.standings.iter().map(|row| row.high.unwrap_or(row.score));
-        let highest = highest.fold(0.0, f64::max);
-        Self { game, report, ceiling: if highest > 0.0 { highest } else { 1.0 } }
+        let lowest = report.standings.iter().map(|row| row.low.unwrap_or(row.score));
+        // A script game's scores have no zero to start from.
+        let floor =
+            lowest.reduce(f64::min).filter(|_| report.best_score.is_infinite()).unwrap_or_default();
+        let ceiling =
+            highest.reduce(f64::max).filter(|&highest| highest > floor).unwrap_or(floor + 1.0);
+        Self { game, report, floor, ceiling }
     }
 
     /// Where a score is on the plot, in per cent.
     fn place(&self, score: &f64) -> String {
-        format!("{:.2}%", 2.0 + 96.0 * (score / self.ceiling).clamp(0.0, 1.0))
+        format!(
+            "{:.2}%",
+            2.0 + 96.0 * ((score - self.floor) / (self.ceiling - self.floor)).clamp(0.0, 1.0)
+        )
     }
 
     fn has_ratings(&self) -> bool {
@@ -38,9 +47,9 @@ impl<'a> Results<'a> {
         &self.report.standings[..self.report.standings.len().min(MAX_COMPARED)]
     }
 
-    /// The share of the points, in per cent.
+    /// The share of the points, in per cent. A half goes to the even side, so that a pair adds up to 100.
     fn share(record: &Record) -> f64 {
-        (100.0 * record.points() / f64::from(record.matches().max(1))).round()
+        (100.0 * record.points() / f64::from(record.matches().max(1))).round_ties_even()
     }
 
     /// The class that colours a cell: from 0 for all lost to 6 for all won.

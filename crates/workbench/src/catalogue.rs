@@ -1,10 +1,11 @@
 //! The entries that a link can name: `example:NAME`, `starter:LANGUAGE`, or `NAME@HASH` for one that is stored.
 
 use hex::FromHex;
-use hilltop_contest::{Contest, SavedVersion, Store, example_reference, find_examples};
-use hilltop_engine::{Entry, GameInfo, Language, Starter};
+use hilltop_contest::{Contest, SavedVersion, Store, example_origin, find_example_entries};
+use hilltop_engine::{Entry, Game, Language, Starter};
 
 use crate::http_error::{HttpError, HttpResult};
+use crate::validation::runs_programs;
 
 /// A reference has so many bytes of the entry's content hash.
 const HASH_BYTES: usize = 8;
@@ -24,17 +25,18 @@ impl Choice {
 pub(crate) type ChoiceGroup = (&'static str, Vec<Choice>);
 
 /// The kinds of file that the workbench takes.
-pub(crate) fn extensions(game: &GameInfo) -> Vec<&'static str> {
-    game.extensions
+pub(crate) fn extensions(game: &dyn Game) -> Vec<&'static str> {
+    game.info()
+        .extensions
         .iter()
         .copied()
-        .filter(|extension| !Language::of_extension(extension).is_process())
+        .filter(|extension| runs_programs(game) || !Language::of_extension(extension).is_process())
         .collect()
 }
 
-fn starters(game: &GameInfo) -> impl Iterator<Item = &'static Starter> {
+fn starters(game: &dyn Game) -> impl Iterator<Item = &'static Starter> {
     let extensions = extensions(game);
-    game.starters.iter().filter(move |starter| extensions.contains(&starter.extension))
+    game.info().starters.iter().filter(move |starter| extensions.contains(&starter.extension))
 }
 
 fn stored_reference(name: &str, hash: &[u8; 32]) -> String {
@@ -42,9 +44,11 @@ fn stored_reference(name: &str, hash: &[u8; 32]) -> String {
 }
 
 /// For an entry that is an example, or is in the store.
-pub(crate) fn reference(game: &GameInfo, entry: &Entry) -> String {
-    match game.examples.iter().find(|example| example.entry() == *entry) {
-        Some(example) => example_reference(example),
+pub(crate) fn reference(game: &dyn Game, entry: &Entry) -> String {
+    match game.example_entries().iter().find(|example| {
+        (example.name(), example.content_hash()) == (entry.name(), entry.content_hash())
+    }) {
+        Some(example) => example_origin(example.name()),
         None => stored_reference(entry.name(), entry.content_hash()),
     }
 }
@@ -56,7 +60,7 @@ impl From<&SavedVersion> for Choice {
     }
 }
 
-pub(crate) fn find(store: &Store, game: &GameInfo, reference: &str) -> HttpResult<Entry> {
+pub(crate) fn find(store: &Store, game: &dyn Game, reference: &str) -> HttpResult<Entry> {
     let stored = reference.rsplit_once('@').and_then(|(name, digits)| {
         let start = <[u8; HASH_BYTES]>::from_hex(digits).ok()?;
         let [first, last] =
@@ -65,21 +69,29 @@ pub(crate) fn find(store: &Store, game: &GameInfo, reference: &str) -> HttpResul
     });
     let found = match (stored, reference.split_once(':')) {
         (Some(stored), _) => stored?,
-        _ if let Some(Ok([example])) = find_examples(game, reference) => Some(example.entry()),
+        _ if let Some(Ok(mut examples)) = find_example_entries(game, reference) => {
+            examples.pop().filter(|_| examples.is_empty())
+        }
         (_, Some(("starter", language))) => starters(game)
             .find(|starter| starter.language == language)
             .map(|starter| Entry::new("Mine", starter.extension, starter.source)),
         _ => None,
     };
     found.ok_or_else(|| {
-        HttpError::missing(format!("this workbench has no {} entry `{reference}`", game.title))
+        HttpError::missing(format!(
+            "this workbench has no {} entry `{reference}`",
+            game.info().title
+        ))
     })
 }
 
-pub(crate) fn starter_group(game: &GameInfo) -> ChoiceGroup {
+pub(crate) fn starter_group(game: &dyn Game) -> ChoiceGroup {
     let choice = |starter: &Starter| Choice {
         reference: format!("starter:{}", starter.language),
-        label: "A new bot".into(),
+        label: match runs_programs(game) {
+            true => format!("A new .{} bot", starter.extension),
+            false => "A new bot".into(),
+        },
     };
     ("Starters", starters(game).map(choice).collect())
 }
@@ -87,21 +99,22 @@ pub(crate) fn starter_group(game: &GameInfo) -> ChoiceGroup {
 /// The saved versions, the examples, and the entries of the game's latest contest that are `wanted`.
 pub(crate) fn groups(
     store: &Store,
-    game: &GameInfo,
+    game: &dyn Game,
     wanted: fn(&Entry) -> bool,
 ) -> HttpResult<Vec<ChoiceGroup>> {
     let choice =
         |entry: &Entry| Choice { reference: reference(game, entry), label: entry.name().into() };
-    let saved: Vec<_> = store.saved_versions(game.name)?.iter().map(Choice::from).collect();
-    let examples: Vec<_> = game.examples.iter().map(|example| choice(&example.entry())).collect();
+    let saved: Vec<_> = store.saved_versions(game.info().name)?.iter().map(Choice::from).collect();
+    let examples: Vec<_> =
+        game.example_entries().iter().filter(|entry| wanted(entry)).map(choice).collect();
     let latest = store
-        .contests(Some(game.name))?
+        .contests(Some(game.info().name))?
         .first()
         .map(|&number| Contest::stored(store, Some(number)))
         .transpose()?;
     let entries = latest.iter().flat_map(Contest::entrants).map(|entrant| &entrant.entry);
     let mut entered: Vec<_> = entries
-        .filter(|entry| !entry.language().is_process() && wanted(entry))
+        .filter(|entry| (runs_programs(game) || !entry.language().is_process()) && wanted(entry))
         .map(choice)
         .collect();
     entered

@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 
 use axum::http::StatusCode;
 use hilltop_contest::{Comparison, ComparisonPlan, Contest, Error, Plan, Progress, Store};
-use hilltop_engine::GameInfo;
+use hilltop_engine::{GameInfo, Rules};
 use hilltop_runner::{LocalExecutor, Referee};
 
 use crate::http_error::{HttpError, HttpResult};
@@ -23,6 +23,15 @@ const MAX_REMEMBERED: usize = 100;
 pub(crate) enum Task {
     Contest(Plan),
     Comparison(ComparisonPlan),
+}
+
+impl Task {
+    fn rules(&self) -> &Rules {
+        match self {
+            Self::Contest(plan) => &plan.rules,
+            Self::Comparison(plan) => &plan.rules,
+        }
+    }
 }
 
 pub(crate) struct Job {
@@ -89,7 +98,10 @@ impl Job {
 
     /// Whether it came to its end.
     fn play(&self, task: Task, store: &Store, threads: NonZeroUsize) -> Result<bool, Error> {
-        let executor = &mut LocalExecutor::new(Arc::new(referee(store)), Some(threads))?;
+        let executor = &mut LocalExecutor::new(
+            Arc::new(referee(store, store.registry().game_of(task.rules())?)),
+            Some(threads),
+        )?;
         let watcher = &mut |progress: Progress| {
             locked(&self.state).share = progress.share;
             if self.is_cancelled.load(Relaxed) {

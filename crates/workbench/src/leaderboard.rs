@@ -43,15 +43,11 @@ impl LeaderboardCache {
         Self(Cache::new(MAX_KEPT))
     }
 
-    pub(crate) fn board(
-        &self,
-        store: &Store,
-        game: &GameInfo,
-        number: i64,
-    ) -> HttpResult<Arc<Leaderboard>> {
+    pub(crate) fn board(&self, store: &Store, number: i64) -> HttpResult<Arc<Leaderboard>> {
         let add_up = || {
-            let report = Contest::stored(store, Some(number))?.report()?;
-            let results = Results::new(game, &report).to_string();
+            let contest = Contest::stored(store, Some(number))?;
+            let report = contest.report()?;
+            let results = Results::new(contest.game()?.info(), &report).to_string();
             Ok(Arc::new(Leaderboard { number, report, results, lists: Cache::new(MAX_KEPT) }))
         };
         // A crowd of visitors adds a contest up once, and holds up no other contest's.

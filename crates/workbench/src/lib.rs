@@ -112,7 +112,7 @@ pub struct Workbench {
 impl Workbench {
     /// Opens the database, and begins to listen.
     pub fn open(
-        Options { database, address, token, jobs, registry }: Options,
+        Options { database, address, token, jobs, mut registry }: Options,
     ) -> Result<Self, Error> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
         match &token {
@@ -124,6 +124,12 @@ impl Workbench {
         }
         let listener =
             TcpListener::bind(address).map_err(|cause| Error::Listen { address, cause })?;
+        // The script games of its contests are offered too, unless a newer version has been given.
+        for game in Store::open_with(registry.clone(), &database)?.script_games()? {
+            if registry.find(game.info().name).is_err() {
+                registry.add(game).map_err(hilltop_contest::Error::from)?;
+            }
+        }
         let app = Arc::new(App::new(Store::open_with(registry, &database)?, token, jobs)?);
         Ok(Self { address: listener.local_addr()?, listener, app })
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use axum::extract;
 use axum::http::Uri;
 use hilltop_contest::{
-    Store, StoredMatch, Submissions, example_reference, find_examples, random_seed, read_seed,
+    Store, StoredMatch, Submissions, example_origin, find_example_entries, random_seed, read_seed,
 };
 use hilltop_engine::{Entry, Game, GameInfo, MatchSpec, Rules, Seed};
 use url::form_urlencoded;
@@ -30,7 +30,7 @@ impl Query {
     }
 
     /// The link that plays this match again.
-    pub(crate) fn of(game: &GameInfo, spec: &MatchSpec) -> Self {
+    pub(crate) fn of(game: &dyn Game, spec: &MatchSpec) -> Self {
         let entries =
             spec.seats.iter().map(|entry| ("entry".into(), catalogue::reference(game, entry)));
         let options =
@@ -39,7 +39,7 @@ impl Query {
             spec.rules.match_seconds().map(|seconds| ("match_seconds".into(), seconds.to_string()));
         let revision = spec
             .rules
-            .ensure_current(game)
+            .ensure_current(game.info())
             .err()
             .map(|_| ("revision".into(), spec.rules.revision().to_string()));
         Self(entries.chain(options).chain(limit).chain(revision).collect())
@@ -82,17 +82,19 @@ impl Query {
     }
 
     /// The references of the entries, with `example:all` spelled out.
-    pub(crate) fn references(&self, game: &GameInfo) -> Vec<String> {
+    pub(crate) fn references(&self, game: &dyn Game) -> Vec<String> {
         let spelled =
-            self.all("entry").flat_map(|reference| match find_examples(game, reference) {
-                Some(Ok(examples)) => examples.iter().map(example_reference).collect(),
+            self.all("entry").flat_map(|reference| match find_example_entries(game, reference) {
+                Some(Ok(examples)) => {
+                    examples.iter().map(|entry| example_origin(entry.name())).collect()
+                }
                 _ => vec![reference.into()],
             });
         spelled.collect()
     }
 
     /// An entry whose name is taken plays as `name#2`, `name#3` and so on.
-    pub(crate) fn entries(&self, store: &Store, game: &GameInfo) -> HttpResult<Vec<Entry>> {
+    pub(crate) fn entries(&self, store: &Store, game: &dyn Game) -> HttpResult<Vec<Entry>> {
         let references = self.references(game);
         if !(1..=MAX_ENTRIES).contains(&references.len()) {
             return Err(HttpError::bad(format!(
@@ -135,7 +137,7 @@ impl Query {
     }
 
     pub(crate) fn spec(&self, store: &Store, game: &dyn Game) -> HttpResult<MatchSpec> {
-        let entries = self.entries(store, game.info())?;
+        let entries = self.entries(store, game)?;
         let rules = self.rules(game.info(), Some(entries.len()))?;
         game.seating(&rules, entries.len())?;
         let spec = MatchSpec::new(rules, self.seed()?, entries);

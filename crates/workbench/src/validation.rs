@@ -1,17 +1,22 @@
 //! What the workbench will play.
 
 use hilltop_contest::{Store, Submissions};
-use hilltop_engine::{Entry, Game, GameInfo, OptionInfo, OptionValues, Rules, Value};
+use hilltop_engine::{Entry, Game, OptionInfo, OptionValues, Rules, Value};
 use hilltop_runner::{Referee, Runtimes, Settings};
 
 use crate::catalogue;
 use crate::http_error::{HttpError, HttpResult};
 use crate::limits::MAX_TIMES_DEFAULT;
 
-/// A referee that never runs a program. Each task has its own, as a referee keeps every entry that it has met.
-pub(crate) fn referee(store: &Store) -> Referee {
+/// Only in a script game, whose referee and examples may be programs themselves.
+pub(crate) fn runs_programs(game: &dyn Game) -> bool {
+    game.files().is_some()
+}
+
+/// Each task has its own, as a referee keeps every entry that it has met.
+pub(crate) fn referee(store: &Store, game: &dyn Game) -> Referee {
     let mut settings = Settings::default();
-    settings.processes = false;
+    settings.processes = runs_programs(game);
     Referee::with_registry(Runtimes::new(settings), store.registry().clone())
 }
 
@@ -41,8 +46,8 @@ pub(crate) fn validate(
     }
     let mut submissions = Submissions::default();
     for entry in entries {
-        if entry.files().is_empty() || entry.language().is_process() {
-            accept(game.info(), entry.extension())?;
+        if entry.files().is_empty() || (entry.language().is_process() && !runs_programs(game)) {
+            accept(game, entry.extension())?;
         }
         submissions.add_entry(entry.clone(), entry.file_name().into())?;
     }
@@ -50,12 +55,13 @@ pub(crate) fn validate(
     Ok(submissions.all_playable().map(drop)?)
 }
 
-pub(crate) fn accept(game: &GameInfo, extension: &str) -> HttpResult<()> {
+pub(crate) fn accept(game: &dyn Game, extension: &str) -> HttpResult<()> {
     let extensions = catalogue::extensions(game);
     let refusal = || {
         HttpError::bad(format!(
-            "the workbench takes .{} files, and never runs a program; not .{extension}",
-            extensions.join(", .")
+            "the workbench takes .{} files{}; not .{extension}",
+            extensions.join(", ."),
+            if runs_programs(game) { "" } else { ", and never runs a program" }
         ))
     };
     extensions.contains(&extension).then_some(()).ok_or_else(refusal)

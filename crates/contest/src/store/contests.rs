@@ -8,12 +8,16 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
 use super::entries::{entry, put_entry};
+use super::games::put_game;
 use super::matches::check_matches;
 use super::rules::{put_rules, rules, rules_like};
 use super::{ContestKey, Store, StoreError, StoreResult, json};
 use crate::contest_spec::ContestSpec;
 use crate::limits::{MAX_ENTRIES, MAX_MATCHES};
 use crate::{Entrant, Error};
+
+/// SQLite has no NaN.
+const MARGIN_FROM_SCORES: f64 = -1.0;
 
 /// What a new contest takes over from the latest one of its game.
 pub(crate) struct Earlier {
@@ -54,18 +58,20 @@ impl Store {
             let listed = serde_json::to_string(&entries)?;
             adopt_stored_rules(connection, spec, &listed, alike)?;
             let rules = put_rules(connection, &spec.rules)?;
+put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreError::Other(error.into()))?)?;
 
             let credits = spec.entrants.iter().cloned();
             let credits = credits.map(|Entrant { origin, author, link, .. }| Credit { origin, author, link });
             let entered = connection.query_row(
                 "INSERT INTO contests
-                     (rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, recency)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10,
+                     (rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics, recency)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10, 2,
                      iif(?9, 0, (SELECT ifnull(max(recency), 0) + 1 FROM contests)))
                  ON CONFLICT DO UPDATE
-                 SET credits = ?4, skipped = ?5, games = ?6, margin = ?8, recency = excluded.recency
+                 SET credits = ?4, skipped = ?5, games = ?6, margin = ?8, recency = excluded.recency,
+                   statistics = iif(margin IS NULL, 2, statistics)
                  WHERE NOT ?9 OR recency = 0
-                 RETURNING number, schedule",
+                 RETURNING number, schedule, statistics",
                 params![
                     rules,
                     spec.seed.text(),
@@ -73,17 +79,17 @@ impl Store {
                     serde_json::to_string(&credits.collect::<Vec<_>>())?,
                     serde_json::to_string(&spec.skipped)?,
                     spec.rounds,
-                    spec.matches_per_round,
-                    spec.margin,
+                    spec.matches_per_round, spec.margin.map(|margin| if margin.is_nan() { MARGIN_FROM_SCORES } else { margin }),
                     is_aside,
                     spec.schedule as u32,
                 ],
                 |row| row.try_into(),
             );
             let taken = "its host has run a contest with these rules, entries and seed; take another seed";
-            let (number, schedule) = entered.optional()?.ok_or_else(|| StoreError::Refused(taken.into()))?;
+            let (number, schedule, statistics): (_, _, u32) = entered.optional()?.ok_or_else(|| StoreError::Refused(taken.into()))?;
             spec.schedule = ScheduleVersion::from_number(schedule).ok_or_else(|| impossible(number))?;
-            let key = ContestKey { number, rules, entries };
+            spec.settles_by_rounds = statistics == 1;
+let key = ContestKey { number, rules, entries };
             // Within the transaction, so that a damaged file is left as it was.
             check_matches(connection, &key, spec).map(|()| key)
         })
@@ -158,7 +164,7 @@ fn read_contest(
     number: i64,
 ) -> StoreResult<(ContestKey, ContestSpec)> {
     let mut query = connection.prepare_cached(
-        "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule
+        "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics
          FROM contests WHERE number = ?",
     )?;
     let mut rows = query.query([number])?;
@@ -175,7 +181,7 @@ fn read_contest(
             Ok(Entrant { entry: entry(connection, number)?, origin, author, link })
         });
     let rules = rules(connection, registry, key.rules)?;
-    let game = registry.find(rules.game()).map_err(|error| StoreError::Other(error.into()))?;
+    let game = registry.game_of(&rules).map_err(|error| StoreError::Other(error.into()))?;
     let spec = ContestSpec {
         seating: game.seating(&rules, key.entries.len()).map_err(|_| impossible())?,
         rules,
@@ -184,7 +190,10 @@ fn read_contest(
         skipped: json(row, 4)?.unwrap_or_default(),
         rounds: row.get(5)?,
         matches_per_round: row.get(6)?,
-        margin: row.get(7)?,
+        margin: row
+            .get::<_, Option<f64>>(7)?
+            .map(|margin| if margin == MARGIN_FROM_SCORES { f64::NAN } else { margin }),
+        settles_by_rounds: row.get::<_, u32>(9)? == 1,
         schedule: ScheduleVersion::from_number(row.get(8)?).ok_or_else(impossible)?,
     };
     if !(1..=MAX_MATCHES).contains(&spec.matches()) {

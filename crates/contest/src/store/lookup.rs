@@ -7,7 +7,7 @@ use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed};
 use super::entries::entry;
 use super::matches::read_outcome;
 use super::rules::rules;
-use super::{Store, StoreError, json};
+use super::{Failure, Store, StoreError, json};
 use crate::Error;
 
 impl Store {
@@ -19,7 +19,7 @@ impl Store {
     ) -> Result<(MatchSpec, Outcome), Error> {
         self.read(|connection| {
             let mut query = connection.prepare_cached(
-                "SELECT id, rules, seed, seats, scores, faults, figures, reproducible, failure
+                "SELECT id, rules, seed, seats, scores, faults, figures, reproducible, failure, last_answers
                  FROM matches WHERE id BETWEEN ? AND ?",
             )?;
             let mut found = query.query([ids.start().to_bytes(), ids.end().to_bytes()])?;
@@ -43,7 +43,7 @@ impl Store {
                     "match {id} does not fit its rules and sources"
                 ))),
                 Ok(outcome) => Ok((spec, outcome)),
-                Err(cause) => {
+                Err(Failure { cause, .. }) => {
                     Err(StoreError::Refused(format!("match {id} has no result: {cause}")))
                 }
             }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use hilltop_engine::{FaultRecord, MatchId, MatchSpec, Outcome};
+use hilltop_engine::{FaultRecord, MatchId, MatchSpec, Outcome, VoidMatch};
 use hilltop_runner::{Played, RecordedAnswers};
 use rusqlite::{Connection, params};
 
@@ -28,7 +28,17 @@ pub(crate) enum MatchStatus {
     /// The store holds it already.
     Stored,
     Played(Played),
+    Void(VoidMatch, RecordedAnswers),
+    /// It could not be played, and is tried again when the contest is resumed.
     Failed(String),
+}
+
+/// Why a match has no scores.
+#[derive(Clone)]
+pub(crate) struct Failure {
+    pub(crate) cause: String,
+    /// Set for a void match, which was played until its referee failed.
+    pub(crate) last_answers: Option<Vec<Option<String>>>,
 }
 
 /// The match at a position of a contest.
@@ -39,8 +49,7 @@ pub(crate) struct MatchRow {
     pub(crate) seed: String,
     /// Indices into the contest's entrants.
     pub(crate) seats: Vec<usize>,
-    /// Or why it could not be played.
-    pub(crate) outcome: Result<Outcome, String>,
+    pub(crate) outcome: Result<Outcome, Failure>,
     /// By seat, in milliseconds. Empty if they are not known.
     pub(crate) times: Vec<u64>,
 }
@@ -52,9 +61,10 @@ impl MatchRow {
 }
 
 impl Store {
-    /// Whether the match has a result.
+    /// Whether the match has been played, even if it is void.
     pub(crate) fn holds(&self, id: MatchId) -> Result<bool, Error> {
-        let find = "SELECT 1 FROM matches WHERE id = ? AND failure IS NULL";
+        let find =
+            "SELECT 1 FROM matches WHERE id = ? AND (failure IS NULL OR last_answers IS NOT NULL)";
         self.read(|connection| Ok(connection.prepare_cached(find)?.exists([id.to_bytes()])?))
     }
 
@@ -81,7 +91,7 @@ impl Store {
     /// Takes the matches that could not be played off the schedule, so that they are tried again.
     pub(crate) fn forget_failures(&self, key: &ContestKey) -> Result<(), Error> {
         let forget = "DELETE FROM fixtures WHERE contest = ?
-                      AND (SELECT failure IS NOT NULL FROM matches WHERE number = match)";
+                      AND (SELECT failure IS NOT NULL AND last_answers IS NULL FROM matches WHERE number = match)";
         self.write(|connection| Ok(connection.execute(forget, [key.number]).map(drop)?))
     }
 
@@ -135,21 +145,24 @@ fn put_match(
     status: &MatchStatus,
 ) -> StoreResult<[u8; 16]> {
     let id = spec.id().to_bytes();
-    let (played, failure) = match status {
+    let (played, failure, last_answers, tape) = match status {
         MatchStatus::Stored => return Ok(id),
-        MatchStatus::Played(played) => (Some(played), None),
-        MatchStatus::Failed(cause) => (None, Some(cause)),
+        MatchStatus::Played(played) => (Some(played), None, None, Some(&played.tape)),
+        MatchStatus::Void(void, answers) => {
+            (None, Some(&void.cause), Some(&void.last_answers), Some(answers))
+        }
+        MatchStatus::Failed(cause) => (None, Some(cause), None, None),
     };
     let outcome = played.map(|played| &played.outcome);
     let faulty = outcome.filter(|outcome| outcome.faults.iter().any(|seat| seat.total() > 0));
     let times = played.map(|played| &played.times).filter(|times| !times.is_empty());
     let times = times.map(|times| Vec::from_iter(times.iter().map(|time| time.as_millis() as u64)));
     let mut put = connection.prepare_cached(
-        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times, last_answers)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
          ON CONFLICT DO UPDATE
-         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10, times = ?11
-         WHERE failure IS NOT NULL",
+         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10, times = ?11, last_answers = ?12
+         WHERE failure IS NOT NULL AND last_answers IS NULL",
     )?;
     put.execute(params![
         id,
@@ -161,8 +174,9 @@ fn put_match(
         outcome.map(|outcome| serde_json::to_string(&outcome.figures)).transpose()?,
         outcome.map(|outcome| outcome.reproducible),
         failure,
-        played.filter(|played| !played.tape.is_empty()).map(|played| played.tape.to_bytes()),
+        tape.filter(|tape| !tape.is_empty()).map(RecordedAnswers::to_bytes),
         times.map(|times| serde_json::to_string(&times)).transpose()?,
+        last_answers.map(serde_json::to_string).transpose()?,
     ])?;
     Ok(id)
 }
@@ -174,7 +188,7 @@ fn read_rows(
     entrants: &HashMap<i64, usize>,
 ) -> StoreResult<Vec<MatchRow>> {
     let mut query = connection.prepare_cached(
-        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure, times
+        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, times
          FROM fixtures CROSS JOIN matches ON number = match
          WHERE contest = ? AND position >= ? AND position < ? ORDER BY position",
     )?;
@@ -196,7 +210,7 @@ fn read_rows(
             seed: row.get(2)?,
             seats,
             outcome,
-            times: json(row, 9)?.unwrap_or_default(),
+            times: json(row, 10)?.unwrap_or_default(),
         });
     }
     Ok(rows)
@@ -209,10 +223,10 @@ pub(super) fn check_matches(
     spec: &ContestSpec,
 ) -> StoreResult<()> {
     let mut query = connection.prepare(
-    "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, times
+    "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, times
          FROM fixtures CROSS JOIN matches ON number = match WHERE contest = ?1
          UNION ALL
-         SELECT FALSE, id, seed, seats, scores, faults, figures, reproducible, failure, times
+         SELECT FALSE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, times
          FROM matches WHERE rules = ?2 AND number NOT IN (SELECT match FROM fixtures WHERE contest = ?1)",
 )?;
     let (mut found, entries) =
@@ -226,7 +240,7 @@ pub(super) fn check_matches(
         }
         if is_own || (is_seated && seats.len() == spec.seating.group.unwrap_or(entries.len())) {
             row.get::<_, String>(2)?;
-            json::<Vec<u64>>(row, 9)?;
+            json::<Vec<u64>>(row, 10)?;
             if read_outcome(row, 4, seats.len(), id)?.is_ok_and(|outcome| !spec.allows(&outcome)) {
                 return Err(StoreError::Damaged(format!("match {id} has an impossible score")));
             }
@@ -239,15 +253,15 @@ fn seats_another(id: MatchId) -> StoreError {
     StoreError::Damaged(format!("match {id} seats an entry that is not in its contest"))
 }
 
-/// From the columns `scores` to `failure`, which begin at `first`.
+/// From the columns `scores` to `last_answers`, which begin at `first`.
 pub(super) fn read_outcome(
     row: &rusqlite::Row,
     first: usize,
     seats: usize,
     id: MatchId,
-) -> StoreResult<Result<Outcome, String>> {
-    if let Some(failure) = row.get(first + 4)? {
-        return Ok(Err(failure));
+) -> StoreResult<Result<Outcome, Failure>> {
+    if let Some(cause) = row.get(first + 4)? {
+        return Ok(Err(Failure { cause, last_answers: json(row, first + 5)? }));
     }
     let scores: Vec<f64> = json(row, first)?.unwrap_or_default();
     let faults = json(row, first + 1)?.unwrap_or_else(|| vec![FaultRecord::default(); seats]);

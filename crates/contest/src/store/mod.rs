@@ -2,6 +2,7 @@
 
 mod contests;
 mod entries;
+mod games;
 mod lookup;
 mod matches;
 mod rules;
@@ -16,7 +17,7 @@ use hilltop_runner::{Registry, built_in_games};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tempfile::TempPath;
 
-pub(crate) use self::matches::{MatchRow, MatchStatus, MatchToSave};
+pub(crate) use self::matches::{Failure, MatchRow, MatchStatus, MatchToSave};
 pub use self::versions::SavedVersion;
 use crate::Error;
 

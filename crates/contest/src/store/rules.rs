@@ -1,6 +1,6 @@
 //! Rules, each set kept once.
 
-use hilltop_engine::Rules;
+use hilltop_engine::{Rules, RulesRecord};
 use hilltop_runner::Registry;
 use rusqlite::Connection;
 
@@ -23,7 +23,9 @@ pub(super) fn rules(
     let json: String =
         connection
             .query_row("SELECT json FROM rules WHERE number = ?", [number], |row| row.get(0))?;
-    registry.read_rules(&serde_json::from_str(&json)?).map_err(|error| {
+    let record: RulesRecord = serde_json::from_str(&json)?;
+    super::games::game(connection, registry, record.game(), record.edition())?;
+    registry.read_rules(&record).map_err(|error| {
         StoreError::Refused(format!("it has rules that this Hilltop does not know: {error}"))
     })
 }
@@ -36,9 +38,10 @@ pub(super) fn rules_like(
     wanted: &Rules,
 ) -> StoreResult<Vec<(i64, Rules)>> {
     let mut query = connection
-        .prepare_cached("SELECT number FROM rules WHERE game = ? ORDER BY number DESC")?;
-    let numbers: Vec<i64> =
-        query.query_map([wanted.game()], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        .prepare_cached("SELECT number FROM rules WHERE game = ? AND iif(json_valid(json), json ->> 'edition', NULL) = ? ORDER BY number DESC")?;
+    let numbers: Vec<i64> = query
+        .query_map([wanted.game(), wanted.edition()], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
     // Rules that this release cannot read are like none that it can.
     let known = numbers
         .into_iter()
@@ -46,7 +49,7 @@ pub(super) fn rules_like(
     Ok(known
         .filter(|(_, rules)| {
             let is_playable =
-                registry.find(rules.game()).is_ok_and(|game| rules.ensure_playable(game).is_ok());
+                registry.game_of(rules).is_ok_and(|game| rules.ensure_playable(game).is_ok());
             let may_stand_in = rules.revision() == wanted.revision()
                 || (is_playable && rules.revision() < wanted.revision());
             may_stand_in && rules.plays_like(&wanted.clone().at_revision(rules.revision()))

@@ -16,6 +16,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
+    include_str!("migrations/4.sql"),
 ];
 const APPLICATION_ID: [u8; 4] = *b"Hill";
 const LOCK_TIMEOUT: Duration = Duration::from_secs(60);

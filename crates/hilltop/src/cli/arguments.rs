@@ -10,8 +10,8 @@ use hilltop_contest::{Contest, MAX_ROUNDS};
 use hilltop_replay::Sources;
 
 use crate::cli::commands::{
-    check, compare, completions, games, import, new, play, report, run, scenario, serve, trace,
-    verify, view, worker,
+    audit, check, compare, completions, games, import, init, new, play, report, run, scenario,
+    serve, trace, verify, view, worker,
 };
 use crate::cli::output::site::Site;
 use crate::cli::output::terminal;
@@ -29,6 +29,7 @@ pub(crate) const ENTRY_HELP: &str =
   hilltop new codebots Mine
   hilltop run codebots Mine.bot example:all
   hilltop serve
+  hilltop init mygame
 
 Exit status: 0 done, 1 a check failed, 2 bad input or a failure of this machine,
 130 interrupted, 141 output closed."
@@ -41,6 +42,8 @@ pub(crate) struct Arguments {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     Games(games::Arguments),
+    Init(init::Arguments),
+    Audit(audit::Arguments),
     New(new::Arguments),
     Check(check::Arguments),
     Play(play::Arguments),
@@ -59,7 +62,7 @@ pub(crate) enum Command {
 
 #[derive(Debug, Args)]
 pub(crate) struct RulesFlags {
-    /// The game, as `hilltop games` lists it
+    /// The game: a name that `hilltop games` lists, or a folder with game.toml
     game: String,
     /// Which of the game's editions [default: the game's first]
     #[arg(long)]

@@ -11,9 +11,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::Arena;
 use crate::cli::arguments::{Arguments, Command};
 use crate::cli::output::terminal;
+use crate::{Arena, Error};
 
 /// How a command that ran to its end turned out.
 enum Status {
@@ -50,6 +50,8 @@ fn run(arena: &Arena) -> ExitCode {
     let out = &mut BufWriter::new(io::stdout().lock());
     let result = match command {
         Command::Games(arguments) => commands::games::run(arena, &arguments, out),
+        Command::Init(arguments) => commands::init::run(arena, &arguments, out),
+        Command::Audit(arguments) => commands::audit::run(arena, &arguments, out),
         Command::New(arguments) => commands::new::run(arena, &arguments, out),
         Command::Check(arguments) => commands::check::run(arena, &arguments, out),
         Command::Play(arguments) => commands::play::run(arena, &arguments, out),
@@ -70,13 +72,19 @@ fn run(arena: &Arena) -> ExitCode {
         Ok(Status::Failed) => ExitCode::from(1),
         Ok(Status::Interrupted) => ExitCode::from(interrupt::STATUS),
         Err(error) if is_closed_pipe(&error) => ExitCode::from(CLOSED_PIPE),
+
         // Every other file's errors come with its name.
         Err(error) if error.chain().count() == 1 && error.is::<io::Error>() => {
             terminal::error(&format!("cannot write to standard output: {error}"));
             ExitCode::from(2)
         }
         Err(error) => {
-            terminal::error(&format!("{error:#}"));
+            match error.downcast_ref() {
+                Some(Error::InvalidGame { file, diagnostic }) => {
+                    terminal::diagnostic(diagnostic, file)
+                }
+                _ => terminal::error(&format!("{error:#}")),
+            }
             ExitCode::from(2)
         }
     }

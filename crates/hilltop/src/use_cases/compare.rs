@@ -53,10 +53,11 @@ impl Arena {
         versions: [EntrySource; 2],
         options: CompareOptions,
     ) -> Result<Comparison, Error> {
-        let (game, referee) = (self.registry().find(&setup.game)?, self.referee());
+        let referee = self.referee();
+        let game = self.playable_game(&setup.game, &referee)?;
         let (rules, observer) = (setup.rules(game.info(), None)?, or_silent(options.observer));
         let mut checked = |sources: &[EntrySource]| {
-            let mut submissions = gather(self.registry(), game.info(), sources)?;
+            let mut submissions = gather(self.registry(), game, sources)?;
             submissions.check(&referee, game, &rules)?;
             observer.checked(&submissions);
             submissions.all_playable()

@@ -1,4 +1,4 @@
-use hilltop_engine::{MatchSpec, Outcome};
+use hilltop_engine::{Game, MatchSpec, Outcome};
 use hilltop_runner::{MatchOptions, Played, Referee};
 
 use crate::observer::or_silent;
@@ -45,11 +45,12 @@ pub struct MatchResults {
 impl Arena {
     /// Plays one match, with the entries seated in the order given.
     pub fn play(&self, setup: &Setup, options: PlayOptions) -> Result<MatchResults, Error> {
-        let (game, referee) = (self.registry().find(&setup.game)?, self.referee());
+        let referee = self.referee();
+        let game = self.playable_game(&setup.game, &referee)?;
         let mut gathered = MatchOptions::default();
         gathered.account = options.observer.is_some();
         let observer = or_silent(options.observer);
-        let spec = self.match_spec(setup, &referee, observer)?;
+        let spec = self.match_spec(game, setup, &referee, observer)?;
         observer.match_started(&spec);
         let on_turn = |turn: crate::Turn| observer.turn(turn);
         let played = match options.replay {
@@ -74,13 +75,13 @@ impl Arena {
     /// The match that `setup` describes, once its entries have passed their check.
     pub(crate) fn match_spec(
         &self,
+        game: &dyn Game,
         setup: &Setup,
         referee: &Referee,
         observer: &mut dyn Observer,
     ) -> Result<MatchSpec, Error> {
-        let game = self.registry().find(&setup.game)?;
         let usual = setup.rules(game.info(), None)?;
-        let mut submissions = gather(self.registry(), game.info(), &setup.entries)?;
+        let mut submissions = gather(self.registry(), game, &setup.entries)?;
         let seats = submissions.submissions.len();
         // The game explains too few entries better than an option's range would.
         let rules = setup.rules(game.info(), Some(seats)).or_else(|error| {

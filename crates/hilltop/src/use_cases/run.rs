@@ -66,9 +66,10 @@ pub struct ContestResults {
 impl Arena {
     /// Plays a contest. Every entry is checked before any match begins.
     pub fn run(&self, setup: &Setup, options: RunOptions) -> Result<ContestResults, Error> {
-        let (game, referee) = (self.registry().find(&setup.game)?, self.referee());
+        let referee = self.referee();
+        let game = self.playable_game(&setup.game, &referee)?;
         let (rules, observer) = (setup.rules(game.info(), None)?, or_silent(options.observer));
-        let mut submissions = gather(self.registry(), game.info(), &setup.entries)?;
+        let mut submissions = gather(self.registry(), game, &setup.entries)?;
         if !options.skip_invalid {
             // First, as checking the entries may take minutes.
             game.seating(&rules, submissions.submissions.len())?;

@@ -50,7 +50,8 @@ fn crates_depend_only_on_the_layers_below() {
         .map(|package| package["name"].as_str().unwrap().trim_start_matches("hilltop-"))
         .collect();
     let games: Vec<_> = short.iter().copied().filter(|name| !LAYERS.contains(name)).collect();
-    assert_eq!(games.len(), crate::support::games().len());
+    // One more is the crate of script games.
+    assert_eq!(games.len(), crate::support::games().len() + 1);
 
     for (package, name) in packages.iter().zip(&short) {
         let dependencies = package["dependencies"].as_array().unwrap().iter();

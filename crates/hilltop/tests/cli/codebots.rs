@@ -9,19 +9,19 @@ const SHORT: &str = "--set turns=300 --set copies=10";
 
 #[test]
 fn a_contest_of_the_examples_is_pinned() {
-    assert_snapshot!(Folder::empty().run(&format!("run codebots --seed 7 {SHORT}")).ok(), @"
+    assert_snapshot!(Folder::empty().run(&format!("run codebots --seed 7 {SHORT}")).ok(), @r"
     Code Bots 2, standard edition, copies=10, turns=300: 10 rounds, seed 7
 
-    Rank  Entry      Mean  95% interval  Could rank
-       1  Hypnotist  17.5  14.7 to 20.4      1 to 3
-       1  Hunter     17.2  12.7 to 22.9      1 to 4
-       1  Turret     14.0  11.5 to 17.2      1 to 4
-       1  Spore       9.5   6.2 to 13.8      2 to 7
-       1  Medic       6.2    5.0 to 9.5      4 to 7
-       1  Pebble      2.8    1.9 to 7.2      4 to 7
-       1  Wanderer    1.9    0.8 to 6.7      4 to 7
+    Place  Could be  Entry      Mean  95% interval
+        1    1 to 3  Hypnotist  17.5  13.5 to 21.5
+        2    1 to 4  Hunter     17.2  12.7 to 22.9
+        3    1 to 5  Turret     14.0   9.7 to 18.3
+        4    2 to 7  Spore       9.5   6.2 to 13.6
+        5    3 to 7  Medic       6.2   1.3 to 11.1
+        6    4 to 7  Pebble      2.8    0.0 to 7.8
+        7    4 to 7  Wanderer    1.9    0.0 to 6.8
 
-    Entries that these rounds do not separate share a rank; more rounds may split them.
+    Hypnotist leads, but Hunter and Turret could be as good; about 910 more rounds would settle it.
 
     Bots with no majority: 0.9 on average
     ");
@@ -89,7 +89,7 @@ fn play_seats_in_the_order_given_and_one_match_has_no_interval() {
     let folder = Folder::with(&[("b.bot", "Start:Flag"), ("a.bot", "Start:Flag")]);
     let report = folder.json("play codebots b.bot a.bot --set turns=1");
     assert_eq!(report["matches"][0]["seats"], json!(["b", "a"]));
-    let row = json!({"rank": 1, "possible_ranks": [1, 1], "name": "a", "score": 50.0, "low": null, "high": null, "faults": 0, "matches": 1});
+    let row = json!({"place": 1, "rank": 1, "possible_ranks": [1, 1], "name": "a", "score": 50.0, "low": null, "high": null, "faults": 0, "matches": 1});
     assert_eq!(report["standings"][0], row);
 }
 

@@ -22,11 +22,13 @@ fn table() {
     assert_snapshot!(printed("table"), @r#"
     Code Bots 2, standard edition, turns=1: 2 rounds, seed +a|␇
 
-    Rank  Entry            Mean  95% interval
-       1  -1,"x"           50.0  0.0 to 200.0
-       1  =cmd()           50.0  0.0 to 200.0
-       1  a|b*<i>`[x](y)\  50.0  0.0 to 200.0
-       1  red␛[31m␊�é      50.0  0.0 to 200.0
+    Place  Could be  Entry            Mean  95% interval
+        1    1 to 4  -1,"x"           50.0       unknown
+        1    1 to 4  =cmd()           50.0       unknown
+        1    1 to 4  a|b*<i>`[x](y)\  50.0       unknown
+        1    1 to 4  red␛[31m␊�é      50.0       unknown
+
+    -1,"x", =cmd(), a|b*<i>`[x](y)\ and 1 more share the lead; about 40000 more rounds would settle it.
 
     Bots with no majority: 0.0 on average
     "#);
@@ -48,12 +50,14 @@ fn markdown() {
     assert_snapshot!(printed("markdown"), @r#"
     Code Bots 2, standard edition, turns=1: 2 rounds, seed +a\|␇
 
-    | Rank | Entry | Mean | 95% interval |
-    | ---: | :--- | ---: | ---: |
-    | 1 | -1,"x" | 50.0 | 0.0 to 200.0 |
-    | 1 | =cmd() | 50.0 | 0.0 to 200.0 |
-    | 1 | a\|b\*&lt;i&gt;\`\[x\](y)\\ | 50.0 | 0.0 to 200.0 |
-    | 1 | red␛\[31m␊�é | 50.0 | 0.0 to 200.0 |
+    | Place | Could be | Entry | Mean | 95% interval |
+    | ---: | ---: | :--- | ---: | ---: |
+    | 1 | 1 to 4 | -1,"x" | 50.0 | unknown |
+    | 1 | 1 to 4 | =cmd() | 50.0 | unknown |
+    | 1 | 1 to 4 | a\|b\*&lt;i&gt;\`\[x\](y)\\ | 50.0 | unknown |
+    | 1 | 1 to 4 | red␛\[31m␊�é | 50.0 | unknown |
+
+    -1,"x", =cmd(), a\|b\*&lt;i&gt;\`\[x\](y)\\ and 1 more share the lead; about 40000 more rounds would settle it.
 
     Bots with no majority: 0.0 on average
     "#);

@@ -24,6 +24,7 @@ mod published;
 mod released;
 mod replays;
 mod scenarios;
+mod script_games;
 mod seating;
 mod settling;
 mod slow_bots;

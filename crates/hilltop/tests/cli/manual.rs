@@ -16,8 +16,11 @@ pub(crate) fn root() -> PathBuf {
 fn the_readmes_commands_run() {
     let (readme, folder) = (fs::read_to_string(root().join("README.md")).unwrap(), Folder::empty());
     let blocks = readme.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
-    let lines: Vec<_> =
-        blocks.flat_map(str::lines).map(|line| line.split('#').next().unwrap().trim()).collect();
+    let lines: Vec<_> = blocks
+        .flat_map(str::lines)
+        .map(|line| line.split('#').next().unwrap().trim())
+        .filter(|line| !line.is_empty())
+        .collect();
     assert!(lines.len() > 5);
     for line in lines {
         match line.strip_prefix("hilltop ").or(line.strip_prefix("cargo run --release -- ")) {

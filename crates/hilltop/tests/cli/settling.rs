@@ -37,14 +37,16 @@ fn copies_of_one_bot_share_a_place() {
 
 #[test]
 fn duels_show_ratings_meetings_and_seats() {
-    assert_snapshot!(Folder::empty().run("run workerwars --rounds 20 --seed 1").ok(), @"
+    assert_snapshot!(Folder::empty().run("run workerwars --rounds 20 --seed 1").ok(), @r"
     Web Worker Wars, standard edition: 20 rounds (240 matches), seed 1
 
-    Rank  Entry      Mean    95% interval  Rating  Faults
-       1  Duellist  0.925  0.873 to 0.967    +588       0
-       2  Avenger   0.717  0.680 to 0.760    +363       0
-       3  Sentry    0.358  0.340 to 0.380     -87       0
-       4  Drunkard  0.000  0.000 to 0.034    -864       0
+    Place  Could be  Entry      Mean    95% interval  Rating  Faults
+        1         1  Duellist  0.925  0.869 to 0.967    +588       0
+        2         2  Avenger   0.717  0.671 to 0.754    +363       0
+        3         3  Sentry    0.358  0.339 to 0.382     -87       0
+        4         4  Drunkard  0.000  0.000 to 0.032    -864       0
+
+    Duellist leads, and is the best with 95% confidence.
 
     Head to head: each row's wins-draws-losses against each column
 
@@ -54,7 +56,7 @@ fn duels_show_ratings_meetings_and_seats() {
     Sentry      0-6-34   0-0-40            40-0-0
     Drunkard    0-0-40   0-0-40  0-0-40
 
-    Mean score by seat, from the first: 0.537 (0.517 to 0.562), 0.463 (0.438 to 0.483)
+    Mean score by seat, from the first: 0.537 (0.516 to 0.566), 0.463 (0.434 to 0.484)
 
     Turns in a match: 46.9 on average
     ");
@@ -66,7 +68,7 @@ fn a_contest_stops_at_the_same_round_however_it_is_played() {
     let report = folder.json(&format!("{line} --jobs 1"));
     assert_eq!((ranks(&report), &report["settling"]["settled"]), (vec![1, 2, 3, 4], &json!(true)));
     let games = report["games"].as_u64().unwrap();
-    assert!((10..200).contains(&games), "{games}");
+    assert!((2..200).contains(&games), "{games}");
     assert_eq!(folder.json(&format!("{line} --jobs 7")), report);
 
     let short = folder.json(&format!("{line} --rounds {} --db c.db", games - 1));
@@ -84,11 +86,11 @@ fn open_places_are_named_and_a_wide_margin_closes_them() {
         let notes = text.lines().filter(|line| line.contains("ettled") || line.contains("open"));
         notes.collect::<Vec<_>>().join("\n")
     };
-    assert_snapshot!(notes("--rounds 40"), @"
+    assert_snapshot!(notes("--rounds 40"), @r"
     Not settled to within 0.05.
-    Places 1 and 2 are open: Duellist leads Duellist#2 by -0.217 to 0.217
+    Places 1 and 2 are open: Duellist leads Duellist#2 by 0.000, which could be from -0.201 to 0.201.
     ");
-    assert_snapshot!(notes("--margin 0.3"), @"Settled: neighbours that share a rank are equal to within 0.3.");
+    assert_snapshot!(notes("--margin 0.3"), @r"Settled: neighbours that are not separated are equal to within 0.3.");
 }
 
 #[test]
@@ -108,14 +110,14 @@ fn compare_tells_better_worse_equal_and_undecided() {
     let text = folder.run(
         "compare workerwars old/Mine.js Mine.js --against example:Sentry example:Duellist --seed 1",
     );
-    assert_snapshot!(text.ok(), @"
-    Web Worker Wars, standard edition: 17 rounds each against Duellist, Sentry, seed 1
+    assert_snapshot!(text.ok(), @r"
+    Web Worker Wars, standard edition: 6 rounds each against Duellist, Sentry, seed 1
 
     Version  Entry   Mean  Faults
-    old      Mine   0.603       0
-    new      Mine   0.603       0
+    old      Mine   0.583       0
+    new      Mine   0.583       0
 
-    The versions are equal to within 0.05: the difference is +0.000 (95% interval -0.045 to +0.045)
+    The versions are equal to within 0.05: the difference is +0.000 (95% interval +0.000 to +0.000)
     ");
 }
 

@@ -84,6 +84,16 @@ fn hosting_a_contest() {
 }
 
 #[test]
+fn a_contest_of_your_own() {
+    assert!(follow("docs/tutorials/a-contest-of-your-own.md", "") > 3);
+}
+
+#[test]
+fn auditing_a_game() {
+    assert_eq!(follow("docs/audit.md", ""), 2);
+}
+
+#[test]
 fn writing_a_game() {
     if let Some(program) = auction() {
         assert!(

@@ -51,7 +51,7 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
                   at aim (clumsy.js:2:10)
                   at onmessage (clumsy.js:8:87)
     "#);
-    assert_snapshot!(ran.ok(), @"
+    assert_snapshot!(ran.ok(), @r"
     turn 0    clumsy moves to (1, 2), facing down
     turn 0    clumsy loses the rest of its turn
     turn 1    Sentry stays on (8, 8), facing right
@@ -62,9 +62,9 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
 
     Web Worker Wars, standard edition, turns=2: 1 match, seed 1
 
-    Rank  Entry   Score  Faults
-       1  Sentry    0.5       0
-       1  clumsy    0.5       1
+    Place  Entry   Score  Faults
+        1  Sentry    0.5       0
+        1  clumsy    0.5       1
 
     Turns in a match: 2
 
@@ -90,12 +90,14 @@ fn standings_say_what_the_faults_were_and_where_to_look() {
     let folder = Folder::with(&[("my bots/clumsy.js", CLUMSY)]);
     let line = "run workerwars 'my bots' example:Avenger --seed 1 --rounds 2";
     let ran = folder.run(line);
-    assert_snapshot!(format!("{}{}", ran.stdout, ran.stderr), @"
+    assert_snapshot!(format!("{}{}", ran.stdout, ran.stderr), @r"
     Web Worker Wars, standard edition: 2 rounds (4 matches), seed 1
 
-    Rank  Entry     Mean    95% interval  Rating  Faults
-       1  Avenger  1.000  0.040 to 1.000    +191       0
-       1  clumsy   0.000  0.000 to 0.960    -191      12
+    Place  Could be  Entry     Mean    95% interval  Rating  Faults
+        1    1 to 2  Avenger  1.000  0.040 to 1.000    +191       0
+        2    1 to 2  clumsy   0.000  0.000 to 0.960    -191      12
+
+    Avenger leads, but clumsy could be as good; about 1 more round would settle it.
 
     Head to head: each row's wins-draws-losses against each column
 
@@ -103,9 +105,7 @@ fn standings_say_what_the_faults_were_and_where_to_look() {
     Avenger            4-0-0
     clumsy     0-0-4
 
-    Entries that these rounds do not separate share a rank; more rounds may split them.
-
-    Mean score by seat, from the first: 0.500 (0.000 to 1.000), 0.500 (0.000 to 1.000)
+    Mean score by seat, from the first: 0.500 (unknown), 0.500 (unknown)
 
     Turns in a match: 16.0 on average
 

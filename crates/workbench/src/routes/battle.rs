@@ -2,8 +2,9 @@
 
 use askama::Template;
 use axum::response::IntoResponse;
-use hilltop_contest::ALL_EXAMPLES;
-use hilltop_engine::{GameInfo, OptionInfo, OptionValues};
+
+use hilltop_engine::text::edition_label;
+use hilltop_engine::{GameInfo, OptionInfo, OptionValues, Rules, Value};
 
 use super::{GameRequest, Layout, html};
 use crate::catalogue::{self, Choice, ChoiceGroup};
@@ -62,13 +63,26 @@ pub(super) async fn refused(request: GameRequest, refusal: HttpError) -> HttpRes
 
 fn form(request: &GameRequest, problem: Option<&str>) -> HttpResult {
     let (game, query) = (request.info(), &request.query);
-    let mut seated = query.references(game);
+    let mut groups = catalogue::groups(&request.app.store, request.game, |_| true)?;
+    if groups.is_empty() {
+        groups.push(catalogue::starter_group(request.game));
+    }
+    let mut seated = query.references(request.game);
     seated.truncate(MAX_ENTRIES);
     if seated.is_empty() {
-        seated =
-            query.with("entry", ALL_EXAMPLES).references(game).into_iter().rev().take(2).collect();
+        let offered = groups.iter().rev().flat_map(|(_, choices)| choices.iter().rev());
+        let seats = request
+            .game
+            .seating(&Rules::new(game, None, &[])?, MAX_ENTRIES)
+            .ok()
+            .and_then(|seating| seating.group);
+        seated = offered
+            .cycle()
+            .take(seats.unwrap_or(2))
+            .map(|choice| choice.reference.clone())
+            .collect();
     }
-    let mut groups = catalogue::groups(&request.app.store, game, |_| true)?;
+
     let mut others: Vec<Choice> = Vec::new();
     for reference in
         seated.iter().map(String::as_str).chain(query.get("old")).chain(query.get("new"))

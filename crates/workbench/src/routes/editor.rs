@@ -36,11 +36,11 @@ struct Editor {
 
 pub(super) async fn page(request: GameRequest) -> HttpResult {
     blocking(move || {
-        let (store, game) = (&request.app.store, request.info());
-        let versions = store.saved_versions(game.name)?.into_iter();
+        let (store, game) = (&request.app.store, request.game);
+        let versions = store.saved_versions(game.info().name)?.into_iter();
         html(Editor {
             layout: request.layout("editor"),
-            game,
+            game: game.info(),
             extensions: catalogue::extensions(game),
             vocabulary: request.game.vocabulary(),
             starters: [catalogue::starter_group(game)],
@@ -56,8 +56,8 @@ pub(super) async fn page(request: GameRequest) -> HttpResult {
 pub(super) async fn source(request: GameRequest) -> HttpResult {
     blocking(move || {
         let entry =
-            catalogue::find(&request.app.store, request.info(), request.query.required("entry")?)?;
-        accept(request.info(), entry.extension())?;
+            catalogue::find(&request.app.store, request.game, request.query.required("entry")?)?;
+        accept(request.game, entry.extension())?;
         let name = format!("{}.{}", entry.name(), entry.extension());
         let name = utf8_percent_encode(&name, &const { NON_ALPHANUMERIC.remove(b'.') }).to_string();
         let headers =
@@ -78,7 +78,7 @@ pub(super) async fn check(request: GameRequest, body: Body) -> HttpResult {
     let (game, rules) = (request.game, request.query.rules(request.info(), None)?);
     // A bot that only has faults may still fight.
     let rehearses = request.query.get("source_only").is_none();
-    let referee = referee(&request.app.store);
+    let referee = referee(&request.app.store, game);
     let work = move |_: &_| {
         let mut checked = Submissions::default();
         checked.add_entry(entry, String::new())?;
@@ -96,7 +96,7 @@ pub(super) async fn keep(request: GameRequest, body: Body) -> HttpResult {
     let entry = submitted_entry(&request, body).await?;
     blocking(move || {
         request.app.store.keep(request.info().name, &entry, request.query.get("save").is_some())?;
-        Ok(Json(json!({"reference": catalogue::reference(request.info(), &entry)})).into_response())
+        Ok(Json(json!({"reference": catalogue::reference(request.game, &entry)})).into_response())
     })
     .await
 }
@@ -106,7 +106,7 @@ async fn submitted_entry(request: &GameRequest, body: Body) -> HttpResult<Entry>
         request.query.get("name").unwrap_or_default().trim(),
         request.query.required("extension")?,
     );
-    accept(request.info(), extension)?;
+    accept(request.game, extension)?;
     let is_fit = |character| is_printable(character) && !matches!(character, '/' | '\\');
     if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || !name.chars().all(is_fit) {
         return Err(HttpError::bad(format!(

@@ -17,7 +17,8 @@ use crate::http_error::{HttpError, HttpResult};
 use crate::limiter::{Deadline, blocking};
 use crate::query::Query;
 use crate::replay_cache::admit;
-use crate::validation::referee;
+use crate::validation::{accept, referee};
+use hilltop_engine::text::edition_label;
 
 #[derive(Template)]
 #[template(path = "fight.html")]
@@ -35,11 +36,9 @@ struct Fight {
 pub(super) async fn stored(request: GameRequest) -> HttpResult<Redirect> {
     blocking(move || {
         let spec = StoredMatch::find(&request.app.store, &request.subject)?.spec;
-        let game =
-            request.app.store.registry().find(spec.rules.game()).map_err(HttpError::missing)?;
+        let game = request.app.store.registry().game_of(&spec.rules).map_err(HttpError::missing)?;
         spec.rules.ensure_playable(game)?;
-        let game = game.info();
-        Ok(Redirect::to(&format!("/{}/fight?{}", game.name, Query::of(game, &spec))))
+        Ok(Redirect::to(&format!("/{}/fight?{}", game.info().name, Query::of(game, &spec))))
     })
     .await
 }
@@ -59,11 +58,11 @@ pub(super) async fn page(request: GameRequest) -> HttpResult {
 fn render(request: &GameRequest) -> HttpResult {
     let (store, game) = (&request.app.store, request.info());
     let spec = request.query.spec(store, request.game)?;
-    admit(store, &referee(&request.app.store), request.game, &spec)?;
-    let references = request.query.references(game);
+    admit(store, &referee(&request.app.store, request.game), request.game, &spec)?;
+    let references = request.query.references(request.game);
     let query = request.query.without("was").without("seat").with_all("entry", &references);
     let edits = references.iter().zip(&spec.seats).enumerate().map(|(seat, (reference, entry))| {
-        (!entry.language().is_process() && entry.files().is_empty()).then(|| {
+        (accept(request.game, entry.extension()).is_ok() && entry.files().is_empty()).then(|| {
             Query::default().with("from", reference).with("seat", seat).with("fight", &query)
         })
     });
@@ -91,7 +90,12 @@ async fn match_task(request: GameRequest, work: fn(&MatchTask) -> HttpResult) ->
     let task = move |deadline: &Deadline| {
         request.query.required("seed")?;
         let spec = request.query.spec(&request.app.store, request.game)?;
-        work(&MatchTask { request: &request, referee: referee(&request.app.store), spec, deadline })
+        work(&MatchTask {
+            request: &request,
+            referee: referee(&request.app.store, request.game),
+            spec,
+            deadline,
+        })
     };
     app.fights.run(task).await
 }
@@ -140,7 +144,7 @@ pub(super) async fn divergence(request: GameRequest) -> HttpResult {
     match_task(request, |task| {
         let MatchTask { request, referee, spec, .. } = task;
         let was =
-            catalogue::find(&request.app.store, request.info(), request.query.required("was")?)?;
+            catalogue::find(&request.app.store, request.game, request.query.required("was")?)?;
         let mut earlier = spec.clone();
         let seat =
             request.query.number("seat")?.and_then(|seat: usize| earlier.seats.get_mut(seat));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::State;
-use hilltop_contest::{Plan, Submissions, example_reference};
+use hilltop_contest::{Plan, Submissions, example_origin};
 use hilltop_engine::{Game, GameInfo, Rules};
 
 use super::{GameRequest, Layout, html};
@@ -35,6 +35,7 @@ struct Home {
     game: &'static GameInfo,
     jobs: Vec<Arc<Job>>,
     contests: Vec<i64>,
+    rules: Option<String>,
     /// With its list of matches.
     board: Option<(Arc<Leaderboard>, String)>,
 }
@@ -43,20 +44,19 @@ pub(super) async fn game(request: GameRequest) -> HttpResult {
     blocking(move || {
         let (App { store, leaderboards, jobs, .. }, game) = (&*request.app, request.info());
         let mut contests = store.contests(Some(game.name))?;
+
         let board = match request.query.number("contest")?.or(contests.first().copied()) {
-            Some(number) if contests.contains(&number) => {
-                Some(leaderboards.board(store, game, number)?)
-            }
+            Some(number) if contests.contains(&number) => Some(leaderboards.board(store, number)?),
             Some(number) => {
                 return Err(HttpError::missing(format!("{} has no contest {number}", game.title)));
             }
-            None => jobs
-                .add_first(
-                    game,
-                    "Contest of the examples".into(),
-                    Task::Contest(demonstration(request.game)?),
-                )
-                .map(|()| None)?,
+            None => {
+                // A script game may have too few examples, or none.
+                if let Ok(plan) = demonstration(request.game) {
+                    jobs.add_first(game, "Contest of the examples".into(), Task::Contest(plan))?;
+                }
+                None
+            }
         };
         let list = board.as_ref().map(|board| board.list(game, &request.query)).transpose()?;
         let mut jobs = jobs.all();
@@ -66,18 +66,28 @@ pub(super) async fn game(request: GameRequest) -> HttpResult {
         });
         jobs.truncate(MAX_LISTED);
         contests.truncate(MAX_LISTED);
-        html(Home { layout: request.layout("home"), game, jobs, contests, board: board.zip(list) })
+        html(Home {
+            layout: request.layout("home"),
+            game,
+            jobs,
+            contests,
+            rules: request.game.rules_page().map(hilltop_site::rules_html),
+            board: board.zip(list),
+        })
     })
     .await
 }
 
 fn demonstration(game: &dyn Game) -> HttpResult<Plan> {
     let (mut examples, info) = (Submissions::default(), game.info());
-    for example in info.examples {
-        examples.add_entry(example.entry(), example_reference(example))?;
+    for example in game.example_entries() {
+        examples.add_entry(example.clone(), example_origin(example.name()))?;
     }
     let mut plan = Plan::new(Rules::new(info, None, &[])?, examples.entrants()?);
-    plan.games = info.demonstration_games.or(Some(info.default_games.max(MIN_ROUNDS)));
+    game.seating(&plan.rules, plan.entrants.len())?;
+    // Nothing is known of how long a script game's matches take.
+    let least = if game.files().is_some() { 1 } else { MIN_ROUNDS };
+    plan.games = info.demonstration_games.or(Some(info.default_games.max(least)));
     plan.is_aside = true;
     Ok(plan)
 }

@@ -37,9 +37,9 @@ pub(super) async fn start(mut request: GameRequest, body: Body) -> HttpResult {
 
 /// With a title.
 fn task(GameRequest { app, game, query, .. }: &GameRequest) -> HttpResult<(String, Task)> {
-    let (info, referee) = (game.info(), referee(&app.store));
+    let (info, referee) = (game.info(), referee(&app.store, *game));
     let (entries, rules, seed) =
-        (query.entries(&app.store, info)?, query.rules(info, None)?, query.seed()?);
+        (query.entries(&app.store, *game)?, query.rules(info, None)?, query.seed()?);
     let rounds = query.rounds()?;
     if rounds.is_some_and(|rounds| !(1..=MAX_ROUNDS).contains(&rounds)) {
         return Err(HttpError::bad(format!(
@@ -49,7 +49,7 @@ fn task(GameRequest { app, game, query, .. }: &GameRequest) -> HttpResult<(Strin
     validate(&referee, *game, &rules, &entries)?;
     let names = listed(entries.iter().map(|entry| entry.name().into()), 4);
     let (title, task, matches) = if query.get("kind") == Some("comparison") {
-        let version = |name| catalogue::find(&app.store, info, query.required(name)?);
+        let version = |name| catalogue::find(&app.store, *game, query.required(name)?);
         let versions = [version("old")?, version("new")?];
         validate(&referee, *game, &rules, &versions)?;
         let title = format!(
@@ -68,7 +68,7 @@ fn task(GameRequest { app, game, query, .. }: &GameRequest) -> HttpResult<(Strin
         let matches = plan.most_matches()?;
         (title, Task::Comparison(plan), matches)
     } else {
-        let entrants = entries.into_iter().zip(query.references(info));
+        let entrants = entries.into_iter().zip(query.references(*game));
         let mut plan =
             Plan::new(rules, entrants.map(|(entry, origin)| Entrant::new(entry, origin)).collect());
         (plan.seed, plan.games, plan.is_aside) =

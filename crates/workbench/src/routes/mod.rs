@@ -24,6 +24,7 @@ use crate::app::App;
 use crate::auth::authorize;
 use crate::http_error::{HttpError, HttpResult};
 
+use crate::limiter::blocking;
 use crate::query::Query;
 
 pub(crate) fn router(app: Arc<App>) -> Router {
@@ -76,6 +77,18 @@ impl FromRequestParts<Arc<App>> for GameRequest {
             .find(values.next().unwrap_or_default())
             .map_err(HttpError::missing)?;
         let query = Query::of_address(&parts.uri)?;
+        // A link to a stored match may be of an earlier version of a script game.
+        let edition = query
+            .get("edition")
+            .filter(|&edition| game.files().is_some() && edition != game.info().editions[0].name);
+        let game = match edition.map(str::to_owned) {
+            Some(edition) => {
+                let store = app.store.clone();
+                blocking(move || Ok(store.game(game.info().name, &edition)?.unwrap_or(game)))
+                    .await?
+            }
+            None => game,
+        };
         Ok(Self {
             app: Arc::clone(app),
             game,

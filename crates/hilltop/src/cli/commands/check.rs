@@ -20,7 +20,7 @@ use crate::cli::output::{counted, json, terminal};
 pub(crate) struct Arguments {
     #[command(flatten)]
     rules: RulesFlags,
-    #[arg(value_name = "ENTRY", help = ENTRY_HELP, required = true)]
+    #[arg(value_name = "ENTRY", help = format!("{ENTRY_HELP} [default: the examples]"))]
     entries: Vec<PathBuf>,
     #[command(flatten)]
     sandbox: SandboxFlags,

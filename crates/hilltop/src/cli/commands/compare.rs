@@ -12,9 +12,9 @@ use crate::cli::arguments::{
 use crate::cli::cluster_flags::ExecutorFlags;
 use crate::{Arena, CompareOptions, Comparison};
 
-use crate::cli::output::json;
 use crate::cli::output::observer::TerminalObserver;
 use crate::cli::output::table::{Cell, Table, sentence};
+use crate::cli::output::{counted, json, terminal};
 
 /// Tell whether a new version of a bot is better than the old, playing only as long as that takes
 #[derive(Debug, clap::Args)]
@@ -60,9 +60,21 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     };
     let comparison = arena.compare(&setup, &arguments.old, &arguments.new, options)?;
     observer.finish();
-    let game = arena.registry().find(comparison.rules.game())?;
+    let game = arena.registry().game_of(&comparison.rules)?;
     print(&comparison, game.info(), arguments.output.format, out)?;
-    Ok(if comparison.complete { Status::Done } else { Status::Interrupted })
+    if let Some(first) = comparison.unscored.first() {
+        let count = counted(comparison.unscored.len(), "match is", "matches are");
+        terminal::error(&format!(
+            "{count} void: {}; the first seats {}",
+            first.cause,
+            first.seats_with_answers()
+        ));
+    }
+    Ok(if comparison.complete {
+        Status::passed_if(comparison.unscored.is_empty())
+    } else {
+        Status::Interrupted
+    })
 }
 
 fn print(found: &Comparison, game: &GameInfo, format: Format, out: &mut dyn Write) -> Result<()> {

@@ -1,7 +1,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use hilltop_engine::GameInfo;
+use hilltop_engine::Game;
+use hilltop_engine::text::printable;
 
 use serde_json::json;
 
@@ -15,14 +16,25 @@ use crate::cli::output::table::{Cell, Table};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop games
-  hilltop games --format json")]
+  hilltop games --format json
+  hilltop games mygame")]
 pub(crate) struct Arguments {
+    /// Describe only these: names, or folders with game.toml
+    #[arg(value_name = "GAME")]
+    games: Vec<String>,
     #[command(flatten)]
     output: FormatFlag,
 }
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    let games = arena.registry().iter().map(|game| game.info());
+    let referee = arena.referee();
+    let named = arguments
+        .games
+        .iter()
+        .map(|game| arena.playable_game(game, &referee))
+        .collect::<Result<Vec<_>, _>>()?;
+    let games =
+        if named.is_empty() { arena.registry().iter().collect() } else { named }.into_iter();
     match arguments.output.format {
         Format::Json => {
             json::print_line(&json!({"games": games.map(as_json).collect::<Vec<_>>()}), out)?
@@ -30,9 +42,14 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         Format::Table => {
             for (index, game) in games.enumerate() {
                 let gap = if index == 0 { "" } else { "\n" };
-                writeln!(out, "{gap}{}: {}\n  {}", game.name, game.title, game.summary)?;
+                let info = game.info();
+                writeln!(out, "{gap}{}: {}\n  {}", info.name, printable(info.title), info.summary)?;
                 for [kind, name, detail] in facts(game) {
-                    writeln!(out, "  {kind:<8}  {}", format!("{name:<9}  {detail}").trim())?;
+                    writeln!(
+                        out,
+                        "  {kind:<8}  {}",
+                        printable(&format!("{name:<9}  {detail}")).trim()
+                    )?;
                 }
             }
         }
@@ -40,7 +57,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
             let mut table = Table::new(["Game", "Kind", "Name", "Detail"]);
             for game in games {
                 for [kind, name, detail] in facts(game) {
-                    table.add([game.name.into(), kind, name, detail].map(Cell::text));
+                    table.add([game.info().name.into(), kind, name, detail].map(Cell::text));
                 }
             }
             table.print(format, out)?;
@@ -49,18 +66,29 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     Ok(Status::Done)
 }
 
-fn names(bots: &[hilltop_engine::Example]) -> Vec<&'static str> {
-    bots.iter().map(|bot| bot.name).collect()
+fn example_names(game: &dyn Game) -> Vec<String> {
+    game.example_entries().iter().map(|entry| entry.name().into()).collect()
 }
 
-fn facts(game: &GameInfo) -> Vec<[String; 3]> {
+fn facts(game: &dyn Game) -> Vec<[String; 3]> {
+    let (examples, is_script, game) = (example_names(game), game.files().is_some(), game.info());
     let editions = game.editions.iter().enumerate().map(|(index, edition)| {
         let default = if index == 0 { " (default)" } else { "" };
-        ("edition", edition.name, format!("{}{default}", edition.summary))
+        match is_script {
+            true => ("version", "", edition.name.into()),
+            false => ("edition", edition.name, format!("{}{default}", edition.summary)),
+        }
     });
     let options = game.options.iter().map(|option| {
         let (summary, values, default) = (option.summary, &option.values, option.default_value());
-        ("option", option.name, format!("{summary}: {values} (default {default})"))
+        (
+            "option",
+            option.name,
+            format!(
+                "{summary}{}{values} (default {default})",
+                if summary.is_empty() { "" } else { ": " }
+            ),
+        )
     });
     let others = [
         ("contest", "", format!("{} rounds unless --rounds says otherwise", game.default_games)),
@@ -73,7 +101,7 @@ fn facts(game: &GameInfo) -> Vec<[String; 3]> {
                 if game.hosting.is_some() { ", or a folder with bot.toml" } else { "" }
             ),
         ),
-        ("examples", "", names(game.examples).join(", ")),
+        ("examples", "", if examples.is_empty() { "none".into() } else { examples.join(", ") }),
     ];
     editions
         .chain(options)
@@ -82,7 +110,8 @@ fn facts(game: &GameInfo) -> Vec<[String; 3]> {
         .collect()
 }
 
-fn as_json(game: &GameInfo) -> serde_json::Value {
+fn as_json(game: &dyn Game) -> serde_json::Value {
+    let (examples, game) = (example_names(game), game.info());
     json!({
         "name": game.name,
         "title": game.title,
@@ -93,6 +122,6 @@ fn as_json(game: &GameInfo) -> serde_json::Value {
     "default_games": game.default_games,
         "extensions": game.extensions,
         "languages": game.starters.iter().map(|starter| starter.language).collect::<Vec<_>>(),
-        "examples": names(game.examples),
+        "examples": examples,
     })
 }

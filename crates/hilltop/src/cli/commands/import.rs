@@ -72,7 +72,7 @@ impl Arguments {
         settings.timeout = Duration::from_secs(self.timeout);
         settings.overwrite = self.overwrite;
         if let Some(game) = &self.game {
-            settings.accepted = Accepted::by(arena.registry().find(game)?.info());
+            settings.accepted = Accepted::by(arena.game(game)?.info());
         }
         Ok(settings)
     }

@@ -1,8 +1,10 @@
 //! One module for each command: its arguments, and what it prints.
 
+pub(crate) mod audit;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod completions;
+pub(crate) mod init;
 
 pub(crate) mod games;
 pub(crate) mod import;

@@ -1,14 +1,14 @@
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use hilltop_engine::text::{printable, unknown};
+use anyhow::{Context, Result, anyhow, ensure};
+use hilltop_contest::{example_origin, find_example_entries};
+use hilltop_engine::text::{decode, printable, unknown};
 use hilltop_engine::{GameInfo, Starter};
 
 use crate::Arena;
 use crate::cli::Status;
-use crate::cli::interrupt::catch_file_size_limit;
+use crate::cli::output::file::create;
 use crate::cli::output::{program_name, shell_word};
 
 /// Write a starter bot that already plays
@@ -18,7 +18,7 @@ use crate::cli::output::{program_name, shell_word};
   hilltop new codebots bots/Virus --from Spore
   hilltop new deepsea Mine --lang python")]
 pub(crate) struct Arguments {
-    /// The game, as `hilltop games` lists it
+    /// The game: a name that `hilltop games` lists, or a folder with game.toml
     game: String,
     /// The bot's name, or a path ending in it
     name: PathBuf,
@@ -34,41 +34,51 @@ pub(crate) struct Arguments {
 const C_COMPILER: &str = "clang --target=wasm32-wasi -O2 -mexec-model=reactor";
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    let game = arena.registry().find(&arguments.game)?.info();
-    let model = match &arguments.from {
+    let found = arena.game(&arguments.game)?;
+    let game = found.info();
+    let (extension, source) = match &arguments.from {
         Some(name) => {
-            let example = game.example(name)?;
-            &Starter {
-                language: "",
-                extension: example.extension,
-                source: example.source,
-                headers: game
-                    .starters
-                    .iter()
-                    .find(|starter| starter.extension == example.extension)
-                    .map_or(&[], |starter| starter.headers),
-            }
+            let examples =
+                find_example_entries(found, &example_origin(name)).transpose()?.unwrap_or_default();
+            let example = examples
+                .first()
+                .filter(|example| examples.len() == 1 && example.files().is_empty());
+            let text = example.and_then(|example| {
+                Some((example.extension().to_owned(), decode(example.bytes()).ok()?.text))
+            });
+            text.with_context(|| {
+                format!("`{name}` is not one file of text, so it cannot be copied")
+            })?
         }
         None => {
-            starter(game, arguments.lang.as_deref().or(implied_language(&arguments.name, game)))?
+            let model = starter(
+                game,
+                arguments.lang.as_deref().or(implied_language(&arguments.name, game)),
+            )?;
+            (model.extension.into(), model.source.into())
         }
     };
-    let path = file_name(&arguments.name, model, game)?;
-    create(&path, model.source)?;
-    for (name, text) in model.headers.iter().filter(|(name, _)| !path.with_file_name(name).exists())
-    {
+    let headers = game
+        .starters
+        .iter()
+        .find(|starter| starter.extension == extension)
+        .map_or(&[][..], |starter| starter.headers);
+    let path = file_name(&arguments.name, &extension, game)?;
+    create(&path, &source)?;
+    for (name, text) in headers.iter().filter(|(name, _)| !path.with_file_name(name).exists()) {
         create(&path.with_file_name(name), text)?;
     }
 
     let word = |path: &Path| shell_word(&printable(&path.display().to_string()));
     writeln!(out, "Wrote {}. Edit it, then:", printable(&path.display().to_string()))?;
     let mut entry = word(&path);
-    if model.extension == "c" {
+    if extension == "c" && !game.extensions.contains(&"c") {
         entry = word(&path.with_extension("wasm"));
         writeln!(out, "  {C_COMPILER} -o {entry} {}", word(&path))?;
     }
-    let (program, game) = (program_name(), game.name);
-    writeln!(out, "  {program} check {game} {entry}\n  {program} run {game} {entry} example:all")?;
+    let (program, game) = (program_name(), word(Path::new(&arguments.game)));
+    let rivals = if found.example_entries().is_empty() { "OTHER_ENTRIES" } else { "example:all" };
+    writeln!(out, "  {program} check {game} {entry}\n  {program} run {game} {entry} {rivals}")?;
     Ok(Status::Done)
 }
 
@@ -94,31 +104,15 @@ fn implied_language(name: &Path, game: &GameInfo) -> Option<&'static str> {
         .map(|starter| starter.language)
 }
 
-/// `name`, with the model's extension unless it already has one that fits.
-fn file_name(name: &Path, model: &Starter, game: &GameInfo) -> Result<PathBuf> {
+/// `name`, with the `extension` unless it already has one that fits.
+fn file_name(name: &Path, extension: &str, game: &GameInfo) -> Result<PathBuf> {
     let is_named =
         name.file_name().is_some() && !name.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(is_named, "`{}` does not end in a name for the bot", name.display());
     // A game that runs its entries itself has one language, whatever the extension.
-    let fitting = if game.hosting.is_none() { game.extensions } else { &[model.extension] };
+    let fitting = if game.hosting.is_none() { game.extensions } else { &[extension] };
     let has_one = fitting
         .iter()
         .any(|known| name.extension().unwrap_or_default().eq_ignore_ascii_case(known));
-    Ok(if has_one { name.into() } else { name.with_added_extension(model.extension) })
-}
-
-fn create(path: &Path, source: &str) -> Result<()> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    catch_file_size_limit()?;
-    fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).with_context(cannot_write)?;
-    match File::create_new(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{} already exists, and was left as it is; choose another name", path.display())
-        }
-        file => {
-            let written = file.with_context(cannot_write)?.write_all(source.as_bytes());
-            // Half a file would be in the way of the next try.
-            written.inspect_err(|_| _ = fs::remove_file(path)).with_context(cannot_write)
-        }
-    }
+    Ok(if has_one { name.into() } else { name.with_added_extension(extension) })
 }

@@ -12,8 +12,9 @@ use crate::cli::output::file::OutputFile;
 use crate::cli::output::match_log::MatchLogPrinter;
 use crate::cli::output::observer::TerminalObserver;
 use crate::cli::output::progress::Progress;
-use crate::cli::output::{ranks, standings};
-use crate::{Arena, MatchResults, Observer, PlayOptions, Replay, Submissions, Turn};
+use crate::cli::output::{json, ranks, standings, terminal};
+use crate::{Arena, Error, MatchResults, Observer, PlayOptions, Replay, Report, Submissions, Turn};
+use hilltop_runner::MatchError;
 
 /// Play one match, seated in the order given, and print its events and the bots' logs
 #[derive(Debug, clap::Args)]
@@ -63,16 +64,33 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         bar: None,
         printed: Ok(()),
         is_recorded,
+        spec: None,
     };
     let setup = arguments.rules.setup(&arguments.entries, Some(&arguments.seed));
     let options = PlayOptions::new().replay(is_recorded).observer(&mut spectator);
     let played = arguments.sandbox.apply(arena).play(&setup, options);
-    let Spectator { log, bar, printed, .. } = spectator;
+    let Spectator { log, bar, printed, spec, .. } = spectator;
     drop(bar);
     if let (Some(file), Ok(MatchResults { replay: Some(replay), .. })) = (file, &played) {
         file.write(replay.to_bytes()?)?;
     }
     printed?;
+    if let (Err(Error::Match { cause: MatchError::RefereeFailed(void, _), .. }), Some(spec)) =
+        (&played, &spec)
+    {
+        let report =
+            Report::of_void_match(arena.registry().game_of(&spec.rules)?, spec, void.clone())?;
+        terminal::error(&format!("the match is void: {}", void.cause));
+        terminal::note(&format!(
+            "it has seed {}, and seats {}",
+            report.seed,
+            report.unscored[0].seats_with_answers()
+        ));
+        if arguments.format == MatchFormat::Json {
+            json::print_line(&report, out)?;
+        }
+        return Ok(Status::Failed);
+    }
     let MatchResults { mut report, outcome, .. } = played?;
     arguments.times.apply(&mut report);
     if log.has_narrated {
@@ -84,11 +102,11 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         MatchFormat::Csv => Format::Csv,
         MatchFormat::Markdown => Format::Markdown,
         MatchFormat::Ranks => {
-            ranks::print(&report.seed, &outcome, out)?;
+            ranks::print(&report, &outcome, out)?;
             return Ok(Status::Done);
         }
     };
-    standings::print(arena.registry().find(report.rules.game())?.info(), &report, format, out)?;
+    standings::print(arena.registry().game_of(&report.rules)?.info(), &report, format, out)?;
     Ok(Status::Done)
 }
 
@@ -98,6 +116,7 @@ struct Spectator<'a> {
     log: MatchLogPrinter,
     bar: Option<Progress>,
     printed: io::Result<()>,
+    spec: Option<MatchSpec>,
     is_recorded: bool,
 }
 
@@ -109,6 +128,7 @@ impl Observer for Spectator<'_> {
     fn match_started(&mut self, spec: &MatchSpec) {
         self.log.names = spec.seats.iter().map(|entry| entry.name().into()).collect();
         self.bar = Some(Progress::new(&spec.seed));
+        self.spec = Some(spec.clone());
     }
 
     fn turn(&mut self, turn: Turn) -> ControlFlow<()> {

@@ -58,7 +58,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let arena = arguments.executor.apply(arguments.sandbox.apply(arena))?;
     let setup = arguments.rules.setup(&arguments.entries, Some(&arguments.seed));
-    let (game, site) = (arena.registry().find(&setup.game)?.info(), arguments.site.reserve()?);
+    let (game, site) = (arena.game(&setup.game)?.info(), arguments.site.reserve()?);
     let mut observer = TerminalObserver::default();
     observer.skips_invalid = arguments.skip_invalid;
     let options = RunOptions {
@@ -82,7 +82,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     arguments.times.apply(&mut report);
     standings::print(game, &report, arguments.output.format, out)?;
     out.flush()?;
-    fault_hints::print(&report, contest.entrants(), game);
+    fault_hints::print(&report, contest.entrants(), game, &setup.game);
     if let Some(path) = &arguments.db {
         let (played, number) = (counted(counts.played, "match", "matches"), contest.number());
         terminal::note(&format!(

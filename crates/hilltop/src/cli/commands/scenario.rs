@@ -36,7 +36,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     let game = arguments
         .game
         .as_deref()
-        .map(|name| arena.registry().find(name))
+        .map(|name| arena.game(name))
         .transpose()?
         .or(first)
         .context("no game has scenarios")?;

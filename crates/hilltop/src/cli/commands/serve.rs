@@ -1,6 +1,6 @@
 use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hilltop_workbench::{Options, Workbench};
@@ -10,13 +10,18 @@ use crate::cli::Status;
 use crate::cli::arguments::JobsFlag;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output::terminal;
+use crate::game_folder::settings_file;
 
 /// Start the workbench: write bots, play them and debug them in the browser
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop serve
+  hilltop serve mygame
   hilltop serve --db contest.db --port 8080")]
 pub(crate) struct Arguments {
+    /// Script games to offer beside the others [default: the one in this folder, and those in the database]
+    #[arg(value_name = "GAME")]
+    games: Vec<String>,
     /// Where contests and saved bots are kept
     #[arg(long, value_name = "FILE", default_value = "workbench.db")]
     db: PathBuf,
@@ -34,8 +39,18 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let here = settings_file(Path::new("."))
+        .filter(|_| arguments.games.is_empty())
+        .map(|_| ".".to_owned());
+    let (mut registry, referee) = (arena.registry().clone(), arena.referee());
+    for name in
+        arguments.games.iter().chain(&here).filter(|name| arena.registry().find(name).is_err())
+    {
+        registry.add(arena.playable_game(name, &referee)?)?;
+    }
+    drop(referee);
     let mut options = Options::with_registry(
-        arena.registry().clone(),
+        registry,
         arguments.db.clone(),
         SocketAddr::new(arguments.host, arguments.port),
     );

@@ -42,11 +42,12 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let setup = arguments.rules.setup(&arguments.entries, Some(&arguments.seed));
-    let game = arena.registry().find(&setup.game)?;
+    let game = arena.game(&setup.game)?;
     let debugger = game.debugger().with_context(|| {
         format!("{} has no debugger; `hilltop play` shows its logs, and `hilltop serve` each input and answer", game.info().name)
     })?;
-    let spec = arena.match_spec(&setup, &arena.referee(), &mut TerminalObserver::default())?;
+    let spec =
+        arena.match_spec(game, &setup, &arena.referee(), &mut TerminalObserver::default())?;
     if arguments.seed.seed.is_none() {
         terminal::note(&format!("the seed is {}", spec.seed.text()));
     }

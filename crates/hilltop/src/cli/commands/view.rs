@@ -49,7 +49,10 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments) -> Result<Status> {
         Some(id) => record(arena, arguments, id)?,
         None => read(&arguments.file).with_context(about)?,
     };
-    let game = arena.registry().find(replay.game()).with_context(about)?.info();
+    let game = match replay.game_files() {
+        Some(files) => arena.registry().load(files).with_context(about)?.info(),
+        None => arena.registry().find(replay.game()).with_context(about)?.info(),
+    };
     let page = || replay.page(game, arguments.sources.choice());
     if let Some(copy) = &copy {
         copy.write(replay.to_bytes()?)?;

@@ -1,11 +1,13 @@
 //! Writes a file whole or not at all, and never over one that Hilltop did not write.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::{Builder, NamedTempFile};
+
+use crate::cli::interrupt::catch_file_size_limit;
 
 pub(crate) struct OutputFile {
     path: PathBuf,
@@ -56,4 +58,21 @@ pub(crate) fn begins_with(path: &Path, mark: &str) -> bool {
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == mark.as_bytes()
+}
+
+/// Writes a new file for its owner to edit.
+pub(crate) fn create(path: &Path, source: &str) -> Result<()> {
+    let cannot_write = || format!("cannot write {}", path.display());
+    catch_file_size_limit()?;
+    fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).with_context(cannot_write)?;
+    match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{} already exists, and was left as it is; choose another name", path.display())
+        }
+        file => {
+            let written = file.with_context(cannot_write)?.write_all(source.as_bytes());
+            // Half a file would be in the way of the next try.
+            written.inspect_err(|_| _ = fs::remove_file(path)).with_context(cannot_write)
+        }
+    }
 }

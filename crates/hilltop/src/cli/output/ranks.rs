@@ -5,12 +5,18 @@ use std::io::{self, Write};
 use hilltop_engine::Outcome;
 use serde_json::{Map, Value, json};
 
+use crate::Report;
 use crate::cli::output::json;
 
-/// By seat. A rank is the number of seats that scored more, and an error is 1 after any fault.
-pub(crate) fn print(seed: &str, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+/// By seat. A rank is the number of seats that did better, and an error is 1 after any fault.
+pub(crate) fn print(report: &Report, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let Outcome { scores, faults, figures, .. } = outcome;
-    let ranks = scores.iter().map(|own| scores.iter().filter(|&other| other > own).count());
+    let ranks = scores.iter().map(|own| {
+        scores
+            .iter()
+            .filter(|&other| if report.lowest_wins { other < own } else { other > own })
+            .count()
+    });
     // Values are text: cgarena refuses a number, and psyleague cuts off its fraction.
     let (mut attributes, mut player_data, mut test_data) = (Vec::new(), Vec::new(), Map::new());
     for (seat, (score, faults)) in scores.iter().zip(faults).enumerate() {
@@ -28,7 +34,7 @@ pub(crate) fn print(seed: &str, outcome: &Outcome, out: &mut dyn Write) -> io::R
         attributes.push(attribute(name, None, &figure.to_string()));
         test_data.insert(name.clone(), figure.to_string().into());
     }
-    test_data.insert("seed".into(), seed.into());
+    test_data.insert("seed".into(), report.seed.clone().into());
     let result = json!({
         "ranks": ranks.collect::<Vec<_>>(),
         "errors": faults.iter().map(|seat| u8::from(seat.total() > 0)).collect::<Vec<_>>(),

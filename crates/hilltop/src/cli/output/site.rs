@@ -71,7 +71,7 @@ impl Site {
                 )),
             }
         }
-        self.index.write(hilltop_site::index(game, report, &shown))?;
+        self.index.write(hilltop_site::index_with_rules(contest.game()?, report, &shown))?;
         self.replays[shown.len()..].iter().try_for_each(OutputFile::remove)?;
         terminal::note(&format!("the site is at {}", self.folder.join(INDEX).display()));
         Ok(())

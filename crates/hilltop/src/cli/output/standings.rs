@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use hilltop_contest::{Report, Standing};
+use hilltop_contest::{Report, Standing, short_score};
 use hilltop_engine::GameInfo;
 use hilltop_engine::text::printable;
 
@@ -29,6 +29,9 @@ pub(crate) fn print(
         Format::Table | Format::Markdown => {
             writeln!(out, "{}\n", sentence(&report.heading(game), format))?;
             reading_table(report, game, format).print(format, out)?;
+            if let Some(lead) = report.lead_sentence() {
+                writeln!(out, "\n{}", sentence(&lead, format))?;
+            }
             if !report.seat_scores.is_empty() {
                 writeln!(out, "\n{}\n", head_to_head::caption(report))?;
                 head_to_head::table(report).print(format, out)?;
@@ -86,13 +89,13 @@ fn has_times(report: &Report) -> bool {
 fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
     let (rows, is_contest) = (&report.standings, report.matches.count() > 1);
     let titles = [
-        ("Rank", true),
+        ("Place", true),
+        ("Could be", is_contest),
         ("Entry", true),
         ("Author", rows.iter().any(|row| row.author.is_some())),
         ("Score", !is_contest),
         ("Mean", is_contest),
         ("95% interval", is_contest),
-        ("Could rank", report.has_telling_ranges()),
         ("Rating", rows.iter().any(|row| row.rating.is_some())),
         ("Faults", game.hosting.is_some()),
         ("Mean seconds", has_times(report)),
@@ -102,16 +105,16 @@ fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
     for standing in rows {
         let link = standing.link.clone().filter(|_| format == Format::Markdown);
         let cells = [
-            Cell::number(standing.rank),
+            Cell::number(standing.place),
+            Cell::number(standing.could_be()),
             link.map_or_else(
                 || Cell::text(&standing.name),
                 |link| Cell::Link(printable(&standing.name), link),
             ),
             Cell::text(standing.author.as_deref().unwrap_or_default()),
-            Cell::number((standing.score * 1000.0).round() / 1000.0),
+            Cell::number(short_score(standing.score)),
             Cell::number(report.figure(standing.score)),
             Cell::number(report.interval(standing.low, standing.high)),
-            Cell::number(standing.could_be()),
             Cell::number(format!("{:+}", standing.rating.unwrap_or_default())),
             Cell::number(standing.faults),
         ];

@@ -1,0 +1,3 @@
+def choose(mine: list[str], theirs: list[str]) -> str:
+    """Does what its opponent did last."""
+    return theirs[-1] if theirs else "C"

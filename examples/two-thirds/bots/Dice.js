@@ -1,0 +1,4 @@
+// Guesses at random.
+({
+  guess: () => 100 * Math.random(),
+});

@@ -1,0 +1,2 @@
+// If everyone reasons perfectly, the answer is 0.
+export const guess = () => 0;
