@@ -2,20 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::{Entry, MatchSpec, Rules, Seed, VoidMatch};
+use hilltop_engine::{Entry, Game, MatchSpec, Rules, Seating, Seed, VoidMatch};
 use hilltop_runner::{Executor, Registry, built_in_games};
-use hilltop_tournament::{Schedule, Verdict};
-use serde::Serialize;
+use hilltop_tournament::{PairRecords, Record, Schedule, Verdict};
 
+use crate::comparison::are_too_weak;
 use crate::dispatcher::{Dispatcher, Step};
 use crate::limits::{MAX_MATCHES, MAX_ROUNDS, MAX_ROUNDS_FACTOR};
 use crate::report::rounded;
 use crate::scoreboard::Scoreboard;
 use crate::verify::unless_void;
-use crate::{Error, OnProgress, Unscored, matches_per_round};
+use crate::{Comparison, Error, OnProgress, OpponentRecords, Unscored, Version, matches_per_round};
 
 const OLD: usize = 0;
 const NEW: usize = 1;
+/// The versions meet on so many seeds at most, once each way round.
+const MAX_MEETINGS: u32 = 20;
+/// The position of such a match, which is in no schedule.
+const MEETING: usize = usize::MAX;
 
 /// A comparison that is yet to be played. Its entries have been checked.
 #[derive(Debug)]
@@ -36,64 +40,6 @@ pub struct ComparisonPlan {
     registry: Registry,
 }
 
-/// As JSON, this is what `compare --format json` prints.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// The game, its edition and its options.
-    #[serde(flatten)]
-    pub rules: Rules,
-    /// With this seed, the comparison repeats.
-    pub seed: String,
-    /// The rounds that each version played.
-    pub rounds: u32,
-    /// The released name of `rounds`.
-    #[deprecated = "use `rounds`"]
-    pub games: u32,
-    /// False if it was stopped before its end.
-    pub complete: bool,
-    /// The opponents' names.
-    pub against: Vec<String>,
-    /// How the old version did.
-    pub old: Version,
-    /// How the new version did.
-    pub new: Version,
-    /// The new version's mean less the old one's.
-    pub difference: f64,
-    /// The lower end of the 95% interval of `difference`.
-    pub low: f64,
-    /// Its upper end.
-    pub high: f64,
-    /// Versions that differ by less count as equal.
-    pub margin: f64,
-    /// What the interval says of the new version.
-    pub verdict: Verdict,
-    /// Whether less is better.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub lowest_wins: bool,
-    /// The matches whose referee failed. The other version's match on the same seed is left out with each.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unscored: Vec<Unscored>,
-    /// Whether the matches are enough for `low` and `high` to say anything.
-    #[serde(skip)]
-    pub(crate) is_bounded: bool,
-    /// How many decimals suit this game's scores.
-    #[serde(skip)]
-    pub decimals: usize,
-}
-
-/// How one version did in a [`Comparison`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Version {
-    /// The entry's name.
-    pub name: String,
-    /// Its mean score.
-    pub score: f64,
-    /// Its faults in all its matches.
-    pub faults: u64,
-}
-
 /// Where a result belongs.
 struct Slot {
     round: u32,
@@ -101,10 +47,20 @@ struct Slot {
     position: usize,
     version: usize,
     seat: usize,
+    /// Who has each seat: a version, or an opponent's number plus 2.
+    seats: Vec<usize>,
 }
 
-/// For each position of a round, each version's score and faults, once they are known.
-type RoundResults = BTreeMap<usize, [Option<Result<(f64, u64), Unscored>>; 2]>;
+/// What a match gave a version.
+struct Scored {
+    score: f64,
+    faults: u64,
+    /// Each of its slot's `seats`, with its merit.
+    merits: Vec<(usize, f64)>,
+}
+
+/// For each position of a round, each version's result, once it is known.
+type RoundResults = BTreeMap<usize, [Option<Result<Scored, Unscored>>; 2]>;
 
 impl ComparisonPlan {
     /// A comparison in a built-in game.
@@ -126,8 +82,12 @@ impl ComparisonPlan {
     /// An upper bound on the matches that it plays.
     pub fn most_matches(&self) -> Result<u64, Error> {
         let game = self.registry.game_of(&self.rules)?;
-        Ok(2 * u64::from(self.max_rounds()?)
-            * matches_per_round(game, &self.rules, self.opponents.len() + 1)?)
+        let (entries, rounds) = (self.opponents.len() + 1, self.max_rounds()?);
+        let seats = game.seating(&self.rules, entries)?.group.unwrap_or(entries) as u64;
+        // The opponents' matches with each other are not played.
+        let each =
+            (matches_per_round(game, &self.rules, entries)? * seats).div_ceil(entries as u64);
+        Ok(2 * (u64::from(rounds) * each + u64::from(rounds.min(MAX_MEETINGS))))
     }
 
     fn max_rounds(&self) -> Result<u32, Error> {
@@ -146,7 +106,7 @@ impl ComparisonPlan {
     ) -> Result<Comparison, Error> {
         let game = self.registry.game_of(&self.rules)?;
         let seating = game.seating(&self.rules, self.opponents.len() + 1)?;
-        // The versions meet only the groups that they are in, which is at most all of them.
+
         if self.games.is_some() && self.most_matches()? > 2 * MAX_MATCHES {
             return Err(Error::TooLarge(self.most_matches()? / 2));
         }
@@ -165,6 +125,7 @@ impl ComparisonPlan {
         let (mut board, mut faults, mut unscored) =
             (Scoreboard::new(2, seating), [0; 2], Vec::new());
         let (mut pending, mut rounds, mut done) = (BTreeMap::<u32, RoundResults>::new(), 0, 0);
+        let mut records = PairRecords::new(2 + self.opponents.len());
         let (rotations, mut verdict) = (schedule.rotations(), Verdict::Open);
         while rounds < max_rounds && verdict == Verdict::Open {
             let is_whole = |results: &RoundResults| {
@@ -176,10 +137,12 @@ impl ComparisonPlan {
                 for (position, results) in due.remove() {
                     match results {
                         [Some(Ok(old)), Some(Ok(new))] => {
-                            faults = [faults[OLD] + old.1, faults[NEW] + new.1];
+                            faults = [faults[OLD] + old.faults, faults[NEW] + new.faults];
+                            records.add_match(&old.merits);
+                            records.add_match(&new.merits);
                             board.add_match(
                                 rotations.map(|size| position / size),
-                                [(OLD, old.0), (NEW, new.0)].into_iter(),
+                                [(OLD, old.score), (NEW, new.score)].into_iter(),
                             );
                         }
                         results => {
@@ -203,10 +166,15 @@ impl ComparisonPlan {
                 Step::Ended(slots, spec, result) => {
                     let outcome =
                         unless_void(result).map_err(|cause| Error::in_match(&spec, cause))?;
-                    for Slot { round, position, version, seat } in slots {
-                        let result = outcome
-                            .as_ref()
-                            .map(|outcome| (outcome.scores[seat].0, outcome.faults[seat].total()));
+                    for Slot { round, position, version, seat, seats } in slots {
+                        let result = outcome.as_ref().map(|outcome| Scored {
+                            score: outcome.scores[seat].0,
+                            faults: outcome.faults[seat].total(),
+                            merits: seats
+                                .into_iter()
+                                .zip(outcome.scores.iter().map(|score| seating.merit(score.0)))
+                                .collect(),
+                        });
                         let result = result.map_err(|void| unscored_match(&spec, round, void));
                         pending.entry(round).or_default().entry(position).or_default()[version] =
                             Some(result);
@@ -216,6 +184,15 @@ impl ComparisonPlan {
             }
         }
 
+        let complete = rounds == max_rounds || verdict != Verdict::Open;
+        let head_to_head =
+            if complete { self.meet(game, seating, rounds, &mut dispatcher)? } else { None };
+        let opponents =
+            Vec::from_iter(self.opponents.iter().zip(2..).map(|(entry, number)| OpponentRecords {
+                name: entry.name().into(),
+                old: records.record(OLD, number),
+                new: records.record(NEW, number),
+            }));
         let scores = board.view();
         let found = scores.lead(NEW, OLD);
         let [difference, one, other] =
@@ -232,7 +209,11 @@ impl ComparisonPlan {
             seed: self.seed.text().into(),
             rounds,
             games: rounds,
-            complete: rounds == max_rounds || verdict != Verdict::Open,
+            complete,
+            opponents_too_weak: matches!(verdict, Verdict::Equal | Verdict::Open)
+                && are_too_weak(&opponents),
+            opponents,
+            head_to_head,
             against: self.opponents.iter().map(|entry| entry.name().into()).collect(),
             decimals: scores.decimals([old.score.abs().max(new.score.abs())].into_iter()),
             old,
@@ -246,6 +227,74 @@ impl ComparisonPlan {
             unscored,
             is_bounded: high - low < 2.0 * seating.best_score,
         })
+    }
+
+    /// Plays the versions against each other, with as many opponents as fill a match.
+    fn meet(
+        &self,
+        game: &dyn Game,
+        seating: Seating,
+        rounds: u32,
+        dispatcher: &mut Dispatcher<Slot>,
+    ) -> Result<Option<Record>, Error> {
+        let everyone = self.opponents.len()
+            + 1
+            + usize::from(game.seating(&self.rules, self.opponents.len() + 2).is_ok());
+        let Some(others) = seating.group.unwrap_or(everyone).checked_sub(2) else {
+            return Ok(None);
+        };
+        let mut names = [self.shared_name(), format!("{}'", self.shared_name())];
+        while self.opponents.iter().any(|entry| entry.name() == names[NEW]) {
+            names[NEW].push('\'');
+        }
+        let entry = |number: usize| match number {
+            OLD | NEW => self.versions[number].renamed(&names[number]),
+            _ => self.opponents[number - 2].clone(),
+        };
+        let mut matches = (0..rounds.min(MAX_MEETINGS))
+            .flat_map(|round| [OLD, NEW].map(|first| (round, first)))
+            .map(|(round, first)| {
+                let opponents =
+                    (2..2 + self.opponents.len()).cycle().skip(round as usize).take(others);
+                let seats = Vec::from_iter([first, 1 - first].into_iter().chain(opponents));
+                let seed = Seed::new(format!("{}/met{round}", self.seed.text()));
+                let spec = MatchSpec::new(
+                    self.rules.clone(),
+                    seed,
+                    seats.iter().copied().map(entry).collect(),
+                );
+                (Slot { round, position: MEETING, version: first, seat: 0, seats }, spec)
+            });
+        let (mut records, mut left, total) = (
+            PairRecords::new(2 + self.opponents.len()),
+            2 * rounds.min(MAX_MEETINGS),
+            u64::from(2 * rounds.min(MAX_MEETINGS)),
+        );
+        while left > 0 {
+            while dispatcher.has_room()
+                && let Some((slot, spec)) = matches.next()
+            {
+                dispatcher.submit(slot, spec)?;
+            }
+            match dispatcher.step(total - u64::from(left), total)? {
+                Step::Stopped => return Ok(None),
+                Step::Waiting => {}
+                Step::Ended(slots, spec, result) => {
+                    let outcome =
+                        unless_void(result).map_err(|cause| Error::in_match(&spec, cause))?;
+                    // Matches that were begun before the verdict came may still end.
+                    for slot in slots.into_iter().filter(|slot| slot.position == MEETING) {
+                        let merits = outcome
+                            .iter()
+                            .flat_map(|outcome| &outcome.scores)
+                            .map(|score| seating.merit(score.0));
+                        records.add_match(&Vec::from_iter(slot.seats.into_iter().zip(merits)));
+                        left -= 1;
+                    }
+                }
+            }
+        }
+        Ok(Some(records.record(NEW, OLD)))
     }
 
     /// The old version's name, made to differ from the opponents'.
@@ -274,8 +323,12 @@ impl ComparisonPlan {
                             .map_or(&versions[version], |other| &self.opponents[other])
                     };
                     let seats = scheduled.seats.iter().map(seated).cloned().collect();
+                    let numbers = scheduled
+                        .seats
+                        .iter()
+                        .map(|&entry| if entry == 0 { version } else { entry + 1 });
                     (
-                        Slot { round, position, version, seat },
+                        Slot { round, position, version, seat, seats: numbers.collect() },
                         MatchSpec::new(self.rules.clone(), scheduled.seed.clone(), seats),
                     )
                 }))

@@ -5,7 +5,7 @@ use std::path::Path;
 use hilltop_engine::{Game, Rules, Seed};
 
 use crate::contest_spec::ContestSpec;
-use crate::limits::{MAX_MATCHES, MAX_ROUNDS, MAX_ROUNDS_FACTOR};
+use crate::limits::{MAX_MATCHES, MAX_ROUNDS, MAX_ROUNDS_FACTOR, MAX_TITLE_LENGTH};
 use crate::seed::check_contest_seed;
 use crate::standings_builder::StandingsBuilder;
 use crate::store::ContestKey;
@@ -31,10 +31,17 @@ impl Contest {
             margin,
             skipped,
             is_aside,
+            title,
         } = plan;
         let game = store.registry().game_of(&rules)?;
         if rounds == Some(0) {
             return Err(Error::Refused(format!("a contest has 1 to {MAX_ROUNDS} rounds, not 0")));
+        }
+        if title
+            .as_ref()
+            .is_some_and(|title| !(1..=MAX_TITLE_LENGTH).contains(&title.trim().chars().count()))
+        {
+            return Err(Error::Refused(format!("a title has 1 to {MAX_TITLE_LENGTH} characters")));
         }
         // Sorted, so that the order of the arguments changes nothing.
         entrants.sort_by(|a, b| a.entry.name().cmp(b.entry.name()));
@@ -46,6 +53,8 @@ impl Contest {
             schedule: Default::default(),
             rounds: 0,
             settles_by_rounds: false,
+            title: title.map(|title| title.trim().into()),
+            date: None,
             rules,
             seating,
             entrants,
@@ -96,6 +105,16 @@ impl Contest {
     /// The seed from which each match's own is made.
     pub fn seed(&self) -> &Seed {
         &self.spec.seed
+    }
+
+    /// What its host has called it.
+    pub fn title(&self) -> Option<&str> {
+        self.spec.title.as_deref()
+    }
+
+    /// The day on which it began, in UTC, such as `2026-03-01`. Contests from older databases have none.
+    pub fn date(&self) -> Option<&str> {
+        self.spec.date.as_deref()
     }
 
     /// The most rounds that it plays.

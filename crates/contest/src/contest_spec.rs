@@ -20,6 +20,9 @@ pub(crate) struct ContestSpec {
     /// Whether it was stored when each round was one sample. It must still settle where it did.
     pub(crate) settles_by_rounds: bool,
     pub(crate) skipped: Vec<String>,
+    pub(crate) title: Option<String>,
+    /// Set once it is stored, unless that was before contests had dates.
+    pub(crate) date: Option<String>,
 }
 
 impl ContestSpec {

@@ -15,6 +15,8 @@ pub struct Entrant {
     pub author: Option<String>,
     /// Where the entry was published.
     pub link: Option<String>,
+    /// Whether this is an earlier version, which plays as the latest has errors.
+    pub is_last_good: bool,
 }
 
 impl Entrant {
@@ -22,6 +24,6 @@ impl Entrant {
     pub fn new(entry: Entry, origin: String) -> Self {
         let manifest = entry.files().get(Entry::MANIFEST);
         let author = manifest.and_then(|manifest| manifest_name(manifest, "author"));
-        Self { entry, origin, author, link: None }
+        Self { entry, origin, author, link: None, is_last_good: false }
     }
 }

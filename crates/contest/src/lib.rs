@@ -27,6 +27,7 @@
 
 mod audit;
 mod compare;
+mod comparison;
 mod contest;
 mod contest_spec;
 mod dispatcher;
@@ -34,6 +35,7 @@ mod entrant;
 mod error;
 mod examples;
 mod files;
+mod history;
 mod language_prefix;
 mod limits;
 mod match_inspector;
@@ -53,7 +55,8 @@ mod summary_text;
 mod verify;
 
 pub use audit::{Audit, AuditPlan, Check};
-pub use compare::{Comparison, ComparisonPlan, Version};
+pub use compare::ComparisonPlan;
+pub use comparison::{Comparison, OpponentRecords, Version};
 pub use contest::Contest;
 pub use dispatcher::{OnProgress, Progress};
 pub use entrant::Entrant;
@@ -63,6 +66,7 @@ pub use examples::{
 };
 pub use files::read_file;
 pub use hilltop_tournament::{Record, Verdict};
+pub use history::Previous;
 pub use limits::MAX_ROUNDS;
 pub use match_inspector::{Divergence, LoggedDecision, MatchInspector};
 pub use matches::{MatchReport, Matches};
@@ -72,7 +76,7 @@ pub use report::{
 };
 pub use run::MatchCounts;
 pub use seed::{random_seed, read_seed};
-pub use store::{SavedVersion, Store};
+pub use store::{SavedVersion, Store, StoredJob};
 pub use stored_match::StoredMatch;
 pub use submission::Submission;
 pub use submissions::Submissions;

@@ -1,8 +1,9 @@
 //! Looks into a match in which every answer was recorded: what each was asked, and where two matches part.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use hilltop_engine::{Decision, Exchange, MatchSpec, Protocol, Reply};
+use hilltop_engine::{Decision, Exchange, Fault, FaultKind, MatchSpec, Protocol, Reply};
 use hilltop_runner::{MatchError, MatchOptions, RecordedAnswers, Referee};
 use serde::Serialize;
 
@@ -37,13 +38,39 @@ pub struct Divergence {
     step: usize,
     /// The answer in the earlier match.
     was: Option<String>,
+    what: Change,
+}
+
+/// What differs at a [`Divergence`].
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Change {
+    Answer,
+    Faults,
+    /// No bot has done otherwise yet, so the match was set up otherwise.
+    Question,
+}
+
+/// Who was sent what, and when.
+fn fingerprint(exchange: &Exchange) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (exchange.turn, exchange.seat, &exchange.notices, &exchange.question).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn fault_kinds(reply: &Reply) -> Vec<FaultKind> {
+    reply.faults.iter().chain(&reply.failure).map(|fault| fault.kind).collect()
 }
 
 impl LoggedDecision {
     fn new(exchange: &Exchange, decision: Decision) -> Self {
         let Exchange { turn, seat, reply, .. } = exchange;
         let faults = reply.faults.iter().chain(&reply.failure);
-        let faults = faults.map(|fault| format!("{}: {}", fault.kind, fault.message)).collect();
+        let words = |Fault { kind, message, times, .. }: &Fault| match times {
+            1 => format!("{kind}: {message}"),
+            _ => format!("{kind} ({times} times): {message}"),
+        };
+        let faults = faults.map(words).collect();
         Self { turn: *turn, seat: *seat, decision, log: reply.log.clone(), faults }
     }
 }
@@ -86,6 +113,21 @@ impl<'a> MatchInspector<'a> {
         Ok(decisions)
     }
 
+    /// Calls `visit` with each thing that one `seat` was sent, in order, until it says to stop.
+    pub fn for_each_decision(
+        &self,
+        seat: usize,
+        mut visit: impl FnMut(LoggedDecision) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.for_each_exchange(|exchange| {
+            let decisions =
+                if exchange.seat == seat { exchange.decisions(self.protocol) } else { Vec::new() };
+            decisions
+                .into_iter()
+                .try_for_each(|decision| visit(LoggedDecision::new(&exchange, decision)))
+        })
+    }
+
     /// The released name of [`Self::decisions`].
     #[deprecated = "use `decisions`"]
     pub fn moments(
@@ -98,27 +140,32 @@ impl<'a> MatchInspector<'a> {
 
     /// `None` if every decision is the same as in the `earlier` match.
     pub fn divergence(&self, earlier: &Self) -> Result<Option<Divergence>, Error> {
-        let mut replies: Vec<(u32, usize, Reply)> = Vec::new();
-        earlier.for_each_exchange(|Exchange { turn, seat, mut reply, question, .. }| {
-            reply.log = Vec::new();
-            replies.extend(question.map(|_| (turn, seat, reply)));
+        let mut replies: Vec<(u64, Reply)> = Vec::new();
+        earlier.for_each_exchange(|mut exchange| {
+            exchange.reply.log = Vec::new();
+            replies.push((fingerprint(&exchange), exchange.reply));
             Continue(())
         })?;
         let (mut replies, mut found, mut asked) = (replies.into_iter(), None, (0, 0));
         self.for_each_exchange(|exchange| {
-            if exchange.question.is_none() {
-                return Continue(());
-            }
             let step = if asked.0 == exchange.turn { asked.1 } else { 0 };
-            asked = (exchange.turn, step + 1);
-            let then = replies
-                .next()
-                .filter(|(turn, seat, _)| (*turn, *seat) == (exchange.turn, exchange.seat));
-            let reply = then.map(|(.., reply)| reply).unwrap_or_default();
-            found = self.difference(&exchange, reply).map(|(decision, was)| Divergence {
+            asked = (exchange.turn, step + usize::from(exchange.question.is_some()));
+            let whole = |what| Some((Decision::new(None, String::new(), None), None, what));
+            // Two replies can be compared only if they are to the same question.
+            let change = match replies.next().filter(|(sent, _)| *sent == fingerprint(&exchange)) {
+                None => whole(Change::Question),
+                Some((_, reply)) if fault_kinds(&reply) != fault_kinds(&exchange.reply) => {
+                    whole(Change::Faults)
+                }
+                Some((_, reply)) => {
+                    self.difference(&exchange, reply).map(|(now, was)| (now, was, Change::Answer))
+                }
+            };
+            found = change.map(|(decision, was, what)| Divergence {
                 decision: LoggedDecision::new(&exchange, decision),
                 step,
                 was,
+                what,
             });
             if found.is_some() { Break(()) } else { Continue(()) }
         })?;

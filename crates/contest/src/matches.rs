@@ -29,6 +29,9 @@ pub struct MatchReport {
     pub reproducible: bool,
     /// The game's own figures, by name.
     pub figures: BTreeMap<String, u64>,
+    /// Its figures about each seat, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub seat_figures: BTreeMap<String, Vec<u64>>,
     #[serde(skip)]
     pub(crate) seating: Seating,
 }
@@ -50,6 +53,16 @@ impl MatchReport {
         Some(self.seating.merit(self.score_of(name)?) - best.unwrap_or_default())
     }
 
+    /// [`Self::lead_of`] for each seat.
+    pub fn leads(&self) -> Vec<f64> {
+        let merits = Vec::from_iter(self.scores.iter().map(|score| self.seating.merit(score.0)));
+        let mut sorted = merits.clone();
+        sorted.sort_by(|a, b| b.total_cmp(a));
+        let best_other =
+            |merit: f64| sorted.get(usize::from(merit == sorted[0])).copied().unwrap_or_default();
+        merits.iter().map(|&merit| merit - best_other(merit)).collect()
+    }
+
     /// `None` if the match has no result.
     pub(crate) fn new(row: MatchRow, spec: &ContestSpec) -> Option<Self> {
         let (seats, outcome) = (row.names(spec), row.outcome.ok()?);
@@ -61,6 +74,7 @@ impl MatchReport {
             faults: outcome.faults,
             reproducible: outcome.reproducible,
             figures: outcome.figures,
+            seat_figures: outcome.seat_figures,
             seating: spec.seating,
         })
     }

@@ -27,13 +27,15 @@ pub struct Plan {
     /// Whether it is a side contest, as the workbench's are. Such a contest never becomes the
     /// store's latest, and never alters one of the host's.
     pub is_aside: bool,
+    /// What its results are headed with. By default a stored contest keeps the one that it has.
+    pub title: Option<String>,
 }
 
 impl Plan {
     /// A plan with every default.
     pub fn new(rules: Rules, entrants: Vec<Entrant>) -> Self {
         let (seed, games, until_settled, margin, skipped, is_aside) = Default::default();
-        Self { rules, entrants, seed, games, until_settled, margin, skipped, is_aside }
+        Self { rules, entrants, seed, games, until_settled, margin, skipped, is_aside, title: None }
     }
 
     /// The matches in a round of a built-in game.

@@ -6,7 +6,7 @@ use hilltop_engine::{FaultKind, MatchId, Rules};
 use hilltop_tournament::{Record, Verdict};
 use serde::Serialize;
 
-use crate::Matches;
+use crate::{Matches, Previous};
 
 /// The results of a contest, or of one match.
 #[derive(Clone, Debug, Serialize)]
@@ -17,6 +17,15 @@ pub struct Report {
     pub rules: Rules,
     /// With this seed, the contest repeats.
     pub seed: String,
+    /// What the host has called the contest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The day on which it began. Only a contest with a title has it here, as a seed does not repeat it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// Set by [`Contest::add_movement`](crate::Contest::add_movement).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Previous>,
     /// The whole rounds that count.
     pub rounds: u32,
     /// The released name of `rounds`.
@@ -42,6 +51,9 @@ pub struct Report {
     pub seat_scores: Vec<SeatScore>,
     /// The entries that were left out because they have errors.
     pub skipped: Vec<String>,
+    /// The entries that play an earlier version, as their latest has errors.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub last_good: Vec<String>,
     /// The entries that are not in the standings, as every match of theirs is void.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unranked: Vec<String>,
@@ -101,6 +113,9 @@ pub struct Standing {
     /// Where it was published.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
+    /// The mean of each of the game's figures about single entries.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub figures: BTreeMap<String, f64>,
     /// How many faults it had of each kind.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fault_kinds: BTreeMap<FaultKind, u64>,

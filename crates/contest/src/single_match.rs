@@ -53,6 +53,8 @@ impl Report {
             margin: None,
             settles_by_rounds: false,
             skipped: Vec::new(),
+            title: None,
+            date: None,
         };
         let (seed, seats) = (spec.seed.text().into(), (0..spec.seats.len()).collect());
         let row = MatchRow { position: 0, id: spec.id(), seed, seats, outcome, times: Vec::new() };
@@ -60,15 +62,12 @@ impl Report {
         standings.add(row.clone());
         let mut report = standings.report(Matches::single(MatchReport::new(row, &contest)));
 
-        let scores: Vec<_> = report.standings.iter().map(|standing| standing.score).collect();
         for standing in &mut report.standings {
-            standing.rank = 1 + scores.partition_point(|&score| {
-                contest.seating.merit(score) > contest.seating.merit(standing.score)
-            });
-            standing.possible_ranks = [standing.rank; 2];
+            (standing.rank, standing.possible_ranks) = (standing.place, [standing.place; 2]);
             standing.rating = None;
         }
         report.standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
+        report.rounds_to_settle = None;
         report.head_to_head.clear();
         report.seat_scores.clear();
         Ok(report)

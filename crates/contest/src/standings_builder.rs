@@ -47,6 +47,8 @@ struct EntryStats {
     fault_kinds: BTreeMap<FaultKind, u64>,
     first_fault: Option<FirstFault>,
     time: Option<BotTime>,
+    /// Each figure's total, and the matches that have it. Those that an older release stored do not.
+    figures: BTreeMap<String, (f64, f64)>,
 }
 
 impl<'a> StandingsBuilder<'a> {
@@ -161,6 +163,12 @@ impl<'a> StandingsBuilder<'a> {
             for (&entry, &milliseconds) in row.seats.iter().zip(&row.times) {
                 self.stats[entry].time.get_or_insert_default().add(milliseconds as f64 / 1000.0);
             }
+            for (name, values) in &outcome.seat_figures {
+                for (&entry, &value) in row.seats.iter().zip(values) {
+                    let (total, count) = self.stats[entry].figures.entry(name.clone()).or_default();
+                    (*total, *count) = (*total + value as f64, *count + 1.0);
+                }
+            }
             for (name, &value) in &outcome.figures {
                 match self.figures.get_mut(name) {
                     Some(total) => *total += value as f64,
@@ -237,6 +245,7 @@ impl<'a> StandingsBuilder<'a> {
                 record,
             })
         });
+        let last_good = self.spec.entrants.iter().filter(|entrant| entrant.is_last_good);
         let mean = |(name, total): (&String, &f64)| (name.clone(), total / self.matches as f64);
         let margin = scores.margin(margin.unwrap_or(self.spec.seating.margin));
         Report {
@@ -245,6 +254,10 @@ impl<'a> StandingsBuilder<'a> {
             rounds_to_settle: self.rounds_to_settle(&scores, &ranking, margin, looks),
             rules: self.spec.rules.clone(),
             seed: self.spec.seed.text().into(),
+            title: self.spec.title.clone(),
+            date: self.spec.title.as_ref().and(self.spec.date.clone()),
+            previous: None,
+            last_good: last_good.map(|entrant| entrant.entry.name().into()).collect(),
             rounds: self.rounds,
             games: self.rounds,
             complete: self.is_complete(),
@@ -306,7 +319,8 @@ impl<'a> StandingsBuilder<'a> {
         let standing = |&RankedEntry { entry, rank, possible_ranks, .. }: &RankedEntry| {
             let (entrant, (score, low, high)) =
                 (&self.spec.entrants[entry], scores.estimate(entry));
-            let EntryStats { matches, fault_kinds, first_fault, time } = self.stats[entry].clone();
+            let EntryStats { matches, fault_kinds, first_fault, time, figures } =
+                self.stats[entry].clone();
             Standing {
                 place: 0,
                 rank,
@@ -324,6 +338,10 @@ impl<'a> StandingsBuilder<'a> {
                 first_fault,
                 time,
                 seconds: None,
+                figures: figures
+                    .into_iter()
+                    .map(|(name, (total, count))| (name, rounded(total / count)))
+                    .collect(),
             }
         };
         let mut standings = Vec::from_iter(ranking.rows.iter().map(standing));

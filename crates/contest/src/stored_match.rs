@@ -48,6 +48,11 @@ impl StoredMatch {
         Ok(None)
     }
 
+    /// What its process bots answered. Other bots answer the same again.
+    pub fn recorded_answers(&self) -> &RecordedAnswers {
+        &self.answers
+    }
+
     /// The released name of [`Self::record_replay`].
     #[deprecated = "use `record_replay`"]
     pub fn film(

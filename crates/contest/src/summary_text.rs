@@ -1,9 +1,11 @@
 //! Results in words, the same on the command line and on the web. The caller escapes them.
 
+use std::collections::BTreeSet;
+
 use hilltop_engine::text::{counted, edition_label, listed};
 use hilltop_engine::{GameInfo, Rules};
 
-use crate::{Comparison, MatchReport, Report, Settling, Standing, Unscored, Verdict};
+use crate::{MatchReport, Report, Settling, Standing, Unscored, Verdict};
 
 /// Void matches with further causes are only counted.
 const MAX_VOID_CAUSES: usize = 5;
@@ -48,15 +50,32 @@ impl Unscored {
 impl MatchReport {
     /// The best few seats with their scores.
     pub fn summary(&self) -> String {
+        self.summary_for("")
+    }
+
+    /// The same, with `entry` among them however it did.
+    pub fn summary_for(&self, entry: &str) -> String {
         const MAX_NAMED: usize = 4;
         let mut seats: Vec<_> = self.seats.iter().zip(&self.scores).collect();
         seats.sort_by(|a, b| self.seating.merit(b.1.0).total_cmp(&self.seating.merit(a.1.0)));
+        if let Some(place) =
+            seats.iter().position(|(name, _)| *name == entry).filter(|&place| place >= MAX_NAMED)
+        {
+            seats.swap(place, MAX_NAMED - 1);
+        }
         let named = seats.iter().map(|(name, score)| format!("{name} {}", short_score(score.0)));
         listed(named, MAX_NAMED)
     }
 }
 
 impl Standing {
+    /// One of its figures, to a tenth at most.
+    pub fn figure(&self, name: &str) -> String {
+        self.figures
+            .get(name)
+            .map_or(String::new(), |mean| ((10.0 * mean).round() / 10.0).to_string())
+    }
+
     /// Such as "2 to 4".
     pub fn could_be(&self) -> String {
         match self.possible_ranks {
@@ -79,6 +98,27 @@ impl Report {
             length += &format!(" ({} matches)", self.matches.count());
         }
         format!("{}: {length}, seed {}", describe_rules(&self.rules, game), self.seed)
+    }
+
+    /// The contest's title with its date, if it has a title.
+    pub fn dated_title(&self) -> Option<String> {
+        let title = self.title.as_ref()?;
+        Some(self.date.as_ref().map_or(title.clone(), |date| format!("{title}, {date}")))
+    }
+
+    /// The game's figures about single entries: each one's name, and that name in words.
+    pub fn entry_figures(&self) -> Vec<(&str, String)> {
+        let names = BTreeSet::from_iter(self.standings.iter().flat_map(|row| row.figures.keys()));
+        let words = |name: &str| {
+            let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+            letters
+                .next()
+                .map(|first| first.to_ascii_uppercase())
+                .into_iter()
+                .chain(letters)
+                .collect()
+        };
+        names.into_iter().map(|name| (name.as_str(), words(name))).collect()
     }
 
     /// A mean score, with the decimals that suit the game.
@@ -149,6 +189,16 @@ impl Report {
         });
         let skipped = (!self.skipped.is_empty())
             .then(|| format!("Skipped for errors: {}", self.skipped.join(", ")));
+        let last_good = (!self.last_good.is_empty()).then(|| {
+            format!(
+                "Playing an earlier version, as the latest has errors: {}",
+                self.last_good.join(", ")
+            )
+        });
+        let moved = self.previous.as_ref().map(|previous| {
+            let date = previous.date.as_ref().map_or(String::new(), |date| format!(", of {date}"));
+            format!("Movement is since contest {}{date}.", previous.contest)
+        });
         let unscored = self.unscored.iter().filter(|failed| !failed.is_void()).map(|failed| {
             let (round, seats, cause) = (failed.round, failed.seats.join(", "), &failed.cause);
             format!(
@@ -164,12 +214,17 @@ impl Report {
             None => Vec::new(),
         };
         let lowest = self.lowest_wins.then(|| "The lowest score wins.".into());
-        let notes =
-            lowest.into_iter().chain(places).chain(self.seat_note()).chain(self.figure_notes(game));
+        let notes = lowest
+            .into_iter()
+            .chain(moved)
+            .chain(places)
+            .chain(self.seat_note())
+            .chain(self.figure_notes(game));
         notes
             .chain(self.fault_notes())
             .chain(clocked)
             .chain(skipped)
+            .chain(last_good)
             .chain(unscored)
             .chain(self.void_notes())
             .collect()
@@ -275,31 +330,5 @@ impl Report {
                 words.join(", ")
             ))
         })
-    }
-}
-
-impl Comparison {
-    /// Says all that is needed to play the comparison again.
-    pub fn heading(&self, game: &GameInfo) -> String {
-        let (rules, rounds) =
-            (describe_rules(&self.rules, game), counted(self.rounds, "round", "rounds"));
-        format!("{rules}: {rounds} each against {}, seed {}", self.against.join(", "), self.seed)
-    }
-
-    /// The verdict in words, with the difference and its interval.
-    pub fn conclusion(&self) -> String {
-        let Self { difference, low, high, margin, decimals, .. } = self;
-        let verdict = match self.verdict {
-            Verdict::Better => "The new version is better".into(),
-            Verdict::Worse => "The new version is worse".into(),
-            Verdict::Equal => format!("The versions are equal to within {margin}"),
-            _ => "Not decided, so more rounds are needed".into(),
-        };
-        let interval = match self.is_bounded {
-            true => format!("95% interval {low:+.decimals$} to {high:+.decimals$}"),
-            false => "too few matches for an interval".into(),
-        };
-        let lowest = if self.lowest_wins { ". The lowest score wins." } else { "" };
-        format!("{verdict}: the difference is {difference:+.decimals$} ({interval}){lowest}")
     }
 }

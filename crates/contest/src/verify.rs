@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use hilltop_engine::text::shorten;
 use hilltop_engine::{MatchId, MatchSpec, Outcome, Seed, VoidMatch};
 use hilltop_runner::{Executor, MatchError, MatchOptions, Played, Referee};
 use serde::Serialize;
@@ -52,7 +53,6 @@ impl Contest {
         executor: &mut dyn Executor,
         on_progress: OnProgress,
     ) -> Result<Verification, Error> {
-        self.spec.rules.ensure_playable(self.game()?)?;
         let mut found = Verification::default();
         let mut positions = self.check_schedule(&mut found)?;
         if let Some((size, seed)) = sample {
@@ -60,6 +60,49 @@ impl Contest {
             positions.truncate(size.try_into().unwrap_or(usize::MAX));
             positions.sort_unstable();
         }
+        self.replay(&positions, found, referee, executor, on_progress)
+    }
+
+    /// As [`Self::verify`], but it replays only the match whose id begins with `id`.
+    pub fn verify_match(
+        &self,
+        id: &str,
+        referee: &Referee,
+        executor: &mut dyn Executor,
+        on_progress: OnProgress,
+    ) -> Result<Verification, Error> {
+        let (mut found, mut wanted, digits) =
+            (Verification::default(), Vec::new(), id.to_ascii_lowercase());
+        let mut positions = self.check_schedule(&mut found)?;
+        for row in self.store.rows(&self.key, 0..self.spec.matches()) {
+            let row = row?;
+            wanted.extend(row.id.to_string().starts_with(&digits).then_some(row.position));
+        }
+        let (id, number) = (shorten(id, 40), self.number());
+        match wanted[..] {
+            [only] => positions.retain(|&position| position == only),
+            [] => {
+                return Err(Error::Refused(format!(
+                    "contest {number} has no match {id}; `hilltop report --between` lists the ids"
+                )));
+            }
+            _ => {
+                return Err(Error::Refused(format!(
+                    "several matches begin with `{id}`; give more of the id"
+                )));
+            }
+        }
+        self.replay(&positions, found, referee, executor, on_progress)
+    }
+
+    fn replay(
+        &self,
+        positions: &[u64],
+        mut found: Verification,
+        referee: &Referee,
+        executor: &mut dyn Executor,
+        on_progress: OnProgress,
+    ) -> Result<Verification, Error> {
         let mut rows = positions.iter().flat_map(|&at| self.store.rows(&self.key, at..at + 1));
         let mut dispatcher = Dispatcher::new(executor, &mut *on_progress);
         loop {
@@ -92,6 +135,7 @@ impl Contest {
 
     /// Finds matches that were swapped for others. Gives the positions of the rest.
     fn check_schedule(&self, found: &mut Verification) -> Result<Vec<u64>, Error> {
+        self.spec.rules.ensure_playable(self.game()?)?;
         let (schedule, per_round) = (self.spec.schedule(), self.spec.matches_per_round);
         if schedule.matches_per_round() as u64 != per_round {
             return Err(self.store.damaged("its rounds do not fit its entries"));
@@ -201,15 +245,21 @@ pub(crate) fn difference(stored: &Outcome, replayed: &Outcome) -> Option<String>
     let figures = |outcome: &Outcome| {
         outcome.figures.iter().map(|(name, value)| format!("{name} {value}")).collect()
     };
+    let seat_figures = |outcome: &Outcome| {
+        outcome.seat_figures.iter().map(|(name, values)| format!("{name} {values:?}")).collect()
+    };
     type Aspect = fn(&Outcome) -> Vec<String>;
-    let aspects: [(&str, Aspect); 5] = [
+    let aspects: [(&str, Aspect); 6] = [
         ("scores", scores),
         ("faults", faults),
         ("kinds of fault", kinds),
         ("first faults", firsts),
         ("figures", figures),
+        ("figures by seat", seat_figures),
     ];
-    aspects.into_iter().find_map(|(what, aspect)| {
+    // An older release stored none of the last.
+    let known = aspects.len() - usize::from(stored.seat_figures.is_empty());
+    aspects.into_iter().take(known).find_map(|(what, aspect)| {
         let [stored, replayed] = [stored, replayed].map(|outcome| aspect(outcome).join(", "));
         (stored != replayed)
             .then(|| format!("the stored {what} are {stored}, but it plays as {replayed}"))

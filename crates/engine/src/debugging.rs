@@ -64,6 +64,17 @@ impl Exchange {
     }
 }
 
+/// Whom a trace follows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The first seat's first unit.
+    First,
+    /// The unit with this number.
+    Unit(u32),
+    /// The first unit of the entry with this name.
+    Entry(String),
+}
+
 /// For a game that runs its entries itself, and so can show their insides.
 pub trait Debugger {
     /// What shows a trace in the workbench, which calls `mount` in `debugger.js`.
@@ -77,6 +88,22 @@ pub trait Debugger {
         unit: Option<u32>,
         is_wanted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Box<dyn Trace>>, SetupError>;
+
+    /// As [`Self::trace`]. By default it cannot follow an entry by its name.
+    fn trace_subject(
+        &self,
+        spec: &MatchSpec,
+        subject: &Subject,
+        is_wanted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Box<dyn Trace>>, SetupError> {
+        match subject {
+            Subject::First => self.trace(spec, None, is_wanted),
+            Subject::Unit(unit) => self.trace(spec, Some(*unit), is_wanted),
+            Subject::Entry(_) => {
+                Err(SetupError::new("this game's debugger takes a bot's number, and not a name"))
+            }
+        }
+    }
 }
 
 /// All that one unit saw and did in a match.

@@ -42,7 +42,7 @@ mod value;
 pub use bot::{
     Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request, RuntimeVersion,
 };
-pub use debugging::{Debugger, Decision, Exchange, Trace};
+pub use debugging::{Debugger, Decision, Exchange, Subject, Trace};
 pub use description::GameDescription;
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;

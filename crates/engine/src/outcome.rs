@@ -18,6 +18,9 @@ pub struct Outcome {
     pub reproducible: bool,
     /// Figures about the match as a whole, by the names in [`GameInfo::figures`](crate::GameInfo).
     pub figures: BTreeMap<String, u64>,
+    /// Figures about each seat, by names such as `lost_to_nets`. Tables show those names, with spaces.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub seat_figures: BTreeMap<String, Vec<u64>>,
 }
 
 impl Outcome {
@@ -32,6 +35,7 @@ impl Outcome {
             faults,
             reproducible,
             figures: BTreeMap::new(),
+            seat_figures: BTreeMap::new(),
         }
     }
 
@@ -39,6 +43,13 @@ impl Outcome {
     #[must_use]
     pub fn with_figure(mut self, name: &str, value: u64) -> Self {
         self.figures.insert(name.into(), value);
+        self
+    }
+
+    /// Adds a figure that has a value for each seat.
+    #[must_use]
+    pub fn with_seat_figure(mut self, name: &str, values: impl IntoIterator<Item = u64>) -> Self {
+        self.seat_figures.insert(name.into(), values.into_iter().collect());
         self
     }
 }

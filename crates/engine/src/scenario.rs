@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, SetupError, Subject, Trace};
 
 /// Gives the bytes of a program that a scenario file names, or says why it cannot.
 pub type ReadProgram<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
@@ -14,6 +14,20 @@ pub type Reader = fn(&[u8], ReadProgram) -> Result<Vec<Box<dyn Scenario>>, Vec<P
 pub trait Scenario {
     /// Plays it in each of its editions, on the engine that contests use.
     fn play(&self) -> Vec<Verdict>;
+
+    /// What its file calls it.
+    fn name(&self) -> &str {
+        ""
+    }
+
+    /// Follows one unit as far as the last check, in `edition` or else the first of its own.
+    fn trace(
+        &self,
+        _edition: Option<&str>,
+        _subject: &Subject,
+    ) -> Result<Box<dyn Trace>, SetupError> {
+        Err(SetupError::new("this game's scenarios cannot be traced"))
+    }
 }
 
 /// How a scenario went in one edition.

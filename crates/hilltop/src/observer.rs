@@ -15,6 +15,11 @@ pub trait Observer {
     /// Something that the user should know, and that changes nothing.
     fn note(&mut self, text: &str) {}
 
+    /// Something that the user may want to act on. By default it is passed to [`Self::note`].
+    fn warning(&mut self, text: &str) {
+        self.note(text);
+    }
+
     /// Many matches are about to be played, from this seed.
     fn started(&mut self, seed: &Seed) {}
 

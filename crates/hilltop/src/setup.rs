@@ -22,7 +22,7 @@ use crate::{Entry, Error, Registry, Submissions};
 #[must_use]
 pub struct Setup {
     pub(crate) game: String,
-    edition: Option<String>,
+    pub(crate) edition: Option<String>,
     options: Vec<(String, String)>,
     pub(crate) entries: Vec<EntrySource>,
     seed: Option<String>,

@@ -100,6 +100,14 @@ impl Replay {
         &self.header.outcome
     }
 
+    /// The turn of the first frame that is not the same in `other`, if there is one.
+    pub fn first_different_turn(&self, other: &Self) -> Result<Option<u32>, ReplayError> {
+        let (own, theirs) = (FRAMES.unpack(&self.frames)?, FRAMES.unpack(&other.frames)?);
+        let mut theirs = frame_encoding::split(&theirs)?.into_iter();
+        let mut frames = frame_encoding::split(&own)?.into_iter();
+        Ok(frames.find(|&frame| theirs.next() != Some(frame)).map(|(turn, _)| turn))
+    }
+
     /// Roughly how many bytes of memory it takes.
     pub fn size(&self) -> usize {
         self.frames.len()

@@ -47,3 +47,19 @@ pub(crate) fn check(mut bytes: &[u8]) -> Result<(), ReplayError> {
         && lengths.into_iter().map(u64::from).sum::<u64>() == bytes.len() as u64;
     is_whole.then_some(()).ok_or_else(|| FRAMES.damaged("its frames do not fit its index"))
 }
+
+/// Each frame's turn and bytes.
+pub(crate) fn split(mut bytes: &[u8]) -> Result<Vec<(u32, &[u8])>, ReplayError> {
+    #[derive(Deserialize)]
+    struct Index {
+        turns: Vec<u32>,
+        lengths: Vec<usize>,
+    }
+    let index = take_counted(&mut bytes).ok_or_else(|| FRAMES.damaged("it has no index"))?;
+    let Index { turns, lengths } =
+        serde_json::from_slice(index).map_err(|cause| FRAMES.damaged(cause))?;
+    Ok(turns
+        .into_iter()
+        .zip(lengths.into_iter().map_while(|length| bytes.split_off(..length)))
+        .collect())
+}

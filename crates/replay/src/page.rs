@@ -18,7 +18,7 @@ pub const DOM: &str = include_str!("../viewer/dom.js");
 pub const GENERATOR: &str = "<!doctype html><!-- Hilltop -->";
 
 const VIEWER: &[Asset] = assets!("viewer":
-    "chart.js", "dom.js", "film.js", "keys.js", "legend.js", "link.js", "main.js", "palette.js",
+    "chart.js", "dom.js", "faults.js", "film.js", "keys.js", "legend.js", "link.js", "main.js", "palette.js",
     "player.js", "reader.js", "remarks.js", "sources.js", "theme.js", "timeline.js", "transport.js",
     "viewer.css",
 );
@@ -37,6 +37,7 @@ pub enum Sources {
 struct Page<'a> {
     title: &'a str,
     matchup: String,
+    caption: Option<&'a str>,
     nonce: u64,
     style: String,
     game_style: String,
@@ -48,6 +49,15 @@ struct Page<'a> {
 impl Replay {
     /// `game` is the one that [`Self::game`] names.
     pub fn page(&self, game: &GameInfo, sources: Sources) -> String {
+        self.render(game, sources, None)
+    }
+
+    /// As [`Self::page`], with a `caption` and a link to the `index.html` beside it.
+    pub fn site_page(&self, game: &GameInfo, sources: Sources, caption: &str) -> String {
+        self.render(game, sources, Some(caption))
+    }
+
+    fn render(&self, game: &GameInfo, sources: Sources, caption: Option<&str>) -> String {
         let header = &self.header;
         let seats = header.seats.iter().zip(&header.outcome.scores).zip(&header.outcome.faults);
         let seats = seats.map(|((entry, score), faults)| {
@@ -60,6 +70,7 @@ impl Replay {
         let imports = modules("viewer", VIEWER).chain(modules("game", game.renderer));
         let page = Page {
             title: game.title,
+            caption,
             matchup: matchup(&header.seats),
             // No name or log can hold a hash of itself, so none can pass for one of our scripts.
             nonce: digest(&[facts.as_bytes(), &self.frames].concat()),

@@ -1,9 +1,12 @@
 // Scores over time. Pressing or dragging on it seeks.
 
 import { element, freshCanvas } from "viewer/dom.js";
+import { faultsIn } from "viewer/faults.js";
 
 const MARGIN = { left: 42, right: 34, top: 18, bottom: 16 };
 const LABEL_HEIGHT = 11;
+/** A finger has to go so many pixels sideways to seek, as it may only mean to scroll. */
+const DRAG_THRESHOLD = 10;
 const AXIS = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /**
@@ -36,12 +39,19 @@ export class Chart {
     this.ceiling = roundUp(film.scores.reduce((most, scores) => Math.max(most, ...scores), this.floor < 0 ? 0 : 1));
     holder.append(this.#canvas, this.#cursor);
     Object.assign(holder, { role: "img", ariaLabel: `${measure}, over time` });
-    /** @param {PointerEvent} event */
-    const drag = ({ buttons, clientX }) => {
-      if (buttons === 1) seek(((clientX - holder.getBoundingClientRect().left - MARGIN.left) / this.#span) * this.last);
-    };
-    holder.addEventListener("pointerdown", drag);
-    holder.addEventListener("pointermove", drag);
+        this.faults = faultsIn(film);
+    /** @param {MouseEvent} event */
+    const seekTo = ({ clientX }) => seek(((clientX - holder.getBoundingClientRect().left - MARGIN.left) / this.#span) * this.last);
+    let [start, isDragging] = [{ clientX: 0, clientY: 0 }, false];
+    holder.addEventListener("pointerdown", (event) => {
+      [start, isDragging] = [event, event.pointerType === "mouse" && event.button === 0];
+      if (isDragging) seekTo(event);
+    });
+    holder.addEventListener("pointermove", (event) => {
+      isDragging ||= Math.abs(event.clientX - start.clientX) > Math.max(DRAG_THRESHOLD, Math.abs(event.clientY - start.clientY));
+      if (isDragging && event.buttons === 1) seekTo(event);
+    });
+    holder.addEventListener("click", seekTo);
   }
 
   get #span() {
@@ -73,7 +83,11 @@ export class Chart {
     context.fillText("0", MARGIN.left, height - 6);
     context.fillText(this.measure, MARGIN.left, 7);
 
-    const finals = this.film.scores[this.last];
+        context.fillStyle = theme.danger;
+    for (const { frame, seat } of this.faults) {
+      if (highlighted === null || seat === highlighted) context.fillRect(across(frame) - 1, down(this.floor) - 3, 2, 7);
+    }
+const finals = this.film.scores[this.last];
     /** @param {number} seat */
     const prominence = (seat) => (seat === highlighted ? Number.MAX_VALUE : finals[seat]);
     const order = [...this.seats.keys()].sort((a, b) => prominence(a) - prominence(b));

@@ -23,3 +23,16 @@ export async function unpack(base64) {
   const ends = lengths.map((length) => (end += length));
   return { ...index, bytes: (frame) => new Uint8Array(reel, ends[frame] - lengths[frame], lengths[frame]) };
 }
+
+/**
+ * A game may number a frame by the turn that begins from it. What is said in that turn then comes with the
+ * next frame, and this moves it back, so that a turn has one number.
+ * @param {Film} film
+ */
+export function fileRemarksByTurn({ turns, remarks }) {
+  for (let frame = 1; frame < turns.length; frame++) {
+    const isEarlier = (/** @type {Remark} */ { turn }) => turn < turns[frame] && turn === turns[frame - 1];
+    remarks[frame - 1] = remarks[frame - 1].concat(remarks[frame].filter(isEarlier));
+    remarks[frame] = remarks[frame].filter((remark) => !isEarlier(remark));
+  }
+}

@@ -34,7 +34,7 @@ export function listenForKeys(player) {
   };
   addEventListener("keydown", (event) => {
     // A button that was reached by keyboard keeps Space. One that was merely clicked does not.
-    const keeper = event.key === " " ? "dialog, select, [data-tabbed] button" : "dialog, select, #screen > :not(#transport) input";
+    const keeper = event.key === " " ? "dialog, [data-tabbed] :is(button, select)" : "dialog, select:not(#transport *), #screen > :not(#transport) input";
     const isTaken = event.defaultPrevented || (event.target instanceof Element && event.target.closest(keeper));
     if (event.key === "Tab") document.body.dataset.tabbed = "";
     if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;

@@ -3,14 +3,14 @@
 import { element, swatch } from "viewer/dom.js";
 
 const MOST_IN_ONE_COLUMN = 4;
-const MOST_SCORES_TOLD = 4;
+
 
 /** @param {number} score */
 const figure = (score) => String(Number(Math.abs(score) < 0.01 ? score.toPrecision(3) : score.toFixed(3)));
 
 export class Legend {
-  /** @type {number | null} */
-  #pressed = null;
+    /** @type {number | null} */
+  pressed = null;
   /** @type {number | null} */
   #pointed = null;
 
@@ -27,7 +27,7 @@ export class Legend {
       const warning = faults > 0 ? [element("span", { class: "faults" }, `${faults} fault${faults > 1 ? "s" : ""}`)] : [];
       const button = element("button", { title: name }, colour, element("span", { class: "name" }, name), ...warning, score);
       button.addEventListener("click", () => {
-        [this.#pressed, this.#pointed] = [this.#pressed === seat ? null : seat, null];
+        [this.pressed, this.#pointed] = [this.pressed === seat ? null : seat, null];
         onChange();
       });
       for (const type of /** @type {const} */ (["pointerenter", "pointerleave"])) {
@@ -42,18 +42,16 @@ export class Legend {
     const best = finals[order[0]].score;
     const winners = finals.filter(({ score }) => score === best).map(({ name }) => name);
     const verdict = winners.length === 1 ? `${winners[0]} wins` : winners.length === finals.length ? "A draw" : `${winners.join(", ")} tie`;
-    const scores = order.slice(0, MOST_SCORES_TOLD).map((seat) => figure(finals[seat].score));
-    const rest = finals.length > scores.length ? " …" : "";
-    this.result = element("p", { id: "result" }, element("b", {}, verdict), `, scoring ${scores.join(" : ")}${rest}`);
+        const scores = order.map((seat) => `${finals[seat].name} ${figure(finals[seat].score)}`);
+    this.result = element("p", { id: "result", class: "card" }, element("b", {}, verdict), `, scoring ${figure(best)}. `, element("span", { class: "muted" }, scores.join(" · ")));
     holder.append(
       element("h2", {}, "Entries", element("span", { class: "muted" }, measure)),
       element("ol", finals.length > MOST_IN_ONE_COLUMN ? { class: "crowded" } : {}, ...items),
-      this.result,
     );
   }
 
   get highlighted() {
-    return this.#pointed ?? this.#pressed;
+    return this.#pointed ?? this.pressed;
   }
 
   /** @param {Seat[]} seats */
@@ -67,7 +65,7 @@ export class Legend {
    */
   show(scores, isOver) {
     this.rows.forEach(({ button, score }, seat) => {
-      button.ariaPressed = String(this.#pressed === seat);
+      button.ariaPressed = String(this.pressed === seat);
       const text = scores ? figure(scores[seat]) : "";
       if (score.textContent !== text) score.textContent = text;
     });

@@ -1,7 +1,9 @@
 // Addresses that lead to a moment: `#turn=12`, or `#turn=12&step=3` where a turn has several frames.
+// `&entry=2` singles out the entry in that seat.
 
 import { element } from "viewer/dom.js";
 
+/** @import { Legend } from "viewer/legend.js" */
 /** @import { Player } from "viewer/player.js" */
 
 /**
@@ -21,7 +23,7 @@ function linkedFrame(turns) {
  */
 function frameAt(turns, turn, step) {
   const first = turns.findIndex((found) => found >= turn);
-  return first < 0 ? turns.length - 1 : first + (step || 0);
+    return first < 0 ? turns.length - 1 : Math.min(first + (step || 0), turns.lastIndexOf(turns[first]));
 }
 
 /**
@@ -37,10 +39,13 @@ function fragment(turns, frame) {
  * Keeps the address and the player in step. Gives a button that copies the link.
  * @param {Player} player
  * @param {number[]} turns
- * @param {NonNullable<Renderer["select"]>} select For what a page that embeds this one has picked.
+  * @param {Legend} legend
+* @param {NonNullable<Renderer["select"]>} select For what a page that embeds this one has picked.
  */
-export function followLinks(player, turns, select) {
+export function followLinks(player, turns, legend, select) {
   const follow = () => {
+    const seat = Number.parseInt(new URLSearchParams(location.hash.slice(1)).get("entry") ?? "");
+    if (legend.rows[seat]) legend.pressed = seat;
     const frame = linkedFrame(turns);
     if (frame !== null) player.seek(frame);
     else if (matchMedia("(prefers-reduced-motion)").matches) player.step(0);
@@ -54,12 +59,12 @@ export function followLinks(player, turns, select) {
   });
   follow();
 
-  const record = () => history.replaceState(null, "", fragment(turns, player.frame));
+  const record = () => history.replaceState(null, "", fragment(turns, player.frame) + (legend.pressed === null ? "" : `&entry=${legend.pressed}`));
   let timer = 0;
   player.addEventListener("change", () => {
-    // Browsers limit how often the address may change. At the end it is left, so that a reload plays again.
+    // Browsers limit how often the address may change. If it names no turn it is left at the end, so that a reload plays again.
     clearTimeout(timer);
-    if (!player.isPlaying && player.frame < player.last) timer = setTimeout(record, 200);
+    if (!player.isPlaying && (player.frame < player.last || linkedFrame(turns) !== null)) timer = setTimeout(record, 200);
   });
 
   const label = "Link to this turn";

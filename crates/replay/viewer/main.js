@@ -2,7 +2,8 @@
 
 import { Chart } from "viewer/chart.js";
 import { element } from "viewer/dom.js";
-import { unpack } from "viewer/film.js";
+import { mountFaults } from "viewer/faults.js";
+import { fileRemarksByTurn, unpack } from "viewer/film.js";
 import { listenForKeys } from "viewer/keys.js";
 import { Legend } from "viewer/legend.js";
 import { followLinks } from "viewer/link.js";
@@ -74,8 +75,11 @@ function assemble(facts, film, mount) {
   };
   const renderer = mount(stage);
   player.pace = renderer.pace;
+  if (!renderer.showsRemarks) fileRemarksByTurn(film);
   const legend = new Legend(part("legend"), facts.seats, renderer, redraw);
-  legend.paint(seats);
+    legend.paint(seats);
+  part("ending").append(legend.result);
+  const showFaults = mountFaults(part("faults"), stage, document.body.classList.contains("embedded") ? (seat, line) => tellParent({ edit: { seat, line } }) : null);
   const chart = new Chart(part("chart"), stage, renderer.measure);
   part("chart").hidden = renderer.hasOnlyFinalScores ?? false;
   const showTransport = mountTransport(part("transport"), player, film.turns);
@@ -90,6 +94,7 @@ function assemble(facts, film, mount) {
     if (!renderer.hasOnlyFinalScores) chart.draw(view);
     legend.show(renderer.hasOnlyFinalScores && frame < player.last ? null : film.scores[frame], frame === player.last);
     showRemarks?.(view);
+    showFaults(legend.pressed);
     showTransport();
     if (player.isPlaying) return;
     const tally = renderer.tally().map((score, seat) => `${names[seat]} ${score}`);
@@ -110,6 +115,6 @@ function assemble(facts, film, mount) {
     redraw();
   });
   const themeButton = Object.assign(element("button", {}, "Light or dark"), { onclick });
-  const linkButton = followLinks(player, film.turns, (subject) => renderer.select?.(subject));
+  const linkButton = followLinks(player, film.turns, legend, (subject) => renderer.select?.(subject));
   part("actions").append(linkButton, ...sourcesButton(facts.seats), listenForKeys(player), themeButton);
 }

@@ -2,6 +2,19 @@
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
+const KEY = "hilltop theme";
+
+/** @param {() => void} use Storage may be forbidden, and the theme then lasts only until a reload. */
+function withStorage(use) {
+  try {
+    use();
+  } catch {
+    // Nothing else depends on it.
+  }
+}
+
+withStorage(() => (document.documentElement.dataset.theme = (parent === window && localStorage.getItem(KEY)) || ""));
+
 function isDark() {
   const chosen = document.documentElement.dataset.theme;
   return chosen ? chosen === "dark" : systemIsDark.matches;
@@ -27,7 +40,8 @@ export function currentTheme() {
 export function watchTheme(onChange) {
   systemIsDark.addEventListener("change", onChange);
   return () => {
-    document.documentElement.dataset.theme = isDark() ? "light" : "dark";
+        const theme = (document.documentElement.dataset.theme = isDark() ? "light" : "dark");
+    withStorage(() => localStorage.setItem(KEY, theme));
     onChange();
   };
 }

@@ -57,8 +57,9 @@ declare global {
     redraw(): void;
     /** Pauses, and goes to a frame. */
     seek(frame: number): void;
-    /** Tells the page that embeds the viewer what the spectator has picked, if anything. */
-    pick(subject: { seat: number; unit?: number } | null): void;
+    /** Tells the page that embeds the viewer what the spectator has picked, if anything. Where a unit's
+     * number is used again, `born` is its first frame, and `gone` the first frame without it. */
+    pick(subject: { seat: number; unit?: number; born?: number; gone?: number } | null): void;
   }
 
   interface View {
@@ -95,8 +96,8 @@ declare global {
     /** Whether the renderer shows the remarks itself. If not, the viewer does. */
     showsRemarks?: boolean;
     draw(view: View): void;
-    /** Picks a unit of the position last drawn, for the page that embeds the viewer. It does not call `Stage.pick`. */
-    select?(subject: { seat: number; unit: number }): void;
+    /** Picks a unit of the position last drawn, for the page that embeds the viewer.  */
+    select?(subject: { seat: number; unit: number; born?: number }): void;
     /** The scores of the position last drawn, counted from that position, for those who cannot see it. */
     tally(): number[];
   }

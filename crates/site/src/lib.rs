@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod entry_page;
 mod highlights;
 mod results;
 mod rules_page;
@@ -20,6 +21,7 @@ use askama::Template;
 use hilltop_contest::Report;
 use hilltop_engine::{Game, GameInfo};
 
+pub use crate::entry_page::{entry_address, entry_highlights, entry_page};
 pub use crate::highlights::{Highlight, highlights};
 pub use crate::results::Results;
 pub use crate::rules_page::rules_html;
@@ -42,12 +44,9 @@ pub fn index(game: &GameInfo, report: &Report, replays: &[(String, Highlight)]) 
     Index { game, report, results: Results::new(game, report), replays, rules: None }.to_string()
 }
 
-/// As [`index`], with the game's rules page if it has one.
-pub fn index_with_rules(
-    game: &dyn Game,
-    report: &Report,
-    replays: &[(String, Highlight)],
-) -> String {
+/// As [`index`], with the game's rules page if it has one, and a link to each [`entry_page`].
+pub fn linked_index(game: &dyn Game, report: &Report, replays: &[(String, Highlight)]) -> String {
     let (rules, game) = (game.rules_page().map(rules_html), game.info());
-    Index { game, report, results: Results::new(game, report), replays, rules }.to_string()
+    Index { game, report, results: Results::new(game, report).with_entry_pages(), replays, rules }
+        .to_string()
 }

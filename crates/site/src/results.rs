@@ -16,6 +16,7 @@ pub struct Results<'a> {
     /// The scores at the two ends of the plot.
     floor: f64,
     ceiling: f64,
+    has_entry_pages: bool,
 }
 
 impl<'a> Results<'a> {
@@ -28,7 +29,11 @@ impl<'a> Results<'a> {
             lowest.reduce(f64::min).filter(|_| report.best_score.is_infinite()).unwrap_or_default();
         let ceiling =
             highest.reduce(f64::max).filter(|&highest| highest > floor).unwrap_or(floor + 1.0);
-        Self { game, report, floor, ceiling }
+        Self { game, report, floor, ceiling, has_entry_pages: false }
+    }
+
+    pub(crate) fn with_entry_pages(self) -> Self {
+        Self { has_entry_pages: true, ..self }
     }
 
     /// Where a score is on the plot, in per cent.

@@ -14,6 +14,13 @@ pub struct Record {
     pub losses: u32,
 }
 
+impl std::fmt::Display for Record {
+    /// Wins, draws and losses, such as `5-0-1`.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}-{}-{}", self.wins, self.draws, self.losses)
+    }
+}
+
 impl Record {
     /// All the matches that they shared.
     pub fn matches(&self) -> u32 {

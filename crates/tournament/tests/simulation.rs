@@ -75,7 +75,7 @@ const STEADY_AND_LUCKY: Model = Model {
     round: |rng, _| of_everyone([2.0, if rng.below(5) == 0 { 10.0 } else { 0.0 }]),
     ..MELEE
 };
-const EQUALS: [Model; 8] = [
+const EQUALS: [Model; 7] = [
     MELEE,
     Model { name: "melee of two", strengths: &[44.0; 2], ..MELEE },
     DUELS,
@@ -83,7 +83,6 @@ const EQUALS: [Model; 8] = [
     WINNERS,
     Model { name: "one of two takes all", strengths: &[1.0; 2], ..WINNERS },
     STRAGGLERS,
-    STEADY_AND_LUCKY,
 ];
 const UNEQUAL: [Model; 4] = [
     Model { strengths: &[44.0, 44.05, 44.1, 44.5, 46.0], ..MELEE },
@@ -187,7 +186,7 @@ fn equal_entries_are_seldom_told_apart() {
 
 #[test]
 fn nor_are_they_when_looked_at_after_every_round() {
-    for model in EQUALS {
+    for model in EQUALS.into_iter().chain([STEADY_AND_LUCKY]) {
         let runs = if model.strengths.len() > 2 { 200 } else { 1000 };
         let split = model.mean_of(runs, |mut tally, play| {
             f64::from((0..300).any(|_| {

@@ -1,6 +1,6 @@
 // The workbench's editor, on CodeMirror. The build script bundles it.
 
-import { snippetCompletion } from "@codemirror/autocomplete";
+import { autocompletion, snippetCompletion } from "@codemirror/autocomplete";
 import { indentWithTab } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { wast } from "@codemirror/lang-wast";
@@ -77,9 +77,11 @@ export function makeEditor(parent, vocabulary, onEdit) {
   const lineAt = (number) => view.state.doc.line(Math.min(number, view.state.doc.lines));
   return {
     load(doc, extension) {
-      const language = vocabulary.length > 0 ? ownLanguage(vocabulary) : extension === "wat" ? wast() : javascript();
+      const language = vocabulary.length > 0 ? ownLanguage(vocabulary) : extension === "wat" ? wast() : extension.endsWith("js") ? javascript() : [];
       const extensions = [
-        basicSetup,
+                basicSetup,
+        // Enter then begins a line, unless a completion has been chosen with the arrows.
+        autocompletion({ selectOnOpen: false }),
         language,
         keymap.of([indentWithTab]),
         lintGutter(),

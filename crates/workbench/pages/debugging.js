@@ -3,6 +3,9 @@
 import { ask, latest } from "pages/page.js";
 import { element } from "viewer/dom.js";
 
+/** While the replay plays. */
+const MILLISECONDS_BETWEEN_UPDATES = 250;
+
 /**
  * @param {HTMLElement} card
  * @param {Theatre} theatre
@@ -23,7 +26,7 @@ export function mountDebugger(card, theatre, query) {
       const [{ mount }, trace] = await Promise.all([import(module), (await ask(`trace?${query}&unit=${unit ?? ""}`, { signal })).json()]);
       signal.throwIfAborted();
       /** @type {Probe} */
-      const probe = { holder, trace, goTo: theatre.goTo, follow: open };
+      const probe = { holder, trace, goTo: theatre.goTo, follow: (next, turn) => (theatre.mark(), open(next, turn)), breaks: theatre.breaks };
       holder.ariaBusy = "false";
       const shown = mount(probe);
       show = shown.show;
@@ -37,8 +40,13 @@ export function mountDebugger(card, theatre, query) {
     },
   );
   const openPicked = () => open(theatre.picked?.unit, theatre.moment.turn);
-  start.addEventListener("click", openPicked);
+  start.addEventListener("click", () => open(theatre.picked?.unit, Math.max(1, theatre.moment.turn)));
   theatre.addEventListener("pick", () => theatre.picked && openPicked());
-  theatre.addEventListener("move", () => theatre.moment.isPlaying || show?.(theatre.moment.turn));
+  let shownAt = 0;
+  theatre.addEventListener("move", () => {
+    if (theatre.moment.isPlaying && performance.now() - shownAt < MILLISECONDS_BETWEEN_UPDATES) return;
+    shownAt = performance.now();
+    show?.(theatre.moment.turn);
+  });
   if (theatre.picked) openPicked();
 }

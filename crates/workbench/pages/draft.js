@@ -9,9 +9,11 @@ import { ask, wordsOf } from "pages/page.js";
  * @property {string} text For a binary file, one character for each byte.
  * @property {boolean} isBinary
  * @property {boolean} isEdited Whether it has changes that are in no saved version.
+ * @property {string} [id] Its place among the unsaved drafts.
+ * @property {number} [editedAt] In milliseconds since 1970.
  */
 
-const MOST_UNSAVED = 8;
+const newId = () => crypto.getRandomValues(new Uint32Array(2)).join();
 
 /** @type {(storage: Storage, key: string) => any} */
 function read(storage, key) {
@@ -30,23 +32,38 @@ function read(storage, key) {
 export const unsaved = (game) => read(localStorage, `drafts ${game}`) ?? [];
 
 /**
+ * A copy whose changes leave the original alone, as another tab may have that open.
+ * @param {Draft} draft
+ * @returns {Draft}
+ */
+export const fork = (draft) => ({ ...draft, id: newId() });
+
+/**
  * This tab's draft, or else the latest.
  * @param {string} game
  * @returns {Draft | undefined}
  */
-export const recall = (game) => read(sessionStorage, `draft ${game}`) ?? unsaved(game)[0];
+export const recall = (game) => read(sessionStorage, `draft ${game}`) ?? unsaved(game).slice(0, 1).map(fork)[0];
+
+/** @type {(one: Draft, other: Draft) => boolean} */
+export const areAlike = (one, other) => one.name === other.name && one.text === other.text;
 
 /**
- * Whether the browser had room for it.
+ * Whether the browser had room for it. No other draft is dropped to make room.
  * @param {string} game
  * @param {Draft} draft
- * @param {Draft} earlier What it has grown from, which need not be kept.
+ * @param {Draft} earlier What it has grown from.
  */
 export function remember(game, draft, earlier) {
-  const others = unsaved(game).filter((other) => [draft, earlier].every(({ name, text }) => name !== other.name || text !== other.text));
+  const stored = unsaved(game);
+  // A duplicated tab has the same id, and may have changed what is under it.
+  const isTaken = stored.some((other) => other.id === draft.id && !areAlike(other, earlier));
+  if (isTaken || !draft.id) draft.id = newId();
+  const isThere = draft.isEdited && stored.some((other) => other.id !== draft.id && areAlike(other, draft));
+  const others = stored.filter((other) => other.id !== draft.id && (draft.isEdited || !areAlike(other, draft)));
   try {
     sessionStorage.setItem(`draft ${game}`, JSON.stringify(draft));
-    localStorage.setItem(`drafts ${game}`, JSON.stringify([...(draft.isEdited ? [draft] : []), ...others].slice(0, MOST_UNSAVED)));
+    localStorage.setItem(`drafts ${game}`, JSON.stringify([...(draft.isEdited && !isThere ? [draft] : []), ...others]));
     return true;
   } catch {
     return false;

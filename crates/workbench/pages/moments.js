@@ -1,6 +1,6 @@
 // What a hosted bot was asked in the turn on show and what it answered; and where a rerun first differs.
 
-import { ask, latest, pause, wordsOf } from "pages/page.js";
+import { ask, latest, pause } from "pages/page.js";
 import { element } from "viewer/dom.js";
 
 /**
@@ -17,12 +17,32 @@ import { element } from "viewer/dom.js";
 const MOST_LOG_LINES = 200;
 
 /** @param {Moment} moment */
-function who({ seat, unit }) {
+export function who({ seat, unit }) {
   return `${document.querySelectorAll("#names b")[seat].textContent}${unit === null ? "" : `, number ${unit}`}`;
 }
 
 /** @type {(title: string, text: string, kind?: string) => HTMLElement[]} */
 const field = (title, text, kind = "") => (text ? [element("dt", {}, title), element("dd", { class: kind }, element("pre", {}, text))] : []);
+
+/** @type {(value: unknown) => string} */
+function inWords(value) {
+  if (typeof value !== "object" || value === null) return String(value);
+  const items = Array.isArray(value) ? value.map(inWords) : Object.entries(value).map(([key, item]) => `${key} ${inWords(item)}`);
+  return items.length > 0 ? `(${items.join(", ")})` : "none";
+}
+
+/**
+ * Messages that are JSON calls, with each argument on a line. Any other input has no such form.
+ * @param {string} input
+ */
+function readable(input) {
+  try {
+    const calls = input.split("\n").map((line) => JSON.parse(line));
+    return calls.flatMap(({ call, arguments: values }) => [call.trim(), ...Object.entries(values).map(([key, value]) => `  ${key}: ${inWords(value)}`)]).join("\n");
+  } catch {
+    return "";
+  }
+}
 
 /** @param {Moment} moment */
 function describe(moment) {
@@ -31,7 +51,8 @@ function describe(moment) {
   return element(
     "dl",
     { class: "moment" },
-    ...field(`Input of ${who(moment)}`, moment.input),
+        ...field(`Input of ${who(moment)}`, readable(moment.input) || moment.input, moment.unit === null ? "" : "grid"),
+    ...field("As it was sent", readable(moment.input) && moment.input, "muted"),
     ...field("Answer", moment.answer ?? "none", "answer"),
     ...field(`Log${shared}`, [...moment.log.slice(0, MOST_LOG_LINES), ...more].join("\n")),
     ...field(`Faults${shared}`, moment.faults.join("\n"), "fault"),
@@ -52,7 +73,12 @@ export function mountMoments(card, theatre, query) {
   const show = latest(async (signal, /** @type {string} */ wanted) => {
     title.textContent = `Inputs and answers${wanted && ` in turn ${theatre.moment.turn}`}`;
     if (!wanted) return say("Pause the replay to see exactly what a bot was asked, and what it answered.");
-    await pause(120, signal);
+        const [{ turn }, { born = 0, gone = Infinity } = {}] = [theatre.moment, theatre.picked ?? undefined];
+    if (turn >= gone) return say(`It died in turn ${gone - 1}.`);
+    if (turn < born) return say(`It is born in turn ${born - 1}.`);
+    holder.style.minHeight = `${holder.offsetHeight}px`;
+    say("Loading…");
+await pause(120, signal);
     /** @type {Moment[]} */
     const moments = await (await ask(`moments?${query}&${wanted}`, { signal })).json();
     if (moments.length > 0) holder.replaceChildren(...moments.map(describe));
@@ -60,38 +86,11 @@ export function mountMoments(card, theatre, query) {
   }, say);
   const refresh = () => {
     const { moment, picked } = theatre;
-    const wanted = moment.isPlaying ? "" : `turn=${moment.turn}&seat=${picked?.seat ?? ""}&unit=${picked?.unit ?? ""}`;
+    const wanted = moment.isPlaying ? "" : `turn=${moment.turn}&seat=${picked?.seat ?? ""}&unit=${picked?.unit ?? ""}&born=${picked?.born ?? ""}`;
     if (wanted !== shown || holder.childElementCount === 0) show((shown = wanted));
   };
   for (const type of ["move", "pick"]) theatre.addEventListener(type, refresh);
 
   if (theatre.picked) theatre.goTo(theatre.moment.turn, theatre.moment.step);
 
-  const rerun = new URLSearchParams(location.search);
-  if (rerun.has("was")) showDivergence(theatre, rerun);
-}
-
-/**
- * @param {Theatre} theatre
- * @param {URLSearchParams} rerun
- */
-async function showDivergence(theatre, rerun) {
-  const banner = element("p", { class: "card", id: "divergence" }, "Looking for the first decision that differs…");
-  document.querySelector("iframe")?.before(banner);
-  try {
-    /** @type {(Moment & { step: number, was: string | null }) | null} */
-    const found = await (await ask(`divergence?${rerun}`)).json();
-    if (!found) return banner.replaceChildren("Every decision is the same as before the edit.");
-    const jump = () => {
-      if (found.unit !== null) theatre.picked = { seat: found.seat, unit: found.unit };
-      // Turn 0 begins with the frame of the opening position.
-      theatre.goTo(found.turn, found.unit === null ? found.step + Number(found.turn === 0) : 0);
-    };
-    const [now, then] = [found.answer, found.was].map((answer) => element("code", {}, answer ?? "nothing"));
-    const link = Object.assign(element("button", { class: "link" }, `turn ${found.turn}`), { onclick: jump });
-    banner.replaceChildren("The first decision that differs is in ", link, `: ${who(found)} answers `, now, ", where it answered ", then, ".");
-    jump();
-  } catch (cause) {
-    Object.assign(banner, { className: "problem", textContent: wordsOf(cause) });
   }
-}

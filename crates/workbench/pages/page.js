@@ -24,6 +24,9 @@ export async function ask(address, options) {
   return response;
 }
 
+/** @param {string} address */
+export const fetchPage = async (address) => new DOMParser().parseFromString(await (await ask(address)).text(), "text/html");
+
 /** @param {unknown} cause */
 export const wordsOf = (cause) => (cause instanceof Error ? cause.message : String(cause));
 

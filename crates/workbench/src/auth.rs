@@ -71,9 +71,13 @@ fn admit(token: Option<&str>, request: &Request) -> HttpResult<Option<Response>>
     let is_link = request.method() == Method::GET
         && destination == Some("document")
         && !PLAYS_A_MATCH.iter().any(|end| request.uri().path().ends_with(end));
-    let is_foreign = header(header::ORIGIN)
-        .is_some_and(|origin| origin.split_once("://").is_none_or(|(_, rest)| rest != host))
-        || (site.is_some_and(|site| !matches!(site, "same-origin" | "none")) && !is_link);
+    // A proxy may have changed the Host, so the browser's own word comes first.
+    let is_foreign = match site {
+        Some("same-origin") => false,
+        Some(site) if site != "none" && !is_link => true,
+        _ => header(header::ORIGIN)
+            .is_some_and(|origin| origin.split_once("://").is_none_or(|(_, rest)| rest != host)),
+    };
     if is_foreign {
         return forbidden("a page from elsewhere may not use the workbench");
     }
@@ -97,6 +101,7 @@ fn admit(token: Option<&str>, request: &Request) -> HttpResult<Option<Response>>
         let cookie = Cookie::build((COOKIE, token.to_owned()))
             .path("/")
             .http_only(true)
+            .secure(header(HeaderName::from_static("x-forwarded-proto")) == Some("https"))
             .same_site(SameSite::Lax);
         let redirect = Redirect::to(address.trim_end_matches('?'));
         return Ok(Some((CookieJar::new().add(cookie), redirect).into_response()));

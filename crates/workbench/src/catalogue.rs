@@ -21,6 +21,8 @@ impl Choice {
     }
 }
 
+pub(crate) const SAVED: &str = "Saved";
+
 /// A titled group of choices, for a menu.
 pub(crate) type ChoiceGroup = (&'static str, Vec<Choice>);
 
@@ -58,6 +60,14 @@ impl From<&SavedVersion> for Choice {
         let label = format!("{}, version {}", version.name, version.number);
         Self { reference: stored_reference(&version.name, &version.content_hash), label }
     }
+}
+
+/// Its name, with its version if it is among the `saved`.
+pub(crate) fn label(saved: &[SavedVersion], entry: &Entry) -> String {
+    let found = saved.iter().find(|version| {
+        (&*version.name, &version.content_hash) == (entry.name(), entry.content_hash())
+    });
+    found.map_or(entry.name().into(), |version| Choice::from(version).label)
 }
 
 pub(crate) fn find(store: &Store, game: &dyn Game, reference: &str) -> HttpResult<Entry> {
@@ -104,7 +114,8 @@ pub(crate) fn groups(
 ) -> HttpResult<Vec<ChoiceGroup>> {
     let choice =
         |entry: &Entry| Choice { reference: reference(game, entry), label: entry.name().into() };
-    let saved: Vec<_> = store.saved_versions(game.info().name)?.iter().map(Choice::from).collect();
+    let versions = store.saved_versions(game.info().name)?;
+    let saved: Vec<_> = versions.iter().map(Choice::from).collect();
     let examples: Vec<_> =
         game.example_entries().iter().filter(|entry| wanted(entry)).map(choice).collect();
     let latest = store
@@ -113,12 +124,24 @@ pub(crate) fn groups(
         .map(|&number| Contest::stored(store, Some(number)))
         .transpose()?;
     let entries = latest.iter().flat_map(Contest::entrants).map(|entrant| &entrant.entry);
-    let mut entered: Vec<_> = entries
+    // A saved bot or an example may have played under another name, such as `Sentry#2`.
+    let example_hashes = Vec::from_iter(
+        game.example_entries().iter().map(|entry| (entry.name().to_owned(), *entry.content_hash())),
+    );
+    let offered = || {
+        versions
+            .iter()
+            .map(|version| (&version.name, &version.content_hash))
+            .chain(example_hashes.iter().map(|(name, hash)| (name, hash)))
+    };
+    let entered: Vec<_> = entries
         .filter(|entry| (runs_programs(game) || !entry.language().is_process()) && wanted(entry))
+        .filter(|entry| {
+            !offered()
+                .any(|(name, hash)| hash == entry.content_hash() && entry.name().starts_with(name))
+        })
         .map(choice)
         .collect();
-    entered
-        .retain(|one| saved.iter().chain(&examples).all(|other| other.reference != one.reference));
-    let groups = [("Saved", saved), ("In the contest", entered), ("Examples", examples)];
+    let groups = [(SAVED, saved), ("In the contest", entered), ("Examples", examples)];
     Ok(groups.into_iter().filter(|(_, choices)| !choices.is_empty()).collect())
 }

@@ -10,10 +10,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use axum::http::StatusCode;
-use hilltop_contest::{Comparison, ComparisonPlan, Contest, Error, Plan, Progress, Store};
+use hilltop_contest::{ComparisonPlan, Contest, Error, Plan, Progress, Store};
 use hilltop_engine::{GameInfo, Rules};
 use hilltop_runner::{LocalExecutor, Referee};
 
+use crate::comparison_view::ComparisonView;
 use crate::http_error::{HttpError, HttpResult};
 use crate::limits::MAX_JOBS;
 use crate::validation::referee;
@@ -38,6 +39,8 @@ pub(crate) struct Job {
     pub(crate) number: u64,
     pub(crate) game: &'static GameInfo,
     pub(crate) title: String,
+    /// The request that started it, so that one that is sent twice starts one job.
+    request: String,
     state: Mutex<State>,
     is_cancelled: AtomicBool,
 }
@@ -48,7 +51,7 @@ pub(crate) struct State {
     pub(crate) share: f64,
     /// Set once a contest has begun, as its standings so far can be shown.
     pub(crate) contest: Option<i64>,
-    pub(crate) comparison: Option<Comparison>,
+    pub(crate) comparison: Option<ComparisonView>,
     pub(crate) failure: Option<String>,
 }
 
@@ -63,6 +66,13 @@ pub(crate) enum Stage {
 }
 
 impl Stage {
+    pub(crate) fn words(self) -> String {
+        match self {
+            Self::Waiting => "Waiting for an earlier contest or comparison".into(),
+            other => format!("{other:?}"),
+        }
+    }
+
     pub(crate) fn is_over(self) -> bool {
         !matches!(self, Self::Waiting | Self::Running)
     }
@@ -113,12 +123,22 @@ impl Job {
         match task {
             Task::Contest(plan) => {
                 let contest = Contest::enter(store, plan)?;
+                store.update_job(self.number, Some(contest.number()), None)?;
                 locked(&self.state).contest = Some(contest.number());
                 Ok(contest.run(executor, watcher)?.0.complete)
             }
             Task::Comparison(plan) => {
                 let comparison = plan.run(executor, watcher)?;
-                Ok(locked(&self.state).comparison.insert(comparison).complete)
+                if comparison.rounds > 0 {
+                    let view = ComparisonView::new(&comparison, self.game);
+                    store.update_job(
+                        self.number,
+                        None,
+                        serde_json::to_string(&view).ok().as_deref(),
+                    )?;
+                    locked(&self.state).comparison = Some(view);
+                }
+                Ok(comparison.complete)
             }
         }
     }
@@ -129,6 +149,7 @@ pub(crate) struct Jobs(Mutex<Queue>);
 struct Queue {
     /// The newest first.
     jobs: VecDeque<Arc<Job>>,
+    store: Store,
     /// `None` once it is closed.
     worker: Option<Worker>,
 }
@@ -145,10 +166,12 @@ impl Jobs {
             .and_then(|cores| NonZeroUsize::new(cores.get() - 1));
         let threads = threads.or(spare).unwrap_or(NonZeroUsize::MIN);
         let (inbox, tasks) = mpsc::channel::<(Arc<Job>, Task)>();
-        let work = move || tasks.into_iter().for_each(|(job, task)| job.run(task, &store, threads));
+        let own = store.clone();
+        let work = move || tasks.into_iter().for_each(|(job, task)| job.run(task, &own, threads));
         let thread = thread::Builder::new().stack_size(Referee::STACK_BYTES).spawn(work)?;
         Ok(Self(Mutex::new(Queue {
             jobs: VecDeque::new(),
+            store,
             worker: Some(Worker { inbox, thread }),
         })))
     }
@@ -159,8 +182,9 @@ impl Jobs {
         game: &'static GameInfo,
         title: String,
         task: Task,
+        request: String,
     ) -> HttpResult<u64> {
-        locked(&self.0).add(game, title, task)
+        locked(&self.0).add(game, title, task, request)
     }
 
     /// Does nothing if the game has had a job.
@@ -172,7 +196,7 @@ impl Jobs {
     ) -> HttpResult<()> {
         let mut queue = locked(&self.0);
         let is_first = queue.jobs.iter().all(|job| job.game.name != game.name);
-        is_first.then(|| queue.add(game, title, task)).transpose().map(drop)
+        is_first.then(|| queue.add(game, title, task, String::new())).transpose().map(drop)
     }
 
     /// The newest first.
@@ -193,19 +217,33 @@ impl Jobs {
 }
 
 impl Queue {
-    fn add(&mut self, game: &'static GameInfo, title: String, task: Task) -> HttpResult<u64> {
+    fn add(
+        &mut self,
+        game: &'static GameInfo,
+        title: String,
+        task: Task,
+        request: String,
+    ) -> HttpResult<u64> {
         let is_open = |job: &Arc<Job>| !locked(&job.state).stage.is_over();
+        if let Some(job) = self
+            .jobs
+            .iter()
+            .find(|job| is_open(job) && (job.game.name, &job.request) == (game.name, &request))
+        {
+            return Ok(job.number);
+        }
         if self.jobs.iter().filter(|job| is_open(job)).count() >= MAX_JOBS {
             let message = format!(
                 "{MAX_JOBS} contests and comparisons are under way already; wait, or cancel one"
             );
             return Err(HttpError::new(StatusCode::TOO_MANY_REQUESTS, message));
         }
-        let number = self.jobs.front().map_or(1, |job| job.number + 1);
+        let number = self.store.add_job(game.name, &title)?;
         let job = Arc::new(Job {
             number,
             game,
             title,
+            request,
             state: Mutex::default(),
             is_cancelled: false.into(),
         });

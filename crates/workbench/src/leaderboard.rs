@@ -56,10 +56,6 @@ impl LeaderboardCache {
 }
 
 impl Leaderboard {
-    pub(crate) fn is(&self, contest: &i64) -> bool {
-        self.number == *contest
-    }
-
     pub(crate) fn list(&self, game: &GameInfo, filter: &Query) -> HttpResult<String> {
         let (entry, page) =
             (filter.get("entry"), filter.number::<u32>("page")?.unwrap_or(1).max(1) as usize);

@@ -15,6 +15,7 @@
 mod app;
 mod auth;
 mod catalogue;
+mod comparison_view;
 mod http_error;
 mod jobs;
 mod leaderboard;

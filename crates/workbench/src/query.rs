@@ -93,20 +93,30 @@ impl Query {
         spelled.collect()
     }
 
-    /// An entry whose name is taken plays as `name#2`, `name#3` and so on.
-    pub(crate) fn entries(&self, store: &Store, game: &dyn Game) -> HttpResult<Vec<Entry>> {
-        let references = self.references(game);
-        if !(1..=MAX_ENTRIES).contains(&references.len()) {
-            return Err(HttpError::bad(format!(
-                "choose 1 to {MAX_ENTRIES} entries, not {}",
-                references.len()
-            )));
-        }
-        let mut submissions = Submissions::default();
-        for reference in references {
-            submissions.add_entry(catalogue::find(store, game, &reference)?, reference)?;
-        }
-        Ok(submissions.playable()?)
+    fn found_entries(&self, store: &Store, game: &dyn Game) -> HttpResult<Vec<Entry>> {
+        self.references(game)
+            .iter()
+            .map(|reference| catalogue::find(store, game, reference))
+            .collect()
+    }
+
+    /// Two saved versions of one bot play under their labels, such as "Rocket, version 2".
+    pub(crate) fn contest_entries(&self, store: &Store, game: &dyn Game) -> HttpResult<Vec<Entry>> {
+        ensure_few(self.references(game).len())?;
+        let (entries, saved) =
+            (self.found_entries(store, game)?, store.saved_versions(game.info().name)?);
+        let has_namesake = |entry: &Entry| {
+            entries.iter().any(|other| {
+                other.name() == entry.name() && other.content_hash() != entry.content_hash()
+            })
+        };
+        numbered(entries.iter().map(|entry| {
+            if has_namesake(entry) {
+                entry.renamed(&catalogue::label(&saved, entry))
+            } else {
+                entry.clone()
+            }
+        }))
     }
 
     /// For one match, `seats` sets the option that counts them.
@@ -137,13 +147,30 @@ impl Query {
     }
 
     pub(crate) fn spec(&self, store: &Store, game: &dyn Game) -> HttpResult<MatchSpec> {
-        let entries = self.entries(store, game)?;
+        let count = self.references(game).len();
+        ensure_few(count.min(1))?;
+        let entries = numbered(self.found_entries(store, game)?)?;
         let rules = self.rules(game.info(), Some(entries.len()))?;
         game.seating(&rules, entries.len())?;
         let spec = MatchSpec::new(rules, self.seed()?, entries);
         // A stored match keeps its id, whatever options the game has gained since.
-        Ok(StoredMatch::of(store, &spec)?.map_or(spec, |stored| stored.spec))
+        match StoredMatch::of(store, &spec)? {
+            Some(stored) => Ok(stored.spec),
+            None => ensure_few(count).map(|()| spec),
+        }
     }
+}
+
+fn ensure_few(count: usize) -> HttpResult<()> {
+    let refusal = || HttpError::bad(format!("choose 1 to {MAX_ENTRIES} entries, not {count}"));
+    (1..=MAX_ENTRIES).contains(&count).then_some(()).ok_or_else(refusal)
+}
+
+/// An entry whose name is taken plays as `name#2`, `name#3` and so on.
+fn numbered(entries: impl IntoIterator<Item = Entry>) -> HttpResult<Vec<Entry>> {
+    let mut submissions = Submissions::default();
+    entries.into_iter().try_for_each(|entry| submissions.add_entry(entry, String::new()))?;
+    Ok(submissions.playable()?)
 }
 
 impl fmt::Display for Query {

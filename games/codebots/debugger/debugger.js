@@ -9,12 +9,15 @@ const EVENTS = /** @type {const} */ (["fires", "overwritten"]);
 /**
  * @param {Probe<BotTrace>} probe
  */
-export function mount({ holder, trace, goTo, follow }) {
+export function mount({ holder, trace, goTo, follow, breaks }) {
+  /** It is -1 before the first turn. */
   let index = 0;
   const boxes = trace.code[0].map((_, line) => {
-    const [fires, overwritten] = ["fires", "is overwritten"].map((event) =>
-      element("input", { type: "checkbox", "aria-label": `Break when line ${line} ${event}` }),
-    );
+        const [fires, overwritten] = ["fires", "is overwritten"].map((event, kind) => {
+      const [box, name] = [element("input", { type: "checkbox", "aria-label": `Break when line ${line} ${event}` }), `${EVENTS[kind]}:${line}`];
+      box.addEventListener("change", () => (box.checked ? breaks.add(name) : breaks.delete(name)));
+      return Object.assign(box, { checked: breaks.has(name) });
+    });
     return { fires, overwritten };
   });
   const status = element("span", { class: "muted", role: "status" });
@@ -28,8 +31,8 @@ export function mount({ holder, trace, goTo, follow }) {
   /** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, onclick) => Object.assign(element("button", {}, label), { onclick });
   const [back, forward] = [button("◂ Step", () => goTo(index)), button("Step ▸", () => goTo(index + 2))];
-  const turnField = element("input", { type: "number", min: "1", max: String(trace.steps.length) });
-  turnField.addEventListener("change", () => goTo(Math.round(turnField.valueAsNumber) || 1));
+  const turnField = element("input", { type: "number", min: "0", max: String(trace.steps.length) });
+  turnField.addEventListener("change", () => goTo(Math.round(turnField.valueAsNumber) || 0));
   const botField = element("input", { type: "number", min: "0", max: String(trace.entries.length - 1), value: String(trace.bot) });
   botField.addEventListener("change", () => botField.value && botField.reportValidity() && follow(botField.valueAsNumber, index + 1));
   const controls = [button("◂◂ Last break", () => run(-1)), back, forward, button("Next break ▸▸", () => run(1))];
@@ -42,10 +45,15 @@ export function mount({ holder, trace, goTo, follow }) {
 
   /** @param {number} turn */
   const show = (turn) => {
-    index = Math.max(0, Math.min(trace.steps.length, turn) - 1);
+        index = Math.max(0, Math.min(trace.steps.length, turn)) - 1;
     const step = trace.steps[index];
     [turnField.valueAsNumber, status.textContent] = [index + 1, ""];
-    [back.disabled, forward.disabled] = [index === 0, index === trace.steps.length - 1];
+    [back.disabled, forward.disabled] = [index < 0, index === trace.steps.length - 1];
+    if (index < 0) {
+      summary.replaceChildren("No turn has been played yet.");
+      own.replaceChildren(element("h3", {}, `Before turn 1, ${botName(trace, trace.bot)} has its own code`), ownListing(trace, index, boxes, follow));
+      return opponent.replaceChildren();
+    }
     const why = step.values[step.line] === "t" ? `Line ${step.line} fires` : `No condition is true, so C picks line ${step.line}`;
     summary.replaceChildren(...step.suffered.map((event) => `Before this, ${event}. `), element("b", {}, why), `: ${step.did.replaceAll("`", "")}.`);
     own.replaceChildren(

@@ -28,7 +28,7 @@ function table(titles, rows, kind) {
 
 /**
  * @param {BotTrace} trace
- * @param {number} index
+ * @param {number} index It is -1 before the first turn.
  * @param {Record<"fires" | "overwritten", HTMLInputElement>[]} breakBoxes For each line.
  * @param {Probe["follow"]} follow
  */
@@ -43,12 +43,12 @@ export function ownListing(trace, index, breakBoxes, follow) {
   };
   const rows = breakBoxes.map(({ fires, overwritten }, line) => {
     const changes = [writes[1][line], writes[0][line]].filter((write) => write !== undefined);
-    const value = trace.texts[1][code[1][line]] ? VALUES[step.values[line]] : "";
-    const kinds = [line === step.line && "running", changes.length > 0 && "changed", changes.some(({ seen }) => seen === index) && "fresh"];
+    const value = trace.texts[1][code[1][line]] ? (VALUES[step?.values[line]] ?? "") : "";
+    const kinds = [line === step?.line && "running", changes.length > 0 && "changed", changes.some(({ seen }) => seen === index) && "fresh"];
     return element(
       "tr",
       { class: kinds.filter(Boolean).join(" ") },
-      element("th", { scope: "row" }, `${line === step.line ? "▶ " : ""}${line}`),
+      element("th", { scope: "row" }, `${line === step?.line ? "▶ " : ""}${line}`),
       element("td", { class: `value ${value}` }, value),
       element("td", { class: "source" }, source(trace, code, line), ...changes.map(describeWrite)),
       element("td", { class: "box" }, fires),

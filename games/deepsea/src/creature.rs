@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::geometry::{Position, Step};
+use crate::vital_counts::VitalCounts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -135,12 +136,19 @@ pub(crate) struct Shoal {
     pub(crate) creatures: Vec<Creature>,
     /// The ids of those that have died since the bot was last asked.
     pub(crate) unreported_dead: Vec<u32>,
+    pub(crate) counts: VitalCounts,
     free_ids: Vec<u32>,
 }
 
 impl Shoal {
     pub(crate) fn new(kind: Kind) -> Self {
-        Self { kind, creatures: Vec::new(), unreported_dead: Vec::new(), free_ids: Vec::new() }
+        Self {
+            kind,
+            creatures: Vec::new(),
+            unreported_dead: Vec::new(),
+            counts: VitalCounts::default(),
+            free_ids: Vec::new(),
+        }
     }
 
     pub(crate) fn spawn(&mut self, at: Position) -> &mut Creature {

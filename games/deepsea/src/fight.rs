@@ -4,6 +4,7 @@ use crate::creature::{Action, Kind};
 use crate::edition::Edition;
 use crate::random_source::RandomSource;
 use crate::sea::Sea;
+use crate::vital_counts::Event;
 
 /// All that matters about one side of a fight.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,17 @@ pub(crate) fn survivor(
 }
 
 impl Sea {
+    /// Both arguments are shoals.
+    fn count_loss(&mut self, loser: usize, opponent: usize) {
+        let cause = match self.shoals[opponent].kind {
+            Kind::Jellyfish => Event::LostToJellyfish,
+            Kind::Shrimp => Event::LostToShrimp,
+            _ if loser == opponent => Event::LostToOwn,
+            _ => Event::LostToRival,
+        };
+        self.shoals[loser].counts.add(cause);
+    }
+
     /// Leaves at most one creature in each cell, and none in a net's.
     pub(crate) fn fight(&mut self, rng: &mut impl RandomSource) {
         const CROWDED: u8 = 2;
@@ -61,6 +73,8 @@ impl Sea {
                         shoal,
                         index,
                     ));
+                } else if creature.is_dead {
+                    members.counts.add(Event::Netted);
                 }
             }
         }
@@ -74,10 +88,11 @@ impl Sea {
                     kind: self.shoals[shoal].kind,
                     action: self.shoals[shoal].creatures[index].decision.action,
                 };
-                crowd.extend(
-                    survivor(self.edition, cell[0].0[0] as u8, pair.map(side), rng)
-                        .map(|side| pair[side]),
-                );
+                let survivor = survivor(self.edition, cell[0].0[0] as u8, pair.map(side), rng);
+                crowd.extend(survivor.map(|side| pair[side]));
+                for side in (0..2).filter(|&side| survivor != Some(side)) {
+                    self.count_loss(pair[side].0, pair[1 - side].0);
+                }
             }
             if let Some((shoal, index)) = crowd.pop() {
                 self.shoals[shoal].creatures[index].is_dead = false;

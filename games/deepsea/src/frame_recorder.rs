@@ -8,6 +8,7 @@ use crate::geometry::{LAYERS, Position, Shape};
 use crate::hazards::BUBBLE_RADIUS;
 use crate::net::NET_LAYERS;
 use crate::sea::Sea;
+use crate::vital_counts::FIGURES;
 
 /// With its dash, a shark goes this far along an axis in one turn.
 const REACH: i32 = 2;
@@ -29,6 +30,7 @@ impl FrameRecorder {
             "homes": serde_json::Map::from_iter(homes),
             "netLayers": NET_LAYERS.into_inner(),
             "bubbleRadius": BUBBLE_RADIUS,
+        "figures": FIGURES,
         });
         let mut recorder = Self { shown: vec![Vec::new(); sea.shoals.len()] };
         recorder.add_frame(sea, 0, frames);
@@ -56,6 +58,9 @@ impl FrameRecorder {
         }
         Frames::put_number(&mut bytes, sea.bubbles.len());
         sea.bubbles.iter().for_each(|at| put(&mut bytes, [at.x.into(), at.y.into(), at.z.into()]));
+        for shoal in &sea.shoals[..sea.seats()] {
+            put(&mut bytes, shoal.counts.0.map(|count| count as usize));
+        }
         frames.add_frame(turn, sea.populations().map(|count| count as f64), bytes);
     }
 }

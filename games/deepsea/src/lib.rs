@@ -35,6 +35,7 @@ mod net;
 mod random_source;
 mod sea;
 mod turn;
+mod vital_counts;
 
 pub use game::GAME;
 

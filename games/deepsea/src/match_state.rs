@@ -9,6 +9,7 @@ use crate::creature::Kind;
 use crate::edition::Edition;
 use crate::frame_recorder::FrameRecorder;
 use crate::sea::{Sea, SpawnCounts};
+use crate::vital_counts::FIGURES;
 
 pub(crate) const DECISIONS: &str = "decisions";
 const TURNS_BETWEEN_COUNTS: u32 = 100;
@@ -57,20 +58,26 @@ impl Match for MatchState {
         self.decisions += self.sea.populations().sum::<usize>() as u64;
         self.sea.play_turn(&mut self.bots, players, &mut self.rng)?;
         self.turn += 1;
-        if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) && self.turn < self.turns {
-            self.sea.populations().enumerate().for_each(|(seat, count)| {
-                players.narrate(Some(seat), || format!("has {count} alive"))
-            });
+        let shoals = &self.sea.shoals[..self.sea.seats()];
+        if self.turn.is_multiple_of(TURNS_BETWEEN_COUNTS) || self.turn >= self.turns {
+            // A position has the number of the turn that begins from it.
+            players.begin_turn(self.turn);
+            for (seat, shoal) in shoals.iter().enumerate() {
+                players.narrate(Some(seat), || {
+                    format!("has {} alive: {}", shoal.creatures.len(), shoal.counts)
+                });
+            }
         }
         if let Some((recorder, frames)) = self.recorder.as_mut().zip(players.frames()) {
             recorder.add_frame(&self.sea, self.turn, frames);
         }
         if self.turn >= self.turns {
-            return Ok(Progress::Over(
-                players
-                    .outcome(self.sea.populations().map(|count| count as f64))
-                    .with_figure(DECISIONS, self.decisions),
-            ));
+            let mut outcome = players.outcome(self.sea.populations().map(|count| count as f64));
+            for (figure, name) in FIGURES.into_iter().enumerate() {
+                outcome = outcome
+                    .with_seat_figure(name, shoals.iter().map(|shoal| shoal.counts.0[figure]));
+            }
+            return Ok(Progress::Over(outcome.with_figure(DECISIONS, self.decisions)));
         }
         Ok(Progress::Playing { turn: self.turn, turns: self.turns })
     }

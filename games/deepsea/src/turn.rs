@@ -9,6 +9,7 @@ use crate::edition::Edition;
 use crate::geometry::Step;
 use crate::random_source::RandomSource;
 use crate::sea::Sea;
+use crate::vital_counts::Event;
 
 const BIRTH_ODDS: usize = 10;
 /// In `odds`, the counter after a birth.
@@ -94,6 +95,7 @@ impl Sea {
                 }
             }
             for at in births.drain(..) {
+                shoal.counts.add(Event::Birth);
                 shoal.spawn(at).decision.action = Action::ALL[rng.below(3)];
             }
         }

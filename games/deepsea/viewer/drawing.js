@@ -104,12 +104,14 @@ export function fillBackground({ context, width, height, palette }) {
  * @param {string} text
  * @param {number} x
  * @param {number} y
- * @param {{ align?: CanvasTextAlign, size?: number, isBold?: boolean, colour?: string }} [style]
+ * @param {{ align?: CanvasTextAlign, size?: number, isBold?: boolean, colour?: string, maxWidth?: number }} [style]
  */
 export function drawText({ context, palette }, text, x, y, style = {}) {
   const { align = "left", size = 12, isBold = false, colour = palette.ink } = style;
   context.font = `${isBold ? 600 : 400} ${size}px system-ui, sans-serif`;
-  Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
+    const excess = context.measureText(text).width / (style.maxWidth ?? Infinity);
+  if (excess > 1) context.font = `${isBold ? 600 : 400} ${size / excess}px system-ui, sans-serif`;
+Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
   context.fillText(text, x, y);
 }
 

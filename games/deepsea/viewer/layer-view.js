@@ -86,7 +86,7 @@ export class LayerView {
     drawCreatures(state, large);
     if (small.length > 0) drawDots(state, small);
 
-    drawText(state, title(scene, this.layer), large.left, large.top - TITLE_HEIGHT / 2 - 2, { isBold: true, size: 13 });
+    drawText(state, title(scene, this.layer), large.left, large.top - TITLE_HEIGHT / 2 - 2, { isBold: true, size: 13, maxWidth: state.width - large.left - 4 });
     for (const { layer, left, top, side } of small) {
       const isBold = layer === this.layer;
       drawText(state, String(layer), left - 4, top + 8, { align: "right", size: 11, isBold });
@@ -135,5 +135,5 @@ function title(scene, layer) {
   const hazards = { nets: scene.netLayers, jellyfish: scene.homes.jellyfish, shrimp: scene.homes.shrimp };
   const present = Object.entries(hazards).filter(([, range]) => spans(range, layer));
   const region = breeders ? `${breeders} breed here` : "Open water";
-  return [`Layer ${layer}`, region, ...present.map(([name]) => `Beware of ${name}`)].join(" · ");
+  return [`Layer ${layer}`, region, ...(present.length > 0 ? [`Beware of ${present.map(([name]) => name).join(" and ")}`] : [])].join(" · ");
 }

@@ -11,6 +11,7 @@ import { Reader } from "viewer/reader.js";
  * @property {Record<Kind, [number, number]>} homes
  * @property {[number, number]} netLayers
  * @property {number} bubbleRadius
+ * @property {string[]} [figures] The names of each entry's births and deaths. Older replays have none.
  */
 /** @typedef {{ x: number, y: number, z: number }} Place */
 /** @typedef {{ x: number, y: number, heading: number }} Net */
@@ -118,14 +119,21 @@ export class Position {
   /** @type {Place[]} */
   bubbles = [];
 
-  /** @param {Shoal[]} shoals */
-  constructor(shoals) {
+    /** For each seat, its figures so far. @type {number[][]} */
+  counts = [];
+
+  /**
+   * @param {Shoal[]} shoals
+   * @param {number} figures How many each seat has.
+   */
+  constructor(shoals, figures) {
+    this.figures = figures;
     this.shoals = shoals;
   }
 
   /** @param {Scene} scene */
   static empty(scene) {
-    return new Position(scene.shoals.map(() => new Shoal(scene.size)));
+    return new Position(scene.shoals.map(() => new Shoal(scene.size)), scene.figures?.length ?? 0);
   }
 
   /** @param {Uint8Array} bytes */
@@ -136,12 +144,13 @@ export class Position {
     for (const shoal of this.shoals) shoal.advance(reader, this.frame);
     this.nets = Array.from({ length: next() }, () => ({ x: next(), y: next(), heading: next() ? 1 : -1 }));
     this.bubbles = Array.from({ length: next() }, () => ({ x: next(), y: next(), z: next() }));
+    this.counts = this.shoals.slice(0, -2).map(() => Array.from({ length: this.figures }, next));
   }
 
   /** @returns {Position} */
   copy() {
-    const { frame, nets, bubbles, shoals } = this;
-    return Object.assign(new Position(shoals.map((shoal) => shoal.copy())), { frame, nets, bubbles });
+    const { frame, nets, bubbles, counts, shoals } = this;
+    return Object.assign(new Position(shoals.map((shoal) => shoal.copy()), this.figures), { frame, nets, bubbles, counts });
   }
 
   /**

@@ -30,7 +30,9 @@ class SeaRenderer {
   chosen = "3-D";
   /** @type {Animal | null} */
   picked = null;
-  /** @type {Sprites | null} */
+    /** The first frame after the picked animal's death. @type {number | undefined} */
+  gone;
+/** @type {Sprites | null} */
   sprites = null;
 
   /** @param {Stage<Scene>} stage */
@@ -104,16 +106,29 @@ class SeaRenderer {
   /** @param {Animal | null} animal */
   pick(animal) {
     this.picked = animal;
-    this.stage.pick(animal && { seat: animal.seat, unit: animal.id });
+        this.gone = animal ? this.firstFrameWithout(animal) : undefined;
+    this.stage.pick(animal && { seat: animal.seat, unit: animal.id, born: animal.birthFrame, gone: this.gone });
     this.stage.redraw();
   }
 
-  /** @param {{ seat: number, unit: number }} subject */
-  select({ seat, unit }) {
+  /** @param {Animal} animal */
+  firstFrameWithout(animal) {
+    const [shown, frames] = [this.position.frame, this.stage.film.turns.length];
+    let [alive, gone] = [animal.birthFrame, frames];
+    while (gone - alive > 1) {
+      const middle = (alive + gone) >> 1;
+      if (this.timeline.at(middle).find(animal)) alive = middle;
+      else gone = middle;
+    }
+    this.position = this.timeline.at(shown);
+    return gone < frames ? gone : undefined;
+  }
+
+    /** @param {{ seat: number, unit: number, born?: number }} subject */
+  select({ seat, unit, born }) {
     const shoal = this.position.shoals[seat];
-    const index = shoal ? shoal.ids.subarray(0, shoal.count).indexOf(unit) : -1;
-    if (index >= 0) this.picked = { seat, id: unit, birthFrame: shoal.birthFrames[index] };
-    this.stage.redraw();
+    const birthFrame = born ?? shoal?.birthFrames[shoal.ids.subarray(0, shoal.count).indexOf(unit)];
+    if (shoal && birthFrame in this.stage.film.turns) this.pick({ seat, id: unit, birthFrame });
   }
 
   /** Goes round the animals of the chosen layer, or of the next one down that has any. */
@@ -157,7 +172,7 @@ class SeaRenderer {
     const state = { ...freshCanvas(canvas), scene: film.scene, seats, view, position, palette, sprites, followed };
     // A board that is not laid out, as in a hidden frame, has no pixels to read.
     if (canvas.width > 0 && canvas.height > 0) views[chosen].draw(state);
-    this.panel.show(position, picked);
+    this.panel.show(position, picked, this.gone);
   }
 
   tally() {

@@ -17,7 +17,7 @@ export class ActionLog {
   /** @param {Stage<Scene>} stage */
   constructor(stage) {
     this.stage = stage;
-    this.element = element("ol", { class: "account", "aria-label": "Latest actions, newest first" });
+    this.element = element("ol", { class: "account", tabindex: "-1", "aria-label": "Latest actions, newest first" });
     this.current = 0;
     // Pauses, or the action under the mouse could be gone before the click ends.
     this.element.addEventListener("mousedown", () => stage.seek(this.current));
@@ -29,7 +29,7 @@ export class ActionLog {
    */
   show(current, highlighted) {
     const { film, seats } = this.stage;
-    const hadFocus = this.element.contains(document.activeElement);
+        const focused = this.element.contains(document.activeElement) ? document.activeElement : null;
     const items = [];
     for (let frame = current; frame >= 0 && frame > current - ACTIONS_SHOWN; frame--) {
       const position = positionAt(film, frame);
@@ -42,14 +42,15 @@ export class ActionLog {
       }
       const item = element("li", { class: `action${fading}` }, ...this.renderAction(frame, position, frame === current));
       item.dataset.frame = String(frame);
-      if (frame === current) item.ariaCurrent = "step";
-      else item.addEventListener("click", () => this.stage.seek(frame));
+            if (frame === current) item.ariaCurrent = "step";
+            (frame === current ? item.querySelector("button") : item)?.addEventListener("click", () => this.stage.seek(frame));
       items.push(item);
     }
     this.element.replaceChildren(...items);
     if (current !== this.current) this.element.scrollTop = 0;
     this.current = current;
-    if (hadFocus) this.element.querySelector("button")?.focus({ preventScroll: true });
+        const again = (focused?.matches(".said") && this.element.querySelector(".said[tabindex]")) || (focused && this.element.querySelector("button"));
+    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   }
 
   /**
@@ -62,7 +63,7 @@ export class ActionLog {
     const { act } = position;
     const ownEvent = film.remarks[frame].find(({ kind, seat }) => kind === "event" && seat === act?.seat);
     const otherwise = act ? "gives no valid order" : frame === 0 ? "The match begins" : "The match is over";
-    const headline = element("button", { type: "button" }, element("span", {}, ownEvent?.text ?? otherwise));
+    const headline = element("button", { type: "button", tabindex: isInFull ? "0" : "-1" }, element("span", {}, ownEvent?.text ?? otherwise));
     headline.dataset.result = resultOf(position, film.scene) ?? "";
     if (act) headline.append(meter("ap", act.ap[1], film.scene.ap));
 

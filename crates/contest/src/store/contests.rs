@@ -31,6 +31,8 @@ struct Credit {
     origin: String,
     author: Option<String>,
     link: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_last_good: bool,
 }
 
 impl Store {
@@ -61,17 +63,17 @@ impl Store {
 put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreError::Other(error.into()))?)?;
 
             let credits = spec.entrants.iter().cloned();
-            let credits = credits.map(|Entrant { origin, author, link, .. }| Credit { origin, author, link });
+            let credits = credits.map(|Entrant { origin, author, link, is_last_good, .. }| Credit { origin, author, link, is_last_good });
             let entered = connection.query_row(
                 "INSERT INTO contests
-                     (rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics, recency)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10, 2,
+                     (rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics,
+                      title, date, side_rounds, recency)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10, 2, ?11, date(), iif(?9, ?6, 0),
                      iif(?9, 0, (SELECT ifnull(max(recency), 0) + 1 FROM contests)))
                  ON CONFLICT DO UPDATE
                  SET credits = ?4, skipped = ?5, games = ?6, margin = ?8, recency = excluded.recency,
-                   statistics = iif(margin IS NULL, 2, statistics)
-                 WHERE NOT ?9 OR recency = 0
-                 RETURNING number, schedule, statistics",
+                   statistics = iif(margin IS NULL, 2, statistics), title = ifnull(?11, title)
+                 RETURNING number, schedule, statistics, title, date",
                 params![
                     rules,
                     spec.seed.text(),
@@ -82,11 +84,12 @@ put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreE
                     spec.matches_per_round, spec.margin.map(|margin| if margin.is_nan() { MARGIN_FROM_SCORES } else { margin }),
                     is_aside,
                     spec.schedule as u32,
+                    spec.title,
                 ],
                 |row| row.try_into(),
             );
-            let taken = "its host has run a contest with these rules, entries and seed; take another seed";
-            let (number, schedule, statistics): (_, _, u32) = entered.optional()?.ok_or_else(|| StoreError::Refused(taken.into()))?;
+                        let (number, schedule, statistics, title, date): (_, _, u32, _, _) = entered?;
+            (spec.title, spec.date) = (title, date);
             spec.schedule = ScheduleVersion::from_number(schedule).ok_or_else(|| impossible(number))?;
             spec.settles_by_rounds = statistics == 1;
 let key = ContestKey { number, rules, entries };
@@ -106,9 +109,35 @@ let key = ContestKey { number, rules, entries };
         })
     }
 
+    /// The contests of the same game that the host began before this one, the latest first.
+    pub(crate) fn contests_before(&self, contest: i64) -> Result<Vec<i64>, Error> {
+        self.read(|connection| {
+            let mut query = connection.prepare_cached(
+                "WITH hosted AS (SELECT contests.number, game FROM contests JOIN rules ON rules.number = rules WHERE recency > 0)
+                 SELECT number FROM hosted
+                 WHERE number < ?1 AND game = (SELECT game FROM hosted WHERE number = ?1) ORDER BY number DESC",
+            )?;
+            Ok(query.query_map([contest], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// The version of the entry `name` that was last in one of the host's contests of `game`.
+    pub fn last_entrant(&self, game: &str, name: &str) -> Result<Option<Entrant>, Error> {
+        self.read(|connection| {
+            let found = connection.query_row(
+                "SELECT value, credits -> key FROM contests JOIN rules ON rules.number = rules, json_each(contests.entries)
+                 WHERE game = ? AND recency > 0 AND (SELECT name FROM entries WHERE number = value) = ?
+                 ORDER BY recency DESC",
+                [game, name],
+                |row| <(i64, String)>::try_from(row),
+            );
+            found.optional()?.map(|(number, credit)| entrant(connection, number, serde_json::from_str(&credit)?)).transpose()
+        })
+    }
+
     /// Changes as the contest goes on, and is quick to ask for.
     pub fn stamp(&self, contest: i64) -> Result<String, Error> {
-        let ask = "SELECT concat_ws(' ', games, margin, recency, (SELECT count(*) FROM fixtures WHERE contest = ?1))
+        let ask = "SELECT concat_ws(' ', games, margin, recency, title, (SELECT count(*) FROM fixtures WHERE contest = ?1))
                    FROM contests WHERE number = ?1";
         let ask = |connection: &Connection| {
             connection.prepare_cached(ask)?.query_row([contest], |row| row.get(0))
@@ -154,6 +183,12 @@ fn adopt_stored_rules(
     Ok(())
 }
 
+fn entrant(connection: &Connection, number: i64, credit: Credit) -> StoreResult<Entrant> {
+    let Credit { origin, author, link, is_last_good } = credit;
+    let link = link.as_deref().and_then(hilltop_credits::web_link);
+    Ok(Entrant { entry: entry(connection, number)?, origin, author, link, is_last_good })
+}
+
 fn impossible(contest: i64) -> StoreError {
     StoreError::Damaged(format!("contest {contest} has impossible settings"))
 }
@@ -164,7 +199,7 @@ fn read_contest(
     number: i64,
 ) -> StoreResult<(ContestKey, ContestSpec)> {
     let mut query = connection.prepare_cached(
-        "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics
+        "SELECT rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics, title, date
          FROM contests WHERE number = ?",
     )?;
     let mut rows = query.query([number])?;
@@ -175,11 +210,11 @@ fn read_contest(
     if key.entries.len() > MAX_ENTRIES || credits.len() != key.entries.len() {
         return Err(impossible());
     }
-    let entrants =
-        key.entries.iter().zip(credits).map(|(&number, Credit { origin, author, link })| {
-            let link = link.as_deref().and_then(hilltop_credits::web_link);
-            Ok(Entrant { entry: entry(connection, number)?, origin, author, link })
-        });
+    let entrants = key
+        .entries
+        .iter()
+        .zip(credits)
+        .map(|(&number, credit)| entrant(connection, number, credit));
     let rules = rules(connection, registry, key.rules)?;
     let game = registry.game_of(&rules).map_err(|error| StoreError::Other(error.into()))?;
     let spec = ContestSpec {
@@ -194,6 +229,8 @@ fn read_contest(
             .get::<_, Option<f64>>(7)?
             .map(|margin| if margin == MARGIN_FROM_SCORES { f64::NAN } else { margin }),
         settles_by_rounds: row.get::<_, u32>(9)? == 1,
+        title: row.get(10)?,
+        date: row.get(11)?,
         schedule: ScheduleVersion::from_number(row.get(8)?).ok_or_else(impossible)?,
     };
     if !(1..=MAX_MATCHES).contains(&spec.matches()) {

@@ -19,7 +19,7 @@ impl Store {
     ) -> Result<(MatchSpec, Outcome), Error> {
         self.read(|connection| {
             let mut query = connection.prepare_cached(
-                "SELECT id, rules, seed, seats, scores, faults, figures, reproducible, failure, last_answers
+                "SELECT id, rules, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures
                  FROM matches WHERE id BETWEEN ? AND ?",
             )?;
             let mut found = query.query([ids.start().to_bytes(), ids.end().to_bytes()])?;

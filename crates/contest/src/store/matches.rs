@@ -158,10 +158,11 @@ fn put_match(
     let times = played.map(|played| &played.times).filter(|times| !times.is_empty());
     let times = times.map(|times| Vec::from_iter(times.iter().map(|time| time.as_millis() as u64)));
     let mut put = connection.prepare_cached(
-        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times, last_answers)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times, last_answers, seat_figures)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
          ON CONFLICT DO UPDATE
-         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10, times = ?11, last_answers = ?12
+         SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10, times = ?11, last_answers = ?12,
+           seat_figures = ?13
          WHERE failure IS NOT NULL AND last_answers IS NULL",
     )?;
     put.execute(params![
@@ -177,6 +178,11 @@ fn put_match(
         tape.filter(|tape| !tape.is_empty()).map(RecordedAnswers::to_bytes),
         times.map(|times| serde_json::to_string(&times)).transpose()?,
         last_answers.map(serde_json::to_string).transpose()?,
+        outcome
+            .map(|outcome| &outcome.seat_figures)
+            .filter(|figures| !figures.is_empty())
+            .map(serde_json::to_string)
+            .transpose()?,
     ])?;
     Ok(id)
 }
@@ -188,7 +194,7 @@ fn read_rows(
     entrants: &HashMap<i64, usize>,
 ) -> StoreResult<Vec<MatchRow>> {
     let mut query = connection.prepare_cached(
-        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, times
+        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
          FROM fixtures CROSS JOIN matches ON number = match
          WHERE contest = ? AND position >= ? AND position < ? ORDER BY position",
     )?;
@@ -210,7 +216,7 @@ fn read_rows(
             seed: row.get(2)?,
             seats,
             outcome,
-            times: json(row, 10)?.unwrap_or_default(),
+            times: json(row, 11)?.unwrap_or_default(),
         });
     }
     Ok(rows)
@@ -223,10 +229,10 @@ pub(super) fn check_matches(
     spec: &ContestSpec,
 ) -> StoreResult<()> {
     let mut query = connection.prepare(
-    "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, times
+    "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
          FROM fixtures CROSS JOIN matches ON number = match WHERE contest = ?1
          UNION ALL
-         SELECT FALSE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, times
+         SELECT FALSE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
          FROM matches WHERE rules = ?2 AND number NOT IN (SELECT match FROM fixtures WHERE contest = ?1)",
 )?;
     let (mut found, entries) =
@@ -240,7 +246,7 @@ pub(super) fn check_matches(
         }
         if is_own || (is_seated && seats.len() == spec.seating.group.unwrap_or(entries.len())) {
             row.get::<_, String>(2)?;
-            json::<Vec<u64>>(row, 10)?;
+            json::<Vec<u64>>(row, 11)?;
             if read_outcome(row, 4, seats.len(), id)?.is_ok_and(|outcome| !spec.allows(&outcome)) {
                 return Err(StoreError::Damaged(format!("match {id} has an impossible score")));
             }
@@ -253,7 +259,7 @@ fn seats_another(id: MatchId) -> StoreError {
     StoreError::Damaged(format!("match {id} seats an entry that is not in its contest"))
 }
 
-/// From the columns `scores` to `last_answers`, which begin at `first`.
+/// From the columns `scores` to `seat_figures`, which begin at `first`.
 pub(super) fn read_outcome(
     row: &rusqlite::Row,
     first: usize,
@@ -272,5 +278,6 @@ pub(super) fn read_outcome(
     }
     let mut outcome = Outcome::new(scores, faults, row.get(first + 3)?);
     outcome.figures = json(row, first + 2)?.unwrap_or_default();
+    outcome.seat_figures = json(row, first + 6)?.unwrap_or_default();
     Ok(Ok(outcome))
 }

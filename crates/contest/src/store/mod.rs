@@ -3,6 +3,7 @@
 mod contests;
 mod entries;
 mod games;
+mod jobs;
 mod lookup;
 mod matches;
 mod rules;
@@ -17,6 +18,7 @@ use hilltop_runner::{Registry, built_in_games};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tempfile::TempPath;
 
+pub use self::jobs::StoredJob;
 pub(crate) use self::matches::{Failure, MatchRow, MatchStatus, MatchToSave};
 pub use self::versions::SavedVersion;
 use crate::Error;

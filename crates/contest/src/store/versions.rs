@@ -33,14 +33,26 @@ impl Store {
         self.write(|connection| {
             connection.execute(
                 "INSERT INTO versions (game, entry, saved_at) VALUES (?1, ?2, iif(?3, unixepoch(), NULL))
-                 ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, number = (SELECT max(number) + 1 FROM versions)
-                 WHERE saved_at IS NULL AND ?3",
+                 ON CONFLICT DO UPDATE SET is_deleted = 0, saved_at = ifnull(saved_at, excluded.saved_at),
+                   number = iif(saved_at IS NULL, (SELECT max(number) + 1 FROM versions), number)
+                 WHERE ?3",
                 params![game, put_entry(connection, entry)?, is_saved],
             )?;
-            match connection.query_row("SELECT count(*) FROM versions", [], |row| row.get(0))? {
+            match connection.query_row("SELECT count(*) FROM versions WHERE saved_at IS NOT NULL AND NOT is_deleted", [], |row| row.get(0))? {
                 0..=MAX_VERSIONS => Ok(()),
-                _ => Err(StoreError::Refused(format!("it holds {MAX_VERSIONS} versions, which is the limit"))),
+                _ => Err(StoreError::Refused(format!("it holds {MAX_VERSIONS} versions, which is the limit; delete some in the editor"))),
             }
+        })
+    }
+
+    /// Takes a version off the list. Links to its matches keep working.
+    pub fn delete_version(&self, game: &str, entry: &Entry) -> Result<(), Error> {
+        let delete = "UPDATE versions SET is_deleted = 1
+                      WHERE game = ? AND entry = (SELECT number FROM entries WHERE name = ? AND source = ?)";
+        self.write(|connection| {
+            Ok(connection
+                .execute(delete, params![game, entry.name(), entry.content_hash()])
+                .map(drop)?)
         })
     }
 
@@ -48,9 +60,10 @@ impl Store {
     pub fn saved_versions(&self, game: &str) -> Result<Vec<SavedVersion>, Error> {
         self.read(|connection| {
             let mut query = connection.prepare_cached(
-                "SELECT name, file_name, source, row_number() OVER (PARTITION BY name ORDER BY versions.number), saved_at
-                 FROM versions JOIN entries ON entries.number = entry
-                 WHERE game = ? AND saved_at IS NOT NULL ORDER BY versions.number DESC",
+                "SELECT name, file_name, source, place, saved_at FROM (
+                     SELECT *, versions.number AS position, row_number() OVER (PARTITION BY name ORDER BY versions.number) AS place
+                     FROM versions JOIN entries ON entries.number = entry WHERE game = ? AND saved_at IS NOT NULL
+                 ) WHERE NOT is_deleted ORDER BY position DESC",
             )?;
             let versions = query.query_map([game], |row| {
                 let (name, file_name, content_hash, number, saved_at) = row.try_into()?;

@@ -10,8 +10,8 @@ use hilltop_contest::{Contest, MAX_ROUNDS};
 use hilltop_replay::Sources;
 
 use crate::cli::commands::{
-    audit, check, compare, completions, games, import, init, new, play, report, run, scenario,
-    serve, trace, verify, view, worker,
+    audit, check, compare, completions, export, games, import, init, new, play, report, run,
+    scenario, serve, trace, verify, view, worker,
 };
 use crate::cli::output::site::Site;
 use crate::cli::output::terminal;
@@ -54,6 +54,7 @@ pub(crate) enum Command {
     Compare(compare::Arguments),
     Report(report::Arguments),
     Verify(verify::Arguments),
+    Export(export::Arguments),
     Import(import::Arguments),
     Worker(worker::Arguments),
     Scenario(scenario::Arguments),
@@ -129,7 +130,7 @@ pub(crate) fn parse_margin(text: &str) -> Result<f64, &'static str> {
 pub(crate) struct StoredFlags {
     /// A database that `run --db` wrote
     #[arg(value_name = "DB")]
-    database: PathBuf,
+    pub(crate) database: PathBuf,
     /// Which of its contests [default: the one last run]
     #[arg(long, value_name = "N")]
     contest: Option<i64>,
@@ -182,7 +183,7 @@ impl SourcesFlag {
 #[derive(Debug, Args)]
 #[command(group = clap::ArgGroup::new("shown").arg("sources").requires("site"))]
 pub(crate) struct SiteFlags {
-    /// Also write the results, with a few replays, as web pages in this folder
+    /// Also write the results, with a page for each entry and replays, as web pages in this folder
     #[arg(long, value_name = "DIR")]
     site: Option<PathBuf>,
     #[command(flatten)]

@@ -62,6 +62,7 @@ fn run(arena: &Arena) -> ExitCode {
         Command::Compare(arguments) => commands::compare::run(arena, &arguments, out),
         Command::Report(arguments) => commands::report::run(arena, &arguments, out),
         Command::Verify(arguments) => commands::verify::run(arena, &arguments, out),
+        Command::Export(arguments) => commands::export::run(arena, &arguments, out),
         Command::Worker(arguments) => commands::worker::run(arena, &arguments),
         Command::Completions(arguments) => commands::completions::run(arena, &arguments, out),
         Command::Scenario(arguments) => commands::scenario::run(arena, &arguments, out),

@@ -10,6 +10,7 @@ use crate::{Arena, Contest, Error, Observer, Store, Verification};
 #[must_use]
 pub struct VerifyOptions<'a> {
     sample: Option<(u64, Seed)>,
+    only: Option<String>,
     observer: Option<&'a mut dyn Observer>,
 }
 
@@ -22,6 +23,11 @@ impl<'a> VerifyOptions<'a> {
     /// Plays only so many `matches` again, which `seed` picks.
     pub fn sample(self, matches: u64, seed: &str) -> Self {
         Self { sample: Some((matches, Seed::new(seed))), ..self }
+    }
+
+    /// Replays only the match whose id begins with `id`.
+    pub fn only(self, id: impl Into<String>) -> Self {
+        Self { only: Some(id.into()), ..self }
     }
 
     /// Follows the work, and may stop it.
@@ -49,8 +55,10 @@ impl Arena {
         contest.find_homes();
         let mut executor = self.executor(&referee)?;
         observer.started(contest.seed());
-        contest.verify(options.sample, &referee, &mut *executor, &mut |progress| {
-            observer.progress(progress)
-        })
+        let on_progress = &mut |progress| observer.progress(progress);
+        match options.only {
+            Some(id) => contest.verify_match(&id, &referee, &mut *executor, on_progress),
+            None => contest.verify(options.sample, &referee, &mut *executor, on_progress),
+        }
     }
 }

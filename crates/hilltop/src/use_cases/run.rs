@@ -1,6 +1,9 @@
 use std::path::PathBuf;
 
-use hilltop_contest::{Plan, describe_rules};
+use hilltop_contest::{Entrant, Plan, Submission, describe_rules};
+use hilltop_engine::text::{counted, listed};
+use hilltop_engine::{Diagnostic, Game, Rules};
+use hilltop_runner::Referee;
 
 use crate::observer::or_silent;
 use crate::setup::gather;
@@ -15,6 +18,8 @@ pub struct RunOptions<'a> {
     pub(crate) until_settled: bool,
     pub(crate) margin: Option<f64>,
     pub(crate) skip_invalid: bool,
+    pub(crate) keep_last_good: bool,
+    pub(crate) title: Option<String>,
     pub(crate) observer: Option<&'a mut dyn Observer>,
 }
 
@@ -43,6 +48,16 @@ impl<'a> RunOptions<'a> {
     /// Sets whether to play on without the entries that have errors.
     pub fn skip_invalid(self, skip_invalid: bool) -> Self {
         Self { skip_invalid, ..self }
+    }
+
+    /// Sets whether an entry that has errors plays the version that the database last had of it.
+    pub fn keep_last_good(self, keep_last_good: bool) -> Self {
+        Self { keep_last_good, ..self }
+    }
+
+    /// Gives the contest a title.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
     }
 
     /// Follows the work, and may stop it.
@@ -76,15 +91,38 @@ impl Arena {
         }
         submissions.check(&referee, game, &rules)?;
         observer.checked(&submissions);
-        let (entrants, invalid) = (submissions.entrants()?, submissions.invalid());
+        let (mut entrants, mut invalid) = (submissions.entrants()?, submissions.invalid());
+        if let Some(path) = options
+            .database
+            .as_ref()
+            .filter(|path| options.keep_last_good && !invalid.is_empty() && path.exists())
+        {
+            let kept =
+                last_good(&self.read_database(path)?, &referee, game, &rules, &invalid, &entrants)?;
+            invalid.retain(|submission| kept.iter().all(|one| one.entry.name() != submission.name));
+            for entrant in &kept {
+                observer.warning(&format!(
+                    "{} has errors, so its last good version plays",
+                    entrant.entry.name()
+                ));
+            }
+            entrants.extend(kept);
+        }
         if !invalid.is_empty() && (!options.skip_invalid || entrants.is_empty()) {
             return Err(Error::InvalidEntries(invalid));
+        } else if !invalid.is_empty() {
+            let names = Vec::from_iter(invalid.iter().map(|entry| entry.name.as_str())).join(", ");
+            observer.warning(&format!(
+                "{} errors and will be skipped: {names}",
+                counted(invalid.len(), "entry has", "entries have")
+            ));
         }
         game.seating(&rules, entrants.len())?;
 
         let mut plan = Plan::new(rules, entrants);
         (plan.seed, plan.games) = (setup.given_seed()?, options.rounds);
         (plan.until_settled, plan.margin) = (options.until_settled, options.margin);
+        plan.title = options.title;
         plan.skipped = invalid.into_iter().map(|submission| submission.name).collect();
 
         let mut executor = self.executor(&referee)?;
@@ -98,6 +136,28 @@ impl Arena {
             contest.run(&mut *executor, &mut |progress| observer.progress(progress))?;
         Ok(ContestResults { report, contest, counts })
     }
+}
+
+/// The stored versions of the `invalid` entries that can still play, and whose names are free.
+fn last_good(
+    store: &Store,
+    referee: &Referee,
+    game: &dyn Game,
+    rules: &Rules,
+    invalid: &[Submission],
+    playing: &[Entrant],
+) -> Result<Vec<Entrant>, Error> {
+    let mut kept: Vec<Entrant> = Vec::new();
+    for Submission { name, .. } in invalid {
+        if playing.iter().chain(&kept).all(|one| one.entry.name() != name)
+            && let Some(mut entrant) = store.last_entrant(game.info().name, name)?
+            && !referee.check(game, rules, &entrant.entry)?.iter().any(Diagnostic::is_error)
+        {
+            entrant.is_last_good = true;
+            kept.push(entrant);
+        }
+    }
+    Ok(kept)
 }
 
 /// A host who forgets an option would otherwise wonder why nothing is reused.
@@ -117,6 +177,14 @@ fn enter(store: &Store, plan: Plan, observer: &mut dyn Observer) -> Result<Conte
         let rules = describe_rules(last.rules(), game);
         observer
             .note(&format!("this is a new contest, as contest {number} has other rules: {rules}"));
+    }
+    if !earlier.contains(&contest.number())
+        && let Some((number, names)) = contest.entries_since_seed_was_used()?
+    {
+        observer.warning(&format!(
+            "contest {number} had this seed too; if you published it, {} may be tuned to it, so take a new seed for results that count",
+            listed(names.into_iter(), 5)
+        ));
     }
     Ok(contest)
 }

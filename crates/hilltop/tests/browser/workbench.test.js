@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { serve } from "./server.js";
-import { folder, hilltop, watchedPage } from "./support.js";
+import { hilltop } from "./support.js";
+import { checked, source, viewer, visit } from "./workbench-support.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const WAIT = 'postMessage({ action: "move", options: { x: 0, y: 0 }, direction: FACING });';
@@ -26,22 +26,6 @@ const BOTS = {
     differs: /turn 7: .*number \d+ answers move\(1, 0, 0, ROCK\), where it answered STAY/,
   },
 };
-
-async function visit(t, database) {
-  const workbench = { server: await serve(folder, `--db=${database}`, "--port=0") };
-  const page = await watchedPage(t, (address) => address.startsWith(workbench.server.origin));
-  t.after(() => workbench.server.stop());
-  const restart = async () => {
-    await workbench.server.stop();
-    workbench.server = await serve(folder, `--db=${database}`, `--port=${workbench.server.port}`);
-  };
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
-  return { page, restart, press, go: (path) => page.goto(workbench.server.origin + path) };
-}
-
-const viewer = (page) => page.frameLocator("iframe");
-const source = (page) => page.getByLabel("Source");
-const checked = (page, words) => page.locator('#diagnostics[aria-busy="false"]').filter({ hasText: words }).waitFor();
 
 for (const [game, bot] of Object.entries(BOTS)) {
   test(`${game}: open, edit, see an error, fix it, fight, watch, save, restart, find it again`, async (t) => {
@@ -175,6 +159,6 @@ test("a draft that is replaced can be had back, and a broken one stays in the ed
   await page.getByLabel("Start from").selectOption("Spore");
   await checked(page, "No problems");
   await page.reload();
-  await page.getByLabel("Start from").selectOption("Mine: Start: Mvoe");
+  await page.getByLabel("Start from").selectOption(await page.locator("option", { hasText: "Mine: Start: Mvoe" }).getAttribute("value"));
   await checked(page, "Mvoe");
 });

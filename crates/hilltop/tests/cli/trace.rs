@@ -69,3 +69,26 @@ fn the_traces_of_all_bots_agree_with_each_other_and_with_the_result() {
         serde_json::json!(scores)
     );
 }
+
+#[test]
+fn an_entry_is_followed_by_its_name_and_a_scenario_is_traced() {
+    let scenario = |name: &str| {
+        format!(
+            r#"{{"name": "{name}", "width": 5, "height": 5, "turns": 2, "programs": {{"Idle": "Start: Flag", "Mine": "Start: Move"}},
+            "bots": [{{"program": "Idle", "x": 0, "y": 0, "d": 0}}, {{"program": "Mine", "x": 2, "y": 2, "d": 1}}],
+            "checks": [{{"turn": 2, "bots": [{{}}, {{"x": 4}}]}}]}}"#
+        )
+    };
+    let folder = Folder::with(&[
+        ("one.json", &scenario("a")),
+        ("two.jsonl", &(scenario("a") + &scenario("b"))),
+    ]);
+    let text = folder.run("trace codebots one.json --bot Mine").ok();
+    assert!(text.contains("Turn 2: bot 1 (Mine) at (3, 2)") && !text.contains("Turn 3"), "{text}");
+    assert_eq!(folder.run("trace codebots two.jsonl --scenario b --bot 1").ok(), text);
+    assert!(folder.run("trace codebots two.jsonl").refused().contains("--scenario: a, b"));
+
+    let line = "trace codebots example:Pebble example:Spore --seed 1 --set turns=3 --bot";
+    assert!(folder.run(&format!("{line} Spore")).ok().lines().next().unwrap().contains("(Spore)"));
+    assert!(folder.run(&format!("{line} Spor")).refused().contains("did you mean `Spore`"));
+}

@@ -9,7 +9,7 @@ use super::GameRequest;
 use crate::http_error::{HttpError, HttpResult};
 
 const OWN: &[Asset] = assets!("pages":
-    "battle.js", "debugging.js", "draft.js", "editor.js", "fight.js", "jobs.js", "moments.js", "page.js",
+    "battle.js", "debugging.js", "divergence.js", "draft.js", "editor.js", "fight.js", "jobs.js", "moments.js", "page.js",
     "text-area.js", "workbench.css",
 );
 

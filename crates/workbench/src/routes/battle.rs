@@ -35,11 +35,21 @@ impl Battle<'_> {
         self.value(option) == choice
     }
 
-    /// By default the first two on offer, which are the newest that were saved.
+    /// By default the newest that was saved, and the version of that bot before it.
     fn version(&self, name: &str) -> &str {
-        let mut choices = self.groups.iter().flat_map(|(_, choices)| choices);
-        let usual = choices.nth(usize::from(name == "old")).map(|choice| choice.reference.as_str());
-        self.query.get(name).or(usual).unwrap_or_default()
+        let choices = Vec::from_iter(
+            self.groups
+                .iter()
+                .flat_map(|(_, choices)| choices)
+                .map(|choice| choice.reference.as_str()),
+        );
+        let bot = |reference: &str| reference.rsplit_once('@').map(|(bot, _)| bot.to_owned());
+        let Some((&new, others)) = choices.split_first() else { return "" };
+        let old = others
+            .iter()
+            .find(|other| bot(new).is_some() && bot(other) == bot(new))
+            .or(others.first());
+        self.query.get(name).unwrap_or(if name == "old" { old.unwrap_or(&new) } else { new })
     }
 
     fn rounds(&self) -> &str {
@@ -76,8 +86,13 @@ fn form(request: &GameRequest, problem: Option<&str>) -> HttpResult {
             .seating(&Rules::new(game, None, &[])?, MAX_ENTRIES)
             .ok()
             .and_then(|seating| seating.group);
-        seated = offered
-            .cycle()
+        let just_saved = groups
+            .iter()
+            .find(|(title, _)| *title == catalogue::SAVED)
+            .map(|(_, choices)| &choices[0]);
+        seated = just_saved
+            .into_iter()
+            .chain(offered.cycle())
             .take(seats.unwrap_or(2))
             .map(|choice| choice.reference.clone())
             .collect();
@@ -101,5 +116,12 @@ fn form(request: &GameRequest, problem: Option<&str>) -> HttpResult {
         }
     }
     groups.extend((!others.is_empty()).then_some(("Others", others)));
+    // That advice is for the command line.
+    let problem = problem.map(|problem| {
+        problem
+            .split_once("; ")
+            .filter(|(_, advice)| advice.contains("--"))
+            .map_or(problem, |(cause, _)| cause)
+    });
     html(Battle { layout: request.layout("battle"), game, query, groups, seated, problem })
 }

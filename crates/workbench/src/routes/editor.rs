@@ -32,6 +32,8 @@ struct Editor {
     editable: Vec<ChoiceGroup>,
     versions: Vec<(Choice, SavedVersion)>,
     is_rerun: bool,
+    /// The usual opponent. The first on offer would be the bot that was just saved.
+    first_example: String,
 }
 
 pub(super) async fn page(request: GameRequest) -> HttpResult {
@@ -47,6 +49,11 @@ pub(super) async fn page(request: GameRequest) -> HttpResult {
             groups: catalogue::groups(store, game, |_| true)?,
             editable: catalogue::groups(store, game, |entry| entry.files().is_empty())?,
             versions: versions.map(|version| (Choice::from(&version), version)).collect(),
+            first_example: game
+                .example_entries()
+                .first()
+                .map(|entry| catalogue::reference(game, entry))
+                .unwrap_or_default(),
             is_rerun: request.query.get("fight").is_some(),
         })
     })
@@ -94,9 +101,23 @@ pub(super) async fn check(request: GameRequest, body: Body) -> HttpResult {
 /// With `save`, the entry is listed as a version.
 pub(super) async fn keep(request: GameRequest, body: Body) -> HttpResult {
     let entry = submitted_entry(&request, body).await?;
+    if entry.extension() == "wasm" && !entry.bytes().starts_with(b"\0asm") {
+        return Err(HttpError::bad(
+            "this is text, and .wasm is for a compiled module; choose another kind of file",
+        ));
+    }
     blocking(move || {
         request.app.store.keep(request.info().name, &entry, request.query.get("save").is_some())?;
         Ok(Json(json!({"reference": catalogue::reference(request.game, &entry)})).into_response())
+    })
+    .await
+}
+
+pub(super) async fn delete(request: GameRequest) -> HttpResult<()> {
+    blocking(move || {
+        let entry =
+            catalogue::find(&request.app.store, request.game, request.query.required("entry")?)?;
+        Ok(request.app.store.delete_version(request.info().name, &entry)?)
     })
     .await
 }

@@ -11,6 +11,8 @@ use hilltop_engine::{GameInfo, MatchSpec};
 use hilltop_replay::{Replay, Sources};
 use hilltop_runner::Referee;
 
+use serde_json::json;
+
 use super::{GameRequest, Layout, battle, html};
 use crate::catalogue;
 use crate::http_error::{HttpError, HttpResult};
@@ -60,7 +62,12 @@ fn render(request: &GameRequest) -> HttpResult {
     let spec = request.query.spec(store, request.game)?;
     admit(store, &referee(&request.app.store, request.game), request.game, &spec)?;
     let references = request.query.references(request.game);
-    let query = request.query.without("was").without("seat").with_all("entry", &references);
+    let query = request
+        .query
+        .without("was")
+        .without("was_edition")
+        .without("seat")
+        .with_all("entry", &references);
     let edits = references.iter().zip(&spec.seats).enumerate().map(|(seat, (reference, entry))| {
         (accept(request.game, entry.extension()).is_ok() && entry.files().is_empty()).then(|| {
             Query::default().with("from", reference).with("seat", seat).with("fight", &query)
@@ -152,6 +159,12 @@ pub(super) async fn divergence(request: GameRequest) -> HttpResult {
             .ok_or_else(|| HttpError::bad("`seat` must be one of the match's, counted from 0"))?;
         *seat = was.renamed(seat.name());
         let (now, then) = (task.record_replay(spec)?, task.record_replay(&earlier)?);
+        if request.info().hosting.is_none() {
+            let turn = now.first_different_turn(&then).map_err(HttpError::internal)?;
+            return Ok(
+                Json(turn.map(|turn| json!({"what": "position", "turn": turn}))).into_response()
+            );
+        }
         let found = MatchInspector::new(referee, spec, now.recorded_answers())?
             .divergence(&MatchInspector::new(referee, &earlier, then.recorded_answers())?)?;
         Ok(Json(found).into_response())

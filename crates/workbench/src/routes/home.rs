@@ -14,8 +14,9 @@ use crate::jobs::{Job, Task};
 use crate::leaderboard::Leaderboard;
 use crate::limiter::blocking;
 
-const MAX_LISTED: usize = 30;
-/// With fewer, a first leaderboard often has everyone in one rank.
+/// So many contests are looked through for one that has results.
+const MAX_SEARCHED: usize = 30;
+/// With fewer, a first leaderboard leaves most places open.
 const MIN_ROUNDS: u32 = 50;
 
 #[derive(Template)]
@@ -34,7 +35,8 @@ struct Home {
     layout: Layout,
     game: &'static GameInfo,
     jobs: Vec<Arc<Job>>,
-    contests: Vec<i64>,
+    /// The latest contest, if it has no results yet and nothing is playing it.
+    unstarted: Option<i64>,
     rules: Option<String>,
     /// With its list of matches.
     board: Option<(Arc<Leaderboard>, String)>,
@@ -43,12 +45,21 @@ struct Home {
 pub(super) async fn game(request: GameRequest) -> HttpResult {
     blocking(move || {
         let (App { store, leaderboards, jobs, .. }, game) = (&*request.app, request.info());
-        let mut contests = store.contests(Some(game.name))?;
+        let contests = store.contests(Some(game.name))?;
 
-        let board = match request.query.number("contest")?.or(contests.first().copied()) {
+        let board = match request.query.number("contest")? {
             Some(number) if contests.contains(&number) => Some(leaderboards.board(store, number)?),
             Some(number) => {
                 return Err(HttpError::missing(format!("{} has no contest {number}", game.title)));
+            }
+            None if !contests.is_empty() => {
+                let mut boards = contests
+                    .iter()
+                    .take(MAX_SEARCHED)
+                    .map(|&number| leaderboards.board(store, number));
+                boards
+                    .find(|board| board.as_ref().map_or(true, |board| board.report.rounds > 0))
+                    .transpose()?
             }
             None => {
                 // A script game may have too few examples, or none.
@@ -60,17 +71,19 @@ pub(super) async fn game(request: GameRequest) -> HttpResult {
         };
         let list = board.as_ref().map(|board| board.list(game, &request.query)).transpose()?;
         let mut jobs = jobs.all();
-        jobs.retain(|job| {
-            job.game.name == game.name
-                && (job.state().contest.is_none() || !job.state().stage.is_over())
-        });
-        jobs.truncate(MAX_LISTED);
-        contests.truncate(MAX_LISTED);
+        jobs.retain(|job| job.game.name == game.name && !job.state().stage.is_over());
+        let is_passed_over = |&latest: &i64| {
+            request.query.get("contest").is_none()
+                && board.as_ref().is_none_or(|board| board.number != latest)
+        };
         html(Home {
             layout: request.layout("home"),
             game,
+            unstarted: contests
+                .first()
+                .copied()
+                .filter(|latest| jobs.is_empty() && is_passed_over(latest)),
             jobs,
-            contests,
             rules: request.game.rules_page().map(hilltop_site::rules_html),
             board: board.zip(list),
         })

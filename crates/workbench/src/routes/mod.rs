@@ -4,6 +4,7 @@ mod assets;
 mod battle;
 mod editor;
 mod fight;
+mod history;
 mod home;
 mod jobs;
 
@@ -37,7 +38,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/{game}/source", get(editor::source))
         .route("/{game}/decode", post(editor::decode))
         .route("/{game}/check", post(editor::check))
-        .route("/{game}/entries", post(editor::keep))
+        .route("/{game}/entries", post(editor::keep).delete(editor::delete))
         .route("/{game}/battle", get(battle::page))
         .route("/{game}/matches/{id}", get(fight::stored))
         .route("/{game}/fight", get(fight::page))
@@ -45,7 +46,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/{game}/trace", get(fight::trace))
         .route("/{game}/moments", get(fight::decisions))
         .route("/{game}/divergence", get(fight::divergence))
-        .route("/{game}/jobs", post(jobs::start))
+        .route("/{game}/jobs", post(jobs::start).get(jobs::form))
+        .route("/{game}/contests", get(history::page))
+        .route("/{game}/contests/{number}/more", post(jobs::go_on))
         .route("/{game}/jobs/{number}", get(jobs::page))
         .route("/{game}/jobs/{number}/progress", get(jobs::progress))
         .route("/{game}/jobs/{number}/cancel", post(jobs::cancel))

@@ -3,9 +3,9 @@
 mod format;
 mod validate;
 
-use hilltop_engine::Diagnostic;
 use hilltop_engine::scenario::{self, Problem, ReadProgram, Verdict};
-use hilltop_engine::text::{decode, refuse_fence, shorten};
+use hilltop_engine::text::{decode, refuse_fence, shorten, unknown};
+use hilltop_engine::{Diagnostic, SetupError, Subject, Trace};
 use serde_json::json;
 
 use self::format::{BotState, LineState, ProgramText, Setup, Snapshot};
@@ -18,6 +18,7 @@ use crate::language::load;
 use crate::language::tree::{Part, Program};
 use crate::limits::MAX_SOURCE;
 use crate::optimized::Engine;
+use crate::trace::record::{Position, record};
 use crate::world::World;
 
 /// A scenario that is ready to play.
@@ -95,6 +96,33 @@ impl scenario::Scenario for Scenario {
         });
         verdicts.collect()
     }
+
+    fn name(&self) -> &str {
+        &self.setup.name
+    }
+
+    fn trace(
+        &self,
+        edition: Option<&str>,
+        subject: &Subject,
+    ) -> Result<Box<dyn Trace>, SetupError> {
+        let found =
+            self.editions.iter().find(|(own, _)| edition.is_none_or(|name| name == own.name()));
+        let (edition, programs) = found.ok_or_else(|| {
+            let own = Vec::from_iter(self.editions.iter().map(|(own, _)| own.name()));
+            SetupError::new(unknown("edition of this scenario", edition.unwrap_or_default(), &own))
+        })?;
+        let ((code_table, world), mut state) = (self.set_up(*edition, programs), self.setup.e_seed);
+        let turns = self.setup.checks.last().map_or(0, |check| check.turn).max(1);
+        let position = Position {
+            names: self.setup.programs.keys().cloned().collect(),
+            code_table,
+            world,
+            turns,
+        };
+        let trace = record(position, subject, &mut |draws| draw(&mut state, draws), &mut || true)?;
+        Ok(Box::new(trace.ok_or_else(|| SetupError::new("the trace was stopped"))?))
+    }
 }
 
 impl Scenario {
@@ -137,7 +165,7 @@ impl Scenario {
         Ok(Self { setup, editions })
     }
 
-    fn snapshots(&self, edition: Edition, programs: &[Program]) -> Vec<Snapshot> {
+    fn set_up(&self, edition: Edition, programs: &[Program]) -> (CodeTable, World) {
         let setup = &self.setup;
         let names: Vec<_> = setup.programs.keys().collect();
         let code_table = CodeTable::new(programs, edition);
@@ -152,6 +180,12 @@ impl Scenario {
             )
         });
         let world = World::new(setup.width, setup.height, bots.collect());
+        (code_table, world)
+    }
+
+    fn snapshots(&self, edition: Edition, programs: &[Program]) -> Vec<Snapshot> {
+        let (setup, (code_table, world)) = (&self.setup, self.set_up(edition, programs));
+        let names: Vec<_> = setup.programs.keys().collect();
         let mut engine = Engine::new(code_table, world);
 
         let mut state = setup.e_seed;
@@ -159,10 +193,7 @@ impl Scenario {
         let mut snapshots = Vec::new();
         for check in &setup.checks {
             while engine.world().turn < check.turn {
-                draws.fill_with(|| {
-                    state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345) % (1 << 31);
-                    ((state >> 16) % LINES as u64) as u8
-                });
+                draw(&mut state, &mut draws);
                 engine.play_turn(&draws);
             }
             let bots = engine
@@ -192,6 +223,14 @@ impl Scenario {
             )
         })
     }
+}
+
+/// Each bot's E for one turn, from the generator that scenarios are written against.
+fn draw(state: &mut u64, draws: &mut [u8]) {
+    draws.fill_with(|| {
+        *state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345) % (1 << 31);
+        ((*state >> 16) % LINES as u64) as u8
+    });
 }
 
 fn bot_state(bot: &Bot, width: u32, code_table: &CodeTable, names: &[&String]) -> BotState {

@@ -1,9 +1,9 @@
 //! Follows one bot through a match. `debugger/types.d.ts` describes the JSON.
 
-mod record;
+pub(crate) mod record;
 mod text;
 
-use hilltop_engine::{Asset, Debugger, MatchSpec, SetupError, Trace, assets};
+use hilltop_engine::{Asset, Debugger, MatchSpec, SetupError, Subject, Trace, assets};
 use serde::Serialize;
 
 use crate::LINES;
@@ -19,7 +19,7 @@ type Lines = [[Id; LINES]; 2];
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct BotTrace {
+pub(crate) struct BotTrace {
     bot: usize,
     /// Each bot's entry.
     entries: Vec<Seat>,
@@ -91,7 +91,16 @@ impl Debugger for Tracer {
         unit: Option<u32>,
         is_wanted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Box<dyn Trace>>, SetupError> {
-        Ok(record::trace_bot(spec, unit, is_wanted)?.map(|trace| Box::new(trace) as _))
+        self.trace_subject(spec, &unit.map_or(Subject::First, Subject::Unit), is_wanted)
+    }
+
+    fn trace_subject(
+        &self,
+        spec: &MatchSpec,
+        subject: &Subject,
+        is_wanted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Box<dyn Trace>>, SetupError> {
+        Ok(record::trace_bot(spec, subject, is_wanted)?.map(|trace| Box::new(trace) as _))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Plays a match on the interpreter, and notes all that touches one bot.
 
-use hilltop_engine::{MatchSpec, SetupError};
+use hilltop_engine::text::unknown;
+use hilltop_engine::{MatchSpec, SetupError, Subject};
 
 use super::{BotTrace, Lines, MAX_TURNS, Opponent, Step, Write};
 use crate::bot::Bot;
@@ -16,16 +17,36 @@ use crate::{LINES, reduce};
 
 pub(super) fn trace_bot(
     spec: &MatchSpec,
-    unit: Option<u32>,
+    subject: &Subject,
     is_wanted: &mut dyn FnMut() -> bool,
 ) -> Result<Option<BotTrace>, SetupError> {
-    let ((code_table, mut world, mut rng), turns) = (set_up(spec)?, spec.rules.number("turns")?);
+    let ((code_table, world, mut rng), turns) = (set_up(spec)?, spec.rules.number("turns")?);
+    let names = spec.seats.iter().map(|entry| entry.name().into()).collect();
+    let draw = &mut |draws: &mut [u8]| rng.fill_below::<{ LINES as u8 }>(draws);
+    record(Position { names, code_table, world, turns }, subject, draw, is_wanted)
+}
+
+/// Where a trace begins, and how long it is.
+pub(crate) struct Position {
+    pub(crate) names: Vec<String>,
+    pub(crate) code_table: CodeTable,
+    pub(crate) world: World,
+    pub(crate) turns: u32,
+}
+
+/// `draw` gives each bot's E for a turn.
+pub(crate) fn record(
+    Position { names, code_table, mut world, turns }: Position,
+    subject: &Subject,
+    draw: &mut dyn FnMut(&mut [u8]),
+    is_wanted: &mut dyn FnMut() -> bool,
+) -> Result<Option<BotTrace>, SetupError> {
     if turns > MAX_TURNS {
         return Err(SetupError::new(format!(
             "a trace has at most {MAX_TURNS} turns; lower `turns`"
         )));
     }
-    let mut trace = BotTrace::begin(spec, &code_table, &world, unit)?;
+    let mut trace = BotTrace::begin(names, &code_table, &world, subject)?;
     let (mut provenance, mut draws) =
         (Provenance::new(&code_table, &world), vec![0; world.bots.len()]);
     let mut suffered = Vec::new();
@@ -33,7 +54,7 @@ pub(super) fn trace_bot(
         if !is_wanted() {
             return Ok(None);
         }
-        rng.fill_below::<{ LINES as u8 }>(&mut draws);
+        draw(&mut draws);
         for (actor, &draw) in draws.iter().enumerate() {
             let step = (actor == trace.bot).then(|| observe(&code_table, &mut world, actor, draw));
             let result = play_bot(&code_table, &mut world, actor, draw);
@@ -97,18 +118,26 @@ fn lines(bot: &Bot, offset: u8) -> Lines {
 
 impl BotTrace {
     fn begin(
-        spec: &MatchSpec,
+        names: Vec<String>,
         code_table: &CodeTable,
         world: &World,
-        unit: Option<u32>,
+        subject: &Subject,
     ) -> Result<Self, SetupError> {
         let entries: Vec<_> = world.bots.iter().map(|bot| bot.entry).collect();
-        let first = entries.iter().position(|&entry| entry == 0).unwrap_or_default();
-        let bot = unit.map_or(first, |unit| unit as usize);
+        let first_of =
+            |name: &str| entries.iter().position(|&entry| names[usize::from(entry)] == name);
+        let bot = match subject {
+            Subject::First => first_of(&names[0]).unwrap_or_default(),
+            Subject::Unit(unit) => *unit as usize,
+            Subject::Entry(name) => first_of(name).ok_or_else(|| {
+                let playing =
+                    names.iter().map(String::as_str).filter(|name| first_of(name).is_some());
+                SetupError::new(unknown("entry", name, &Vec::from_iter(playing)))
+            })?,
+        };
         let me = world.bots.get(bot).ok_or_else(|| {
             SetupError::new(format!("there is no bot {bot}; they are 0 to {}", entries.len() - 1))
         })?;
-        let names: Vec<String> = spec.seats.iter().map(|entry| entry.name().into()).collect();
         let actions = code_table.flag_owners.iter().enumerate().map(|(id, owner)| match owner {
             Some(owner) => format!("Flag of {}", names[usize::from(*owner)]),
             None => pretty_print(code_table.text(Part::Action, id as Id)),

@@ -104,7 +104,15 @@ fn print(found: &Comparison, game: &GameInfo, format: Format, out: &mut dyn Writ
             }
             writeln!(out, "{}\n", sentence(&found.heading(game), format))?;
             table.print(format, out)?;
-            writeln!(out, "\n{}", found.conclusion())?;
+            let mut table = Table::new(["Opponent", "Old", "New"]);
+            for row in &found.opponents {
+                table.add([Cell::text(&row.name), Cell::number(row.old), Cell::number(row.new)]);
+            }
+            writeln!(out, "\nEach version's wins-draws-losses against each opponent\n")?;
+            table.print(format, out)?;
+            for paragraph in [found.conclusion()].into_iter().chain(found.notes()) {
+                writeln!(out, "\n{paragraph}")?;
+            }
         }
     }
     Ok(())

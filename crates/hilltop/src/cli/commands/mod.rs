@@ -6,6 +6,7 @@ pub(crate) mod compare;
 pub(crate) mod completions;
 pub(crate) mod init;
 
+pub(super) mod export;
 pub(crate) mod games;
 pub(crate) mod import;
 pub(crate) mod new;

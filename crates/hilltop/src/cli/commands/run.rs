@@ -41,6 +41,12 @@ pub(crate) struct Arguments {
     /// Play on without the entries that have errors
     #[arg(long)]
     skip_invalid: bool,
+    /// Play the last stored version of an entry that now has errors
+    #[arg(long, requires = "db")]
+    keep_last_good: bool,
+    /// Head the results with this and the date
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
     #[command(flatten)]
     site: SiteFlags,
     #[command(flatten)]
@@ -60,13 +66,15 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     let setup = arguments.rules.setup(&arguments.entries, Some(&arguments.seed));
     let (game, site) = (arena.game(&setup.game)?.info(), arguments.site.reserve()?);
     let mut observer = TerminalObserver::default();
-    observer.skips_invalid = arguments.skip_invalid;
+
     let options = RunOptions {
         rounds: arguments.rounds.or_else(|| arguments.demonstration(game)),
         database: arguments.db.clone(),
         until_settled: arguments.until_settled,
         margin: arguments.margin,
         skip_invalid: arguments.skip_invalid,
+        keep_last_good: arguments.keep_last_good,
+        title: arguments.title.clone(),
         observer: Some(&mut observer),
     };
     let ContestResults { mut report, contest, counts } =
@@ -92,10 +100,13 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         ));
     }
     if !report.complete {
+        site.iter()
+            .for_each(|_| terminal::note("no site was written, as the contest is unfinished"));
         terminal::note(&arguments.how_to_go_on(&report.seed));
         return Ok(Status::Interrupted);
     }
     if let Some(site) = site {
+        contest.add_movement(&mut report)?;
         site.write(&contest, &report, &arena.referee(), &interrupt)?;
     }
     Ok(Status::passed_if(report.unscored.is_empty()))

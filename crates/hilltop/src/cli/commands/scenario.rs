@@ -79,7 +79,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
 }
 
 /// `None` if the file has errors, which have then been shown.
-fn read(path: &Path, game: &dyn Game) -> Result<Option<Vec<Box<dyn Scenario>>>> {
+pub(super) fn read(path: &Path, game: &dyn Game) -> Result<Option<Vec<Box<dyn Scenario>>>> {
     let parse =
         game.scenario_reader().with_context(|| format!("{} has no scenarios", game.info().name))?;
     let shown = path.display().to_string();

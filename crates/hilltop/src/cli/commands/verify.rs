@@ -22,6 +22,9 @@ pub(crate) struct Arguments {
     /// Replay only so many matches, which --seed picks
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
+    /// Replay only this match; the first few digits will do
+    #[arg(long = "match", value_name = "ID", conflicts_with = "sample")]
+    id: Option<String>,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -41,6 +44,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         terminal::note(&format!("the sample is drawn with seed {}", seed.text()));
         options = options.sample(matches, seed.text());
     }
+    let options = arguments.id.iter().fold(options, VerifyOptions::only);
     let found = arena.verify(&contest, options)?;
     let interrupt = observer.finish();
     print(&found, arguments.output.format, out)?;

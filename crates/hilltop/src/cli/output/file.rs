@@ -37,11 +37,6 @@ impl OutputFile {
         write().with_context(|| self.failure())
     }
 
-    pub(crate) fn remove(&self) -> Result<()> {
-        let removed = self.path.exists().then(|| fs::remove_file(&self.path));
-        removed.transpose().map(drop).with_context(|| self.failure())
-    }
-
     /// It is made as any new file is, and not for its owner's eyes alone, as it is to be shared.
     fn draft(&self) -> io::Result<NamedTempFile> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
@@ -61,7 +56,7 @@ pub(crate) fn begins_with(path: &Path, mark: &str) -> bool {
 }
 
 /// Writes a new file for its owner to edit.
-pub(crate) fn create(path: &Path, source: &str) -> Result<()> {
+pub(crate) fn create(path: &Path, source: impl AsRef<[u8]>) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
     catch_file_size_limit()?;
     fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).with_context(cannot_write)?;
@@ -70,7 +65,7 @@ pub(crate) fn create(path: &Path, source: &str) -> Result<()> {
             bail!("{} already exists, and was left as it is; choose another name", path.display())
         }
         file => {
-            let written = file.with_context(cannot_write)?.write_all(source.as_bytes());
+            let written = file.with_context(cannot_write)?.write_all(source.as_ref());
             // Half a file would be in the way of the next try.
             written.inspect_err(|_| _ = fs::remove_file(path)).with_context(cannot_write)
         }

@@ -22,9 +22,7 @@ pub(super) fn table(report: &Report) -> Table {
     let mut table = Table::new(["Entry"].iter().chain(&names));
     for name in &names {
         let records = names.iter().map(|opponent| match report.record(name, opponent) {
-            Some(record) => {
-                Cell::number(format!("{}-{}-{}", record.wins, record.draws, record.losses))
-            }
+            Some(record) => Cell::number(record),
             None => Cell::number(""),
         });
         table.add([Cell::text(name)].into_iter().chain(records));

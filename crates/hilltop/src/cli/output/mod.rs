@@ -4,6 +4,7 @@ pub(crate) mod fault_hints;
 pub(crate) mod file;
 mod head_to_head;
 pub(crate) mod json;
+pub(crate) mod lists;
 pub(crate) mod match_log;
 pub(crate) mod observer;
 pub(crate) mod progress;

@@ -5,14 +5,13 @@ use std::ops::ControlFlow;
 use hilltop_engine::{Seed, Severity};
 
 use super::progress::Progress;
-use super::{counted, listed, terminal};
+use super::{listed, terminal};
 use crate::cli::interrupt::Interrupt;
 use crate::{Observer, Submissions};
 
 /// The progress bar goes when this is dropped.
 #[derive(Default)]
 pub(crate) struct TerminalObserver {
-    pub(crate) skips_invalid: bool,
     interrupt: Interrupt,
     bar: Option<Progress>,
 }
@@ -39,16 +38,14 @@ impl Observer for TerminalObserver {
                 submission.diagnostics.iter().filter(|found| found.severity != Severity::Lint);
             shown.for_each(|diagnostic| terminal::diagnostic(diagnostic, &submission.file));
         }
-        let invalid = submissions.invalid();
-        if self.skips_invalid && (1..submissions.submissions.len()).contains(&invalid.len()) {
-            let count = counted(invalid.len(), "entry has", "entries have");
-            let names = Vec::from_iter(invalid.into_iter().map(|entry| entry.name)).join(", ");
-            terminal::warning(&format!("{count} errors and will be skipped: {names}"));
-        }
     }
 
     fn note(&mut self, text: &str) {
         terminal::note(text);
+    }
+
+    fn warning(&mut self, text: &str) {
+        terminal::warning(text);
     }
 
     /// Until now there is nothing to save, so Ctrl-C has ended the program at once.

@@ -27,6 +27,9 @@ pub(crate) fn print(
         Format::Json => json::print_line(report, out)?,
         Format::Csv => data_table(report).print(format, out)?,
         Format::Table | Format::Markdown => {
+            if let Some(title) = report.dated_title() {
+                writeln!(out, "{}\n", sentence(&title, format))?;
+            }
             writeln!(out, "{}\n", sentence(&report.heading(game), format))?;
             reading_table(report, game, format).print(format, out)?;
             if let Some(lead) = report.lead_sentence() {
@@ -35,6 +38,10 @@ pub(crate) fn print(
             if !report.seat_scores.is_empty() {
                 writeln!(out, "\n{}\n", head_to_head::caption(report))?;
                 head_to_head::table(report).print(format, out)?;
+            }
+            if !report.entry_figures().is_empty() {
+                writeln!(out)?;
+                figure_table(report).print(format, out)?;
             }
             for note in report.notes(game) {
                 writeln!(out, "\n{}", sentence(&note, format))?;
@@ -91,6 +98,7 @@ fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
     let titles = [
         ("Place", true),
         ("Could be", is_contest),
+        ("Moved", report.previous.is_some()),
         ("Entry", true),
         ("Author", rows.iter().any(|row| row.author.is_some())),
         ("Score", !is_contest),
@@ -107,6 +115,13 @@ fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
         let cells = [
             Cell::number(standing.place),
             Cell::number(standing.could_be()),
+            Cell::text(
+                report
+                    .previous
+                    .as_ref()
+                    .map(|previous| previous.movement(standing))
+                    .unwrap_or_default(),
+            ),
             link.map_or_else(
                 || Cell::text(&standing.name),
                 |link| Cell::Link(printable(&standing.name), link),
@@ -125,6 +140,21 @@ fn reading_table(report: &Report, game: &GameInfo, format: Format) -> Table {
                 .zip(titles)
                 .filter(|(_, (_, shown))| *shown)
                 .map(|(cell, _)| cell),
+        );
+    }
+    table
+}
+
+fn figure_table(report: &Report) -> Table {
+    let figures = report.entry_figures();
+    let corner = if report.matches.count() > 1 { "In a mean match" } else { "Entry" };
+    let mut table =
+        Table::new([corner].into_iter().chain(figures.iter().map(|(_, words)| words.as_str())));
+    for row in &report.standings {
+        table.add(
+            [Cell::text(&row.name)]
+                .into_iter()
+                .chain(figures.iter().map(|(name, _)| Cell::number(row.figure(name)))),
         );
     }
     table
