@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use hilltop_engine::{Decision, Exchange, Fault, FaultKind, MatchSpec, Protocol, Reply};
-use hilltop_runner::{MatchError, MatchOptions, RecordedAnswers, Referee};
+use hilltop_engine::{Decision, Exchange, Fault, FaultKind, Language, MatchSpec, Protocol, Reply};
+use hilltop_runner::{Focus, MatchError, MatchOptions, RecordedAnswers, Referee};
 use serde::Serialize;
 
 use crate::Error;
@@ -27,6 +27,9 @@ pub struct LoggedDecision {
     decision: Decision,
     log: Vec<String>,
     faults: Vec<String>,
+    /// Whether the log and the faults are its unit's alone, and not those of the whole batch.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_own: bool,
 }
 
 /// The first decision that differs between two matches.
@@ -71,7 +74,7 @@ impl LoggedDecision {
             _ => format!("{kind} ({times} times): {message}"),
         };
         let faults = faults.map(words).collect();
-        Self { turn: *turn, seat: *seat, decision, log: reply.log.clone(), faults }
+        Self { turn: *turn, seat: *seat, decision, log: reply.log.clone(), faults, is_own: false }
     }
 }
 
@@ -111,6 +114,67 @@ impl<'a> MatchInspector<'a> {
             if exchange.turn > turn { Break(()) } else { Continue(()) }
         })?;
         Ok(decisions)
+    }
+
+    /// As [`Self::decisions`]. A JavaScript entry is run again, to tell the unit's log and faults from the others'.
+    pub fn own_decisions(
+        &self,
+        turn: u32,
+        unit: Option<(usize, u32)>,
+    ) -> Result<Vec<LoggedDecision>, Error> {
+        let is_javascript = |seat: usize| {
+            self.spec.seats.get(seat).is_some_and(|entry| entry.language() == Language::JavaScript)
+        };
+        let Some((seat, id)) = unit.filter(|&(seat, _)| is_javascript(seat)) else {
+            return self.decisions(turn, unit);
+        };
+        let (records, recorded, has_spoken) = self.find_unit(turn, (seat, id), None)?;
+        if recorded.is_empty() || !has_spoken {
+            return self.decisions(turn, unit);
+        }
+        let (_, own, _) =
+            self.find_unit(turn, (seat, id), Some(Focus { seat, records: &records }))?;
+        // A bot that goes by a real clock may now do otherwise.
+        if !own.iter().map(|one| &one.decision).eq(recorded.iter().map(|one| &one.decision)) {
+            return Ok(recorded);
+        }
+        let as_own = |mut one: LoggedDecision| {
+            one.is_own = true;
+            one.decision.answer.take_if(|_| !one.faults.is_empty());
+            one
+        };
+        Ok(own.into_iter().map(as_own).collect())
+    }
+
+    /// Where a unit's decisions of one turn are, what they are, and whether its seat has logged or faulted by then.
+    #[expect(clippy::type_complexity)]
+    fn find_unit(
+        &self,
+        turn: u32,
+        (seat, id): (usize, u32),
+        focus: Option<Focus>,
+    ) -> Result<(Vec<(usize, usize)>, Vec<LoggedDecision>, bool), Error> {
+        let (mut records, mut found, mut has_spoken, mut asked) =
+            (Vec::new(), Vec::new(), false, 0);
+        self.play(focus, |exchange| {
+            if exchange.seat == seat && exchange.turn <= turn {
+                has_spoken |= !(exchange.reply.log.is_empty() && exchange.reply.faults.is_empty());
+                let decisions = if exchange.turn == turn {
+                    exchange.decisions(self.protocol)
+                } else {
+                    Vec::new()
+                };
+                if let Some((record, decision)) =
+                    decisions.into_iter().enumerate().find(|(_, one)| one.unit == Some(id))
+                {
+                    records.push((asked, record));
+                    found.push(LoggedDecision::new(&exchange, decision));
+                }
+                asked += 1;
+            }
+            if exchange.turn > turn { Break(()) } else { Continue(()) }
+        })?;
+        Ok((records, found, has_spoken))
     }
 
     /// Calls `visit` with each thing that one `seat` was sent, in order, until it says to stop.
@@ -193,9 +257,18 @@ impl<'a> MatchInspector<'a> {
 
     fn for_each_exchange(
         &self,
+        visit: impl FnMut(Exchange) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.play(None, visit)
+    }
+
+    fn play(
+        &self,
+        focus: Option<Focus>,
         mut visit: impl FnMut(Exchange) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let mut options = MatchOptions::default();
+        options.focus = focus;
         (options.exchanges, options.playback) = (true, Some(self.answers));
         match self
             .referee

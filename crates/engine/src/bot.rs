@@ -28,12 +28,21 @@ pub struct Request<'a> {
     pub allowance: Duration,
     /// The bot's last answer made no sense. It may have been a stray line, with the answer still to come.
     pub follows_invalid_answer: bool,
+    /// Asks that the reply have the log and the faults of only this record of a batch, which JavaScript can do.
+    pub focus: Option<usize>,
 }
 
 impl<'a> Request<'a> {
     /// A request with no notices.
     pub fn new(question: Option<&'a [u8]>, answer_size: usize, allowance: Duration) -> Self {
-        Self { notices: &[], question, answer_size, allowance, follows_invalid_answer: false }
+        Self {
+            notices: &[],
+            question,
+            answer_size,
+            allowance,
+            follows_invalid_answer: false,
+            focus: None,
+        }
     }
 
     /// The same request, with these notices before its question.

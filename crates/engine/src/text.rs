@@ -100,7 +100,12 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
 pub fn unknown(what: &str, word: &str, choices: &[&str]) -> String {
     let guess = nearest(word, choices.iter().copied());
     let guess = guess.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
-    format!("unknown {what} `{}`{guess}; the choices are {}", shorten(word, 40), choices.join(", "))
+    let choices = if choices.is_empty() {
+        "there are none".into()
+    } else {
+        format!("the choices are {}", choices.join(", "))
+    };
+    format!("unknown {what} `{}`{guess}; {choices}", shorten(word, 40))
 }
 
 /// Refuses a source that was pasted with the Markdown round it.

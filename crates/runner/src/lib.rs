@@ -21,6 +21,7 @@ mod attempts;
 mod broken_bot;
 mod built_in;
 mod executor;
+mod focus;
 mod local;
 mod match_error;
 mod progress_meter;
@@ -32,6 +33,7 @@ mod stopwatch;
 #[expect(deprecated)]
 pub use built_in::{GAMES, built_in_games, find_game, read_rules};
 pub use executor::{Activity, Executor, Finished};
+pub use focus::Focus;
 pub use hilltop_replay::RecordedAnswers;
 #[expect(deprecated)]
 pub use hilltop_replay::Tape;

@@ -14,7 +14,7 @@ use hilltop_runtimes::{BotOptions, ForgivenKills, Runtimes, retrying};
 use crate::attempts::Attempts;
 use crate::broken_bot::BrokenBot;
 use crate::stopwatch::Stopwatch;
-use crate::{MatchError, Misbehaviour, Registry, built_in_games};
+use crate::{Focus, MatchError, Misbehaviour, Registry, built_in_games};
 
 /// What a spectator is told after each turn.
 #[non_exhaustive]
@@ -43,6 +43,8 @@ pub struct MatchOptions<'a> {
     pub playback: Option<&'a RecordedAnswers>,
     /// A seat whose bot is not run, and what is done in its place.
     pub broken: Option<(usize, Misbehaviour)>,
+    /// A unit whose own log and faults are wanted, in place of its seat's.
+    pub focus: Option<Focus<'a>>,
 }
 
 /// A match that has ended.
@@ -246,7 +248,7 @@ impl Referee {
         &self,
         game: &dyn Game,
         spec: &MatchSpec,
-        MatchOptions { playback, broken, .. }: MatchOptions,
+        MatchOptions { playback, broken, focus, .. }: MatchOptions,
         forgiven: &[ForgivenKills],
     ) -> Result<(Bots, Vec<Declared>), HostError> {
         let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); spec.seats.len()]);
@@ -266,6 +268,8 @@ impl Referee {
                 _ if let Some((_, how)) = broken.filter(|&(broken, _)| broken == seat) => {
                     Box::new(BrokenBot(how, &hosting.protocol))
                 }
+                _ if let Some(focus) = focus.filter(|focus| focus.seat == seat) => focus
+                    .apply(self.runtimes.start_with(hosting, entry, &spec.seed, seat, options)?),
                 Some(stand_in) => stand_in,
                 None => self.runtimes.start_with(hosting, entry, &spec.seed, seat, options)?,
             });

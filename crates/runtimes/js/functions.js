@@ -47,7 +47,7 @@ export default function install() {
     /** What the entry itself has declared. @param {string} name */
     function own(name) {
       const found = peek(lookUp, name);
-      const isGiven = given.has(found) || (found === peek(eval, name) && !(name in scope));
+      const isGiven = given.has(found) || (found === peek(eval, name) && !Object.hasOwn(scope, name));
       return isGiven ? undefined : found;
     }
     /** @param {any} item */

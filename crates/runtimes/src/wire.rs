@@ -86,6 +86,7 @@ pub(crate) struct Exchange<'a> {
     /// How many times the bot's code is called, which is how often it can throw.
     pub(crate) calls: usize,
     pub(crate) follows_invalid_answer: bool,
+    pub(crate) focus: Option<usize>,
 }
 
 impl<'a> From<&Request<'a>> for Exchange<'a> {
@@ -99,6 +100,7 @@ impl<'a> From<&Request<'a>> for Exchange<'a> {
             allowance,
             calls: notices.len() + 1,
             follows_invalid_answer,
+            focus: request.focus,
         }
     }
 }

@@ -12,6 +12,7 @@ import { element } from "viewer/dom.js";
  * @property {string | null} answer
  * @property {string[]} log
  * @property {string[]} faults
+ * @property {boolean} [is_own] Whether the log and the faults are its unit's alone.
  */
 
 const MOST_LOG_LINES = 200;
@@ -46,14 +47,14 @@ function readable(input) {
 
 /** @param {Moment} moment */
 function describe(moment) {
-  const shared = moment.unit === null ? "" : " of the whole entry";
+  const shared = moment.unit === null || moment.is_own ? "" : " of the whole entry";
   const more = moment.log.length > MOST_LOG_LINES ? [`… and ${moment.log.length - MOST_LOG_LINES} more lines`] : [];
   return element(
     "dl",
     { class: "moment" },
         ...field(`Input of ${who(moment)}`, readable(moment.input) || moment.input, moment.unit === null ? "" : "grid"),
     ...field("As it was sent", readable(moment.input) && moment.input, "muted"),
-    ...field("Answer", moment.answer ?? "none", "answer"),
+    ...field("Answer", moment.answer ?? "No answer", "answer"),
     ...field(`Log${shared}`, [...moment.log.slice(0, MOST_LOG_LINES), ...more].join("\n")),
     ...field(`Faults${shared}`, moment.faults.join("\n"), "fault"),
   );

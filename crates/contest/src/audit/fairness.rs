@@ -169,7 +169,7 @@ impl Auditor<'_> {
         let (leader, all) =
             (self.plan.entries[rows[0].entry].name(), efforts.into_iter().fold(0.0, f64::max));
         format!(
-            "{leader} leads. About {} would settle first place, and {} the whole order, to within {margin}.",
+            "{leader} leads. About {} would settle first place, and {} the whole order, if means within {margin} count as equal.",
             rounds(first),
             rounds(all)
         )

@@ -100,6 +100,16 @@ test("an animal that has died is not shown the data of the one that has its numb
   assert.match(await viewer(page).locator(".sea-deaths").innerText(), /births\s+nets/);
 });
 
+test("an animal is shown its own log and exception", async (t) => {
+  const { page, go, origin } = await visit(t, "own.db");
+  const body = 'export const species = "shark";\nlet made = 0;\nexport default class { n = made++; act() { console.log(`I am ${this.n}`); if (this.n > 3) throw new Error(`from ${this.n}`); return STAY; } }';
+  const entry = await keep(origin, "deepsea", "Mine", "js", body);
+  const ask = async (unit) => (await (await fetch(`${origin}/deepsea/moments?entry=${entry}&seed=1&set.turns=3&turn=0&seat=0&unit=${unit}`)).json()).at(-1);
+  assert.deepEqual(await ask(2).then(({ log, faults, answer }) => [log, faults, answer]), [["I am 2"], [], "STAY"]);
+  await go(`/deepsea/fight?entry=${entry}&seed=1&set.turns=3#turn=0&seat=0&unit=9`);
+  await page.locator("#moments").filter({ hasText: /No answer\s*Log\s*I am 9\s*Faults\s*exception: Error: from 9/ }).waitFor();
+});
+
 test("a rerun blames the bot that changed, and its fault leads to the line", async (t) => {
   const { page, go, origin } = await visit(t, "blame.db");
   const posts = 'onmessage = (e) => {\n  if (JSON.parse(e.data).call !== "callback") return;\n  postMessage({ action: "move", options: { x: 0, y: 0 }, direction: 1 });\n';

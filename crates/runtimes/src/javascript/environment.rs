@@ -24,8 +24,10 @@ pub(super) fn install(ctx: &Ctx, shared: &Rc<Shared>, version: RuntimeVersion) -
         }
         Result::Ok(clock.budget.read_clock() as f64)
     };
-    let log = move |line: String| {
-        logger.bot_log.borrow_mut().write(&line);
+    let log = move |ctx: Ctx, line: String| {
+        if logger.is_in_focus(&ctx) {
+            logger.bot_log.borrow_mut().write(&line);
+        }
         logger.bot_log.borrow().has_room()
     };
     let host = Object::new(ctx.clone())?;

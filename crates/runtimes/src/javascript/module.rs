@@ -55,7 +55,11 @@ impl DrivenModule {
             let answer =
                 TypedArray::new_copy(ctx.clone(), vec![Batches::UNANSWERED; exchange.answer_size])
                     .map_err(fault)?;
+            self.vm.shared.focus.replace(
+                exchange.focus.map(|record| (Persistent::save(ctx, answer.clone()), record)),
+            );
             let length = handler.call::<_, usize>((question, answer.clone())).map_err(fault);
+            self.vm.shared.focus.take();
 
             let mut bytes = copy_out(&answer);
             bytes.truncate(length.as_ref().map_or(usize::MAX, |&length| length));
@@ -71,13 +75,15 @@ fn install<'js>(vm: &Vm, ctx: &Ctx<'js>, driver: &str) -> Result<Function<'js>> 
     let exception = move |thrown: Value| {
         let fault = thrower.describe(&thrown);
         let can_go_on = fault.kind == FaultKind::Exception;
-        if can_go_on {
+        if can_go_on && thrower.is_in_focus(thrown.ctx()) {
             thrower.reply.borrow_mut().add_fault(fault.kind, || fault.message);
         }
         can_go_on
     };
-    let invalid = move |cause: String| {
-        answerer.reply.borrow_mut().add_fault(FaultKind::InvalidReply, || cause)
+    let invalid = move |ctx: Ctx, cause: String| {
+        if answerer.is_in_focus(&ctx) {
+            answerer.reply.borrow_mut().add_fault(FaultKind::InvalidReply, || cause);
+        }
     };
     let host = Object::new(ctx.clone())?;
     host.set("exception", Function::new(ctx.clone(), exception)?)?;

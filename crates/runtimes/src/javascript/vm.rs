@@ -5,10 +5,11 @@ use std::ffi::CString;
 use std::rc::Rc;
 use std::time::Duration;
 
-use hilltop_engine::{Fault, FaultKind, Reply, Rng, RuntimeVersion};
+use hilltop_engine::{Batches, Fault, FaultKind, Reply, Rng, RuntimeVersion};
 use rquickjs::context::EvalOptions;
 use rquickjs::{
-    Coerced, Context, Ctx, Error, Module, Object, Result, Runtime, TypedArray, Value, qjs,
+    Coerced, Context, Ctx, Error, Module, Object, Persistent, Result, Runtime, TypedArray, Value,
+    qjs,
 };
 
 use super::allocator::ChargingAllocator;
@@ -30,9 +31,18 @@ pub(super) struct Shared {
     pub(super) reply: RefCell<Reply>,
     pub(super) bot_log: RefCell<BotLog>,
     pub(super) rng: RefCell<Rng>,
+    /// The answer to the batch in progress, and the one record whose log and faults are wanted.
+    pub(super) focus: RefCell<Option<(Persistent<TypedArray<'static, u8>>, usize)>>,
 }
 
 impl Shared {
+    /// Whether what the bot now logs or throws is wanted. A driver answers in order, so it is at the first gap.
+    pub(super) fn is_in_focus(&self, ctx: &Ctx) -> bool {
+        let Some((answer, record)) = self.focus.borrow().clone() else { return true };
+        let answer = answer.restore(ctx).map(|answer| copy_out(&answer)).unwrap_or_default();
+        answer.iter().position(|&byte| byte == Batches::UNANSWERED) == Some(record)
+    }
+
     fn timeout(&self, stack: &str) -> Fault {
         let seconds = self.budget.allowance().as_secs_f64();
         Fault::new(
@@ -78,6 +88,7 @@ impl Vm {
             reply: RefCell::default(),
             bot_log,
             rng,
+            focus: RefCell::default(),
         });
         shared.budget.allow(LOAD_TIMEOUT);
 

@@ -139,7 +139,7 @@ pub(super) async fn decisions(request: GameRequest) -> HttpResult {
             (query.number("turn")?.unwrap_or(0), query.number("seat")?.zip(query.number("unit")?));
         Ok(Json(
             MatchInspector::new(&task.referee, &task.spec, replay.recorded_answers())?
-                .decisions(turn, unit)?,
+                .own_decisions(turn, unit)?,
         )
         .into_response())
     })

@@ -31,7 +31,9 @@ pub(crate) fn print(
                 writeln!(out, "{}\n", sentence(&title, format))?;
             }
             writeln!(out, "{}\n", sentence(&report.heading(game), format))?;
-            reading_table(report, game, format).print(format, out)?;
+            if !report.standings.is_empty() {
+                reading_table(report, game, format).print(format, out)?;
+            }
             if let Some(lead) = report.lead_sentence() {
                 writeln!(out, "\n{}", sentence(&lead, format))?;
             }
