@@ -65,6 +65,7 @@ saved.textContent = !draft.isEdited ? "" : isKept ? "Unsaved draft" : "Unsaved, 
 /** @param {Partial<Draft>} changes */
 function edit(changes) {
     update({ ...changes, isEdited: true, editedAt: Date.now() });
+  offerDrafts();
   problem.hidden = true;
   check();
 }

@@ -62,6 +62,15 @@ impl Store {
             let rules = put_rules(connection, &spec.rules)?;
 put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreError::Other(error.into()))?)?;
 
+            if !is_aside {
+                // The host goes on with a contest from the workbench, unless that would shorten it.
+                connection.execute(
+                    "UPDATE OR IGNORE contests SET side_rounds = 0
+                     WHERE rules = ? AND seed = ? AND entries = ? AND side_rounds <= ?",
+                    params![rules, spec.seed.text(), listed, spec.rounds],
+                )?;
+            }
+
             let credits = spec.entrants.iter().cloned();
             let credits = credits.map(|Entrant { origin, author, link, is_last_good, .. }| Credit { origin, author, link, is_last_good });
             let entered = connection.query_row(

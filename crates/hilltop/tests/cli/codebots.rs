@@ -21,7 +21,7 @@ fn a_contest_of_the_examples_is_pinned() {
         6    4 to 7  Pebble      2.8    0.0 to 7.8
         7    4 to 7  Wanderer    1.9    0.0 to 6.8
 
-    Hypnotist leads, but Hunter and Turret could be as good; about 910 more rounds would settle it.
+    Hypnotist leads, but Hunter and Turret could be as good; about 960 more rounds would settle it.
 
     Bots with no majority: 0.9 on average
     ");

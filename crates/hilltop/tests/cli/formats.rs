@@ -28,7 +28,7 @@ fn table() {
         1    1 to 4  a|b*<i>`[x](y)\  50.0       unknown
         1    1 to 4  red␛[31m␊�é      50.0       unknown
 
-    -1,"x", =cmd(), a|b*<i>`[x](y)\ and 1 more share the lead; about 40000 more rounds would settle it.
+    -1,"x", =cmd(), a|b*<i>`[x](y)\ and 1 more share the lead; about 300 more rounds would settle it.
 
     Bots with no majority: 0.0 on average
     "#);
@@ -57,7 +57,7 @@ fn markdown() {
     | 1 | 1 to 4 | a\|b\*&lt;i&gt;\`\[x\](y)\\ | 50.0 | unknown |
     | 1 | 1 to 4 | red␛\[31m␊�é | 50.0 | unknown |
 
-    -1,"x", =cmd(), a\|b\*&lt;i&gt;\`\[x\](y)\\ and 1 more share the lead; about 40000 more rounds would settle it.
+    -1,"x", =cmd(), a\|b\*&lt;i&gt;\`\[x\](y)\\ and 1 more share the lead; about 300 more rounds would settle it.
 
     Bots with no majority: 0.0 on average
     "#);

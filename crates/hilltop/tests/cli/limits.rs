@@ -59,7 +59,7 @@ fn counts_and_sizes_past_their_limits_are_refused() {
         (format!("play codebots{}", " long.bot".repeat(80)), "4 MiB in all"),
         (format!("run codebots --seed {}", "a".repeat(257)), "at most 256 bytes"),
         (
-            "compare workerwars example:Sentry example:Avenger --rounds 1000000".into(),
+            "compare workerwars example:Sentry example:Avenger --against example:all example:all --rounds 1000000".into(),
             "the limit is 10000000",
         ),
     ] {

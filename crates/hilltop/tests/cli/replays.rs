@@ -164,7 +164,8 @@ fn a_site_is_the_same_from_a_run_and_from_its_database() {
     folder.run("report c.db --site b").ok();
     assert!(files("a").len() > 2 && files("a") == files("b"));
     folder.run("run codebots --rounds 1 --set turns=1 --site a").ok();
-    assert_eq!(Vec::from_iter(files("a").into_keys()), ["index.html", "replay-1.html"]);
+    folder.run("run codebots --rounds 1 --set turns=1 --site fresh").ok();
+assert!(files("a").into_keys().eq(files("fresh").into_keys()), "an earlier page is left");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn open_places_are_named_and_a_wide_margin_closes_them() {
     };
     assert_snapshot!(notes("--rounds 40"), @r"
     Not settled to within 0.05.
-    Places 1 and 2 are open: Duellist leads Duellist#2 by 0.000, which could be from -0.201 to 0.201.
+    Places 1 and 2 are open: Duellist leads Duellist#2 by 0.000, which could be from -0.208 to 0.208.
     ");
     assert_snapshot!(notes("--margin 0.3"), @r"Settled: neighbours that are not separated are equal to within 0.3.");
 }
@@ -111,13 +111,21 @@ fn compare_tells_better_worse_equal_and_undecided() {
         "compare workerwars old/Mine.js Mine.js --against example:Sentry example:Duellist --seed 1",
     );
     assert_snapshot!(text.ok(), @r"
-    Web Worker Wars, standard edition: 6 rounds each against Duellist, Sentry, seed 1
+    Web Worker Wars, standard edition: 18 rounds each against Duellist, Sentry, seed 1
 
     Version  Entry   Mean  Faults
-    old      Mine   0.583       0
-    new      Mine   0.583       0
+    old      Mine   0.597       0
+    new      Mine   0.597       0
 
-    The versions are equal to within 0.05: the difference is +0.000 (95% interval +0.000 to +0.000)
+    Each version's wins-draws-losses against each opponent
+
+    Opponent     Old     New
+    Duellist  7-0-29  7-0-29
+    Sentry    36-0-0  36-0-0
+
+    The versions are equal to within 0.05: the difference is +0.000 (95% interval -0.050 to +0.050)
+
+    When the two met, the new version won 18, drew 0 and lost 18. That is no part of the verdict.
     ");
 }
 

@@ -102,7 +102,7 @@ fn mistakes_in_a_referee_or_a_bot() {
     assert_snapshot!(errors, @r"
     g/referee.js:2:10 error: it has no function `play`; help: did you mean `play`, and not `Play`?
     g/referee.js:2:15 error: SyntaxError: Unexpected token ';'
-    g/referee.js error: Error: the bot's folder has no file `./missing.js`
+    g/referee.js:1:9 error: Error: the bot's folder has no file `./missing.js`
     g/referee.js error: the file is empty
     g/referee.py:3:5 error: it has no function `play`; help: write `def play(match):` at the top level
     g/referee.py:2:10 error: SyntaxError: '[' was never closed
