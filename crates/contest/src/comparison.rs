@@ -122,11 +122,13 @@ impl Comparison {
 
     /// What a reader should know besides, a paragraph at a time.
     pub fn notes(&self) -> Vec<String> {
-        let weak = self.opponents_too_weak.then(|| {
-            "These opponents are too weak to tell the versions apart, as both beat them nearly every time. Choose stronger ones.".into()
-        });
+        let weak = self
+            .opponents_too_weak
+            .then(|| "These opponents are too weak to tell the versions apart, as both beat them nearly every time. Choose stronger ones.".into());
         let met = self.head_to_head.map(|Record { wins, draws, losses, .. }| {
-            format!("When the two met, the new version won {wins}, drew {draws} and lost {losses}. That is no part of the verdict.")
+            format!(
+                "When the two met, the new version won {wins}, drew {draws} and lost {losses}. That is no part of the verdict."
+            )
         });
         weak.into_iter().chain(met).collect()
     }

@@ -39,7 +39,7 @@ export class Chart {
     this.ceiling = roundUp(film.scores.reduce((most, scores) => Math.max(most, ...scores), this.floor < 0 ? 0 : 1));
     holder.append(this.#canvas, this.#cursor);
     Object.assign(holder, { role: "img", ariaLabel: `${measure}, over time` });
-        this.faults = faultsIn(film);
+    this.faults = faultsIn(film);
     /** @param {MouseEvent} event */
     const seekTo = ({ clientX }) => seek(((clientX - holder.getBoundingClientRect().left - MARGIN.left) / this.#span) * this.last);
     let [start, isDragging] = [{ clientX: 0, clientY: 0 }, false];
@@ -83,11 +83,11 @@ export class Chart {
     context.fillText("0", MARGIN.left, height - 6);
     context.fillText(this.measure, MARGIN.left, 7);
 
-        context.fillStyle = theme.danger;
+    context.fillStyle = theme.danger;
     for (const { frame, seat } of this.faults) {
       if (highlighted === null || seat === highlighted) context.fillRect(across(frame) - 1, down(this.floor) - 3, 2, 7);
     }
-const finals = this.film.scores[this.last];
+    const finals = this.film.scores[this.last];
     /** @param {number} seat */
     const prominence = (seat) => (seat === highlighted ? Number.MAX_VALUE : finals[seat]);
     const order = [...this.seats.keys()].sort((a, b) => prominence(a) - prominence(b));

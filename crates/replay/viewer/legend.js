@@ -9,7 +9,7 @@ const MOST_IN_ONE_COLUMN = 4;
 const figure = (score) => String(Number(Math.abs(score) < 0.01 ? score.toPrecision(3) : score.toFixed(3)));
 
 export class Legend {
-    /** @type {number | null} */
+  /** @type {number | null} */
   pressed = null;
   /** @type {number | null} */
   #pointed = null;
@@ -42,7 +42,7 @@ export class Legend {
     const best = finals[order[0]].score;
     const winners = finals.filter(({ score }) => score === best).map(({ name }) => name);
     const verdict = winners.length === 1 ? `${winners[0]} wins` : winners.length === finals.length ? "A draw" : `${winners.join(", ")} tie`;
-        const scores = order.map((seat) => `${finals[seat].name} ${figure(finals[seat].score)}`);
+    const scores = order.map((seat) => `${finals[seat].name} ${figure(finals[seat].score)}`);
     this.result = element("p", { id: "result", class: "card" }, element("b", {}, verdict), `, scoring ${figure(best)}. `, element("span", { class: "muted" }, scores.join(" · ")));
     holder.append(
       element("h2", {}, "Entries", element("span", { class: "muted" }, measure)),

@@ -23,7 +23,7 @@ function linkedFrame(turns) {
  */
 function frameAt(turns, turn, step) {
   const first = turns.findIndex((found) => found >= turn);
-    return first < 0 ? turns.length - 1 : Math.min(first + (step || 0), turns.lastIndexOf(turns[first]));
+  return first < 0 ? turns.length - 1 : Math.min(first + (step || 0), turns.lastIndexOf(turns[first]));
 }
 
 /**

@@ -77,7 +77,7 @@ function assemble(facts, film, mount) {
   player.pace = renderer.pace;
   if (!renderer.showsRemarks) fileRemarksByTurn(film);
   const legend = new Legend(part("legend"), facts.seats, renderer, redraw);
-    legend.paint(seats);
+  legend.paint(seats);
   part("ending").append(legend.result);
   const showFaults = mountFaults(part("faults"), stage, document.body.classList.contains("embedded") ? (seat, line) => tellParent({ edit: { seat, line } }) : null);
   const chart = new Chart(part("chart"), stage, renderer.measure);

@@ -40,7 +40,7 @@ export function currentTheme() {
 export function watchTheme(onChange) {
   systemIsDark.addEventListener("change", onChange);
   return () => {
-        const theme = (document.documentElement.dataset.theme = isDark() ? "light" : "dark");
+    const theme = (document.documentElement.dataset.theme = isDark() ? "light" : "dark");
     withStorage(() => localStorage.setItem(KEY, theme));
     onChange();
   };

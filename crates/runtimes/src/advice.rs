@@ -76,7 +76,9 @@ pub(crate) fn for_entry(fault: &Fault, entry: &Entry, code: &str) -> Option<&'st
                 (path.ends_with(".sh") && bytes.contains(&b'\r'))
                     || (is_started && first_line.starts_with(b"#!") && first_line.ends_with(b"\r"))
             };
-            entry.files().iter().any(has_crlf).then_some("a script with CRLF line endings cannot be run by a shell or by its #! line; save it with LF")
+            entry.files().iter().any(has_crlf).then_some(
+                "a script with CRLF line endings cannot be run by a shell or by its #! line; save it with LF",
+            )
         }
         _ => None,
     }

@@ -88,13 +88,18 @@ impl Manifest {
             }
         }
         match main {
-Some(span) if run.is_some() || build.is_some() => Err(Diagnostic::error("`main` does not go with `run` or `build`")
-    .at(text, span)
-    .with_help("`main` names a file that Hilltop runs itself, and `run` a program that reads and writes lines")),
-None if run.is_none() => Err(Diagnostic::error("there is no `main` and no `run`")
-    .with_help(r#"write `main = "bot.js"` or `main = "bot.py"`, or for a program, `run = ["./bot"]`"#)),
-_ => Ok(Self { text: source, run, build, declared }),
-}
+            Some(span) if run.is_some() || build.is_some() => Err(Diagnostic::error(
+                "`main` does not go with `run` or `build`",
+            )
+            .at(text, span)
+            .with_help(
+                "`main` names a file that Hilltop runs itself, and `run` a program that reads and writes lines",
+            )),
+            None if run.is_none() => Err(Diagnostic::error("there is no `main` and no `run`").with_help(
+                r#"write `main = "bot.js"` or `main = "bot.py"`, or for a program, `run = ["./bot"]`"#,
+            )),
+            _ => Ok(Self { text: source, run, build, declared }),
+        }
     }
 }
 

@@ -79,7 +79,7 @@ export function makeEditor(parent, vocabulary, onEdit) {
     load(doc, extension) {
       const language = vocabulary.length > 0 ? ownLanguage(vocabulary) : extension === "wat" ? wast() : extension.endsWith("js") ? javascript() : [];
       const extensions = [
-                basicSetup,
+        basicSetup,
         // Enter then begins a line, unless a completion has been chosen with the arrows.
         autocompletion({ selectOnOpen: false }),
         language,

@@ -11,7 +11,7 @@ function refresh() {
     if (group.dataset.for) group.hidden = group.disabled = !group.dataset.for.split(" ").includes(kind);
   }
   Object.assign(form, kind ? { method: "post", action: "jobs" } : { method: "get", action: "fight" });
-    Object.assign(find("#go", HTMLButtonElement), { disabled: false, textContent: kind ? `Start the ${kind}` : "Fight" });
+  Object.assign(find("#go", HTMLButtonElement), { disabled: false, textContent: kind ? `Start the ${kind}` : "Fight" });
   find("#seats-title", HTMLElement).textContent = kind === "comparison" ? "Against" : "Entries";
   for (const button of seats.getElementsByTagName("button")) button.disabled = seats.children.length === 1;
 }

@@ -87,9 +87,9 @@ export async function fromFile(fileName, body) {
   const text = isBinary
     ? Array.from(new Uint8Array(await body.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("")
     : await ask("decode", { method: "POST", body }).then(
-        (response) => response.text(),
-        (cause) => Promise.reject(new Error(`${fileName}: ${wordsOf(cause)}`)),
-      );
+      (response) => response.text(),
+      (cause) => Promise.reject(new Error(`${fileName}: ${wordsOf(cause)}`)),
+    );
   return { name, extension, text, isBinary, isEdited: true };
 }
 

@@ -58,13 +58,13 @@ function update(changes) {
   const earlier = draft;
   draft = { ...draft, ...changes };
   isKept = remember(game, draft, earlier);
-    discard.hidden = !draft.isEdited;
-saved.textContent = !draft.isEdited ? "" : isKept ? "Unsaved draft" : "Unsaved, and too large for this browser to keep";
+  discard.hidden = !draft.isEdited;
+  saved.textContent = !draft.isEdited ? "" : isKept ? "Unsaved draft" : "Unsaved, and too large for this browser to keep";
 }
 
 /** @param {Partial<Draft>} changes */
 function edit(changes) {
-    update({ ...changes, isEdited: true, editedAt: Date.now() });
+  update({ ...changes, isEdited: true, editedAt: Date.now() });
   offerDrafts();
   problem.hidden = true;
   check();
@@ -72,12 +72,12 @@ function edit(changes) {
 
 function present() {
   [name.value, extension.value, extension.disabled] = [draft.name, draft.extension, draft.isBinary];
-    for (const option of extension.options) option.disabled = option.value === "wasm" && !draft.isBinary;
-[code.hidden, binary.hidden] = [draft.isBinary, !draft.isBinary];
+  for (const option of extension.options) option.disabled = option.value === "wasm" && !draft.isBinary;
+  [code.hidden, binary.hidden] = [draft.isBinary, !draft.isBinary];
   binary.textContent = `A WebAssembly module of ${draft.text.length} bytes. To change it, upload another build.`;
   editor.load(draft.isBinary ? "" : draft.text, draft.extension);
   update({});
-    offerDrafts();
+  offerDrafts();
   check();
 }
 
@@ -134,7 +134,7 @@ async function refreshVersions() {
 async function save() {
   const sent = draft;
   const { reference } = await handIn(sent, "entries", { save: "yes" });
-    await refreshVersions();
+  await refreshVersions();
   if (draft !== sent) return;
   update({ isEdited: false });
   const version = [...find("#versions", HTMLElement).getElementsByTagName("a")].find(({ search }) => new URLSearchParams(search).get("from") === reference);
@@ -150,8 +150,8 @@ async function fight() {
   const [was] = entries.splice(seat, rerun ? 1 : 0, reference);
   query.delete("entry");
   for (const entry of entries) query.append("entry", entry);
-    if (rerun?.has("edition") ? rerun.get("edition") !== edition.value : rerun && edition.selectedIndex > 0) query.set("was_edition", rerun?.get("edition") ?? edition.options[0].value);
-for (const [key, value] of Object.entries({ edition: edition.value, ...(was && { was, seat }) })) query.set(key, String(value));
+  if (rerun?.has("edition") ? rerun.get("edition") !== edition.value : rerun && edition.selectedIndex > 0) query.set("was_edition", rerun?.get("edition") ?? edition.options[0].value);
+  for (const [key, value] of Object.entries({ edition: edition.value, ...(was && { was, seat }) })) query.set(key, String(value));
   location.assign(`fight?${query}${address.hash && `${address.hash}&rerun`}`);
 }
 

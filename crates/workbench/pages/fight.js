@@ -19,7 +19,7 @@ function linkedUnit() {
 
 /** @type {Theatre} */
 const theatre = Object.assign(new EventTarget(), {
-    picked: linkedUnit(),
+  picked: linkedUnit(),
   breaks: new Set(linked().getAll("break")),
   mark: () => (record(), history.pushState(null, "", fragment())),
   moment: { turn: 0, step: 0, isPlaying: true },
@@ -30,8 +30,8 @@ const theatre = Object.assign(new EventTarget(), {
 addEventListener("message", ({ source, data }) => {
   if (source !== frame.contentWindow) return;
   if ("height" in data) return frame.style.setProperty("--content-height", `${data.height}px`);
-    if ("edit" in data) return edit(data.edit);
-Object.assign(theatre, data);
+  if ("edit" in data) return edit(data.edit);
+  Object.assign(theatre, data);
   if (probe.hidden && probe.dataset.kind) {
     probe.hidden = false;
     (probe.dataset.kind === "debugger" ? mountDebugger : mountMoments)(probe, theatre, query);
@@ -43,7 +43,7 @@ Object.assign(theatre, data);
 /** The part of an address that leads to what is on show. */
 function fragment() {
   const { turn, step, isPlaying } = theatre.moment;
-    const parts = Object.entries(isPlaying ? {} : { turn, step, ...theatre.picked }).filter(([, value]) => value !== undefined);
+  const parts = Object.entries(isPlaying ? {} : { turn, step, ...theatre.picked }).filter(([, value]) => value !== undefined);
   return `#${[...parts, ...[...theatre.breaks].map((one) => ["break", one])].map((part) => part.join("=")).join("&")}`;
 }
 
@@ -78,7 +78,7 @@ frame.addEventListener("load", () => frame.focus({ preventScroll: true }));
 
 const copy = find("#copy", HTMLButtonElement);
 copy.addEventListener("click", async () => {
-    record();
+  record();
   const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
   copy.textContent = isCopied ? "Copied" : "It is in the address bar";
   setTimeout(() => (copy.textContent = "Copy link"), 2000);

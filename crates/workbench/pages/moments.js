@@ -52,7 +52,7 @@ function describe(moment) {
   return element(
     "dl",
     { class: "moment" },
-        ...field(`Input of ${who(moment)}`, readable(moment.input) || moment.input, moment.unit === null ? "" : "grid"),
+    ...field(`Input of ${who(moment)}`, readable(moment.input) || moment.input, moment.unit === null ? "" : "grid"),
     ...field("As it was sent", readable(moment.input) && moment.input, "muted"),
     ...field("Answer", moment.answer ?? "No answer", "answer"),
     ...field(`Log${shared}`, [...moment.log.slice(0, MOST_LOG_LINES), ...more].join("\n")),
@@ -74,12 +74,12 @@ export function mountMoments(card, theatre, query) {
   const show = latest(async (signal, /** @type {string} */ wanted) => {
     title.textContent = `Inputs and answers${wanted && ` in turn ${theatre.moment.turn}`}`;
     if (!wanted) return say("Pause the replay to see exactly what a bot was asked, and what it answered.");
-        const [{ turn }, { born = 0, gone = Infinity } = {}] = [theatre.moment, theatre.picked ?? undefined];
+    const [{ turn }, { born = 0, gone = Infinity } = {}] = [theatre.moment, theatre.picked ?? undefined];
     if (turn >= gone) return say(`It died in turn ${gone - 1}.`);
     if (turn < born) return say(`It is born in turn ${born - 1}.`);
     holder.style.minHeight = `${holder.offsetHeight}px`;
     say("Loading…");
-await pause(120, signal);
+    await pause(120, signal);
     /** @type {Moment[]} */
     const moments = await (await ask(`moments?${query}&${wanted}`, { signal })).json();
     if (moments.length > 0) holder.replaceChildren(...moments.map(describe));
@@ -94,4 +94,4 @@ await pause(120, signal);
 
   if (theatre.picked) theatre.goTo(theatre.moment.turn, theatre.moment.step);
 
-  }
+}

@@ -15,7 +15,7 @@ declare global {
 
   /** The replay that a fight's page embeds. */
   interface Theatre extends EventTarget {
-        /** A unit's number may be used again, so it has the frames of its birth and of its first absence. */
+    /** A unit's number may be used again, so it has the frames of its birth and of its first absence. */
     picked: { seat: number; unit?: number; born?: number; gone?: number } | null;
     breaks: Set<string>;
     /** Adds what is on show to the browser's history, before it is left. */

@@ -13,7 +13,7 @@ export function mount({ holder, trace, goTo, follow, breaks }) {
   /** It is -1 before the first turn. */
   let index = 0;
   const boxes = trace.code[0].map((_, line) => {
-        const [fires, overwritten] = ["fires", "is overwritten"].map((event, kind) => {
+    const [fires, overwritten] = ["fires", "is overwritten"].map((event, kind) => {
       const [box, name] = [element("input", { type: "checkbox", "aria-label": `Break when line ${line} ${event}` }), `${EVENTS[kind]}:${line}`];
       box.addEventListener("change", () => (box.checked ? breaks.add(name) : breaks.delete(name)));
       return Object.assign(box, { checked: breaks.has(name) });
@@ -45,7 +45,7 @@ export function mount({ holder, trace, goTo, follow, breaks }) {
 
   /** @param {number} turn */
   const show = (turn) => {
-        index = Math.max(0, Math.min(trace.steps.length, turn)) - 1;
+    index = Math.max(0, Math.min(trace.steps.length, turn)) - 1;
     const step = trace.steps[index];
     [turnField.valueAsNumber, status.textContent] = [index + 1, ""];
     [back.disabled, forward.disabled] = [index < 0, index === trace.steps.length - 1];

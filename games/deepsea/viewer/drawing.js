@@ -109,9 +109,9 @@ export function fillBackground({ context, width, height, palette }) {
 export function drawText({ context, palette }, text, x, y, style = {}) {
   const { align = "left", size = 12, isBold = false, colour = palette.ink } = style;
   context.font = `${isBold ? 600 : 400} ${size}px system-ui, sans-serif`;
-    const excess = context.measureText(text).width / (style.maxWidth ?? Infinity);
+  const excess = context.measureText(text).width / (style.maxWidth ?? Infinity);
   if (excess > 1) context.font = `${isBold ? 600 : 400} ${size / excess}px system-ui, sans-serif`;
-Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
+  Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
   context.fillText(text, x, y);
 }
 

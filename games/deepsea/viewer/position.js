@@ -119,7 +119,7 @@ export class Position {
   /** @type {Place[]} */
   bubbles = [];
 
-    /** For each seat, its figures so far. @type {number[][]} */
+  /** For each seat, its figures so far. @type {number[][]} */
   counts = [];
 
   /**

@@ -30,9 +30,9 @@ class SeaRenderer {
   chosen = "3-D";
   /** @type {Animal | null} */
   picked = null;
-    /** The first frame after the picked animal's death. @type {number | undefined} */
+  /** The first frame after the picked animal's death. @type {number | undefined} */
   gone;
-/** @type {Sprites | null} */
+  /** @type {Sprites | null} */
   sprites = null;
 
   /** @param {Stage<Scene>} stage */
@@ -106,7 +106,7 @@ class SeaRenderer {
   /** @param {Animal | null} animal */
   pick(animal) {
     this.picked = animal;
-        this.gone = animal ? this.firstFrameWithout(animal) : undefined;
+    this.gone = animal ? this.firstFrameWithout(animal) : undefined;
     this.stage.pick(animal && { seat: animal.seat, unit: animal.id, born: animal.birthFrame, gone: this.gone });
     this.stage.redraw();
   }
@@ -124,7 +124,7 @@ class SeaRenderer {
     return gone < frames ? gone : undefined;
   }
 
-    /** @param {{ seat: number, unit: number, born?: number }} subject */
+  /** @param {{ seat: number, unit: number, born?: number }} subject */
   select({ seat, unit, born }) {
     const shoal = this.position.shoals[seat];
     const birthFrame = born ?? shoal?.birthFrames[shoal.ids.subarray(0, shoal.count).indexOf(unit)];

@@ -29,7 +29,7 @@ export class ActionLog {
    */
   show(current, highlighted) {
     const { film, seats } = this.stage;
-        const focused = this.element.contains(document.activeElement) ? document.activeElement : null;
+    const focused = this.element.contains(document.activeElement) ? document.activeElement : null;
     const items = [];
     for (let frame = current; frame >= 0 && frame > current - ACTIONS_SHOWN; frame--) {
       const position = positionAt(film, frame);
@@ -42,14 +42,14 @@ export class ActionLog {
       }
       const item = element("li", { class: `action${fading}` }, ...this.renderAction(frame, position, frame === current));
       item.dataset.frame = String(frame);
-            if (frame === current) item.ariaCurrent = "step";
-            (frame === current ? item.querySelector("button") : item)?.addEventListener("click", () => this.stage.seek(frame));
+      if (frame === current) item.ariaCurrent = "step";
+      (frame === current ? item.querySelector("button") : item)?.addEventListener("click", () => this.stage.seek(frame));
       items.push(item);
     }
     this.element.replaceChildren(...items);
     if (current !== this.current) this.element.scrollTop = 0;
     this.current = current;
-        const again = (focused?.matches(".said") && this.element.querySelector(".said[tabindex]")) || (focused && this.element.querySelector("button"));
+    const again = (focused?.matches(".said") && this.element.querySelector(".said[tabindex]")) || (focused && this.element.querySelector("button"));
     if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   }
 

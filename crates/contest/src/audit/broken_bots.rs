@@ -64,7 +64,11 @@ impl Auditor<'_> {
                 .map(|(problem, kinds)| format!("A bot that {} {problem}.", kinds.join(" or "))),
         );
         Ok(match sentences.is_empty() {
-            true => (true, "No match was void, and no bot came first, by throwing, hanging, or answering null, NaN, text or something huge.".into()),
+            true => (
+                true,
+                "No match was void, and no bot came first, by throwing, hanging, or answering null, NaN, text or something huge."
+                    .into(),
+            ),
             false => (false, sentences.join(" ")),
         })
     }
@@ -177,6 +181,10 @@ impl Auditor<'_> {
                 return Ok((false, format!("An entry that holds only {what} is let in.")));
             }
         }
-        Ok((true, "This game runs its entries itself, so none can throw, hang or answer. A file of nonsense is refused.".into()))
+        Ok((
+            true,
+            "This game runs its entries itself, so none can throw, hang or answer. A file of nonsense is refused."
+                .into(),
+        ))
     }
 }

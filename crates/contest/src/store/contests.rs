@@ -60,7 +60,7 @@ impl Store {
             let listed = serde_json::to_string(&entries)?;
             adopt_stored_rules(connection, spec, &listed, alike)?;
             let rules = put_rules(connection, &spec.rules)?;
-put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreError::Other(error.into()))?)?;
+            put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreError::Other(error.into()))?)?;
 
             if !is_aside {
                 // The host goes on with a contest from the workbench, unless that would shorten it.
@@ -72,7 +72,8 @@ put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreE
             }
 
             let credits = spec.entrants.iter().cloned();
-            let credits = credits.map(|Entrant { origin, author, link, is_last_good, .. }| Credit { origin, author, link, is_last_good });
+            let credits =
+                credits.map(|Entrant { origin, author, link, is_last_good, .. }| Credit { origin, author, link, is_last_good });
             let entered = connection.query_row(
                 "INSERT INTO contests
                      (rules, seed, entries, credits, skipped, games, matches_per_round, margin, schedule, statistics,
@@ -90,18 +91,19 @@ put_game(connection, self.registry().game_of(&spec.rules).map_err(|error| StoreE
                     serde_json::to_string(&credits.collect::<Vec<_>>())?,
                     serde_json::to_string(&spec.skipped)?,
                     spec.rounds,
-                    spec.matches_per_round, spec.margin.map(|margin| if margin.is_nan() { MARGIN_FROM_SCORES } else { margin }),
+                    spec.matches_per_round,
+                    spec.margin.map(|margin| if margin.is_nan() { MARGIN_FROM_SCORES } else { margin }),
                     is_aside,
                     spec.schedule as u32,
                     spec.title,
                 ],
                 |row| row.try_into(),
             );
-                        let (number, schedule, statistics, title, date): (_, _, u32, _, _) = entered?;
+            let (number, schedule, statistics, title, date): (_, _, u32, _, _) = entered?;
             (spec.title, spec.date) = (title, date);
             spec.schedule = ScheduleVersion::from_number(schedule).ok_or_else(|| impossible(number))?;
             spec.settles_by_rounds = statistics == 1;
-let key = ContestKey { number, rules, entries };
+            let key = ContestKey { number, rules, entries };
             // Within the transaction, so that a damaged file is left as it was.
             check_matches(connection, &key, spec).map(|()| key)
         })
@@ -177,8 +179,8 @@ fn adopt_stored_rules(
     alike: Vec<(i64, Rules)>,
 ) -> StoreResult<()> {
     let mut query = connection.prepare_cached(
-    "SELECT rules, entries = ? AS is_same FROM contests WHERE seed = ? ORDER BY is_same DESC, recency DESC",
-)?;
+        "SELECT rules, entries = ? AS is_same FROM contests WHERE seed = ? ORDER BY is_same DESC, recency DESC",
+    )?;
     for found in query.query_map([entries, spec.seed.text()], |row| <(i64, bool)>::try_from(row))? {
         let (used, is_same) = found?;
         let fits = |rules: &Rules| is_same || rules.revision() == spec.rules.revision();

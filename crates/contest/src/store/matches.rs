@@ -229,12 +229,12 @@ pub(super) fn check_matches(
     spec: &ContestSpec,
 ) -> StoreResult<()> {
     let mut query = connection.prepare(
-    "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
+        "SELECT TRUE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
          FROM fixtures CROSS JOIN matches ON number = match WHERE contest = ?1
          UNION ALL
          SELECT FALSE, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
          FROM matches WHERE rules = ?2 AND number NOT IN (SELECT match FROM fixtures WHERE contest = ?1)",
-)?;
+    )?;
     let (mut found, entries) =
         (query.query([key.number, key.rules])?, HashSet::<_>::from_iter(&key.entries));
     while let Some(row) = found.next()? {

@@ -78,10 +78,14 @@ impl StoreError {
             Self::Damaged(cause) => format!("the database is damaged, and was left as it is: {cause}"),
             Self::Sqlite(error) => match error.sqlite_error_code() {
                 Some(DiskFull | SystemIoFailure) => {
-return unavailable(format!("{error}; what was saved is safe, so make room on the disk and give the same command again"));
-}
-Some(DatabaseBusy | DatabaseLocked) => return unavailable("another program keeps the database locked".into()),
-Some(OutOfMemory) => return unavailable(error.to_string()),
+                    return unavailable(format!(
+                        "{error}; what was saved is safe, so make room on the disk and give the same command again"
+                    ));
+                }
+                Some(DatabaseBusy | DatabaseLocked) => {
+                    return unavailable("another program keeps the database locked".into());
+                }
+                Some(OutOfMemory) => return unavailable(error.to_string()),
                 Some(CannotOpen | ReadOnly | PermissionDenied) => {
                     "the database cannot be written; does its folder exist, and may you write there?".into()
                 }

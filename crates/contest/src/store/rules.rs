@@ -37,8 +37,9 @@ pub(super) fn rules_like(
     registry: &Registry,
     wanted: &Rules,
 ) -> StoreResult<Vec<(i64, Rules)>> {
-    let mut query = connection
-        .prepare_cached("SELECT number FROM rules WHERE game = ? AND iif(json_valid(json), json ->> 'edition', NULL) = ? ORDER BY number DESC")?;
+    let mut query = connection.prepare_cached(
+        "SELECT number FROM rules WHERE game = ? AND iif(json_valid(json), json ->> 'edition', NULL) = ? ORDER BY number DESC",
+    )?;
     let numbers: Vec<i64> = query
         .query_map([wanted.game(), wanted.edition()], |row| row.get(0))?
         .collect::<Result<_, _>>()?;

@@ -38,9 +38,15 @@ impl Store {
                  WHERE ?3",
                 params![game, put_entry(connection, entry)?, is_saved],
             )?;
-            match connection.query_row("SELECT count(*) FROM versions WHERE saved_at IS NOT NULL AND NOT is_deleted", [], |row| row.get(0))? {
+            match connection.query_row(
+                "SELECT count(*) FROM versions WHERE saved_at IS NOT NULL AND NOT is_deleted",
+                [],
+                |row| row.get(0),
+            )? {
                 0..=MAX_VERSIONS => Ok(()),
-                _ => Err(StoreError::Refused(format!("it holds {MAX_VERSIONS} versions, which is the limit; delete some in the editor"))),
+                _ => Err(StoreError::Refused(format!(
+                    "it holds {MAX_VERSIONS} versions, which is the limit; delete some in the editor"
+                ))),
             }
         })
     }

@@ -167,9 +167,10 @@ fn enter(store: &Store, plan: Plan, observer: &mut dyn Observer) -> Result<Conte
     let (rules, game) = (contest.rules(), contest.game()?.info());
     if rules.ensure_current(game).is_err() {
         observer.note(&format!(
-        "contest {} goes on under revision {} of the rules, with which it began; another seed begins one under the latest",
-        contest.number(), rules.revision()
-    ));
+            "contest {} goes on under revision {} of the rules, with which it began; another seed begins one under the latest",
+            contest.number(),
+            rules.revision()
+        ));
     } else if let Some(&number) = earlier.first().filter(|_| !earlier.contains(&contest.number()))
         && let Ok(last) = Contest::stored(store, Some(number))
         && !last.rules().plays_like(rules)

@@ -46,7 +46,8 @@ fn pasted_and_mangled_sources_are_explained() {
 fn counts_and_sizes_past_their_limits_are_refused() {
     let scenario = |name: &str| {
         json!({"name": name, "width": 2, "height": 2, "turns": 0, "e_seed": 1, "programs": {"a": {"file": "long.bot"}},
-               "bots": [{"program": "a", "x": 0, "y": 0}], "checks": []}).to_string()
+               "bots": [{"program": "a", "x": 0, "y": 0}], "checks": []})
+        .to_string()
     };
     let folder = Folder::with(&[
         ("long.bot", &format!("Start: Move{}", "\n// comment".repeat(5500))),
@@ -59,7 +60,8 @@ fn counts_and_sizes_past_their_limits_are_refused() {
         (format!("play codebots{}", " long.bot".repeat(80)), "4 MiB in all"),
         (format!("run codebots --seed {}", "a".repeat(257)), "at most 256 bytes"),
         (
-            "compare workerwars example:Sentry example:Avenger --against example:all example:all --rounds 1000000".into(),
+            "compare workerwars example:Sentry example:Avenger --against example:all example:all --rounds 1000000"
+                .into(),
             "the limit is 10000000",
         ),
     ] {

@@ -165,7 +165,7 @@ fn a_site_is_the_same_from_a_run_and_from_its_database() {
     assert!(files("a").len() > 2 && files("a") == files("b"));
     folder.run("run codebots --rounds 1 --set turns=1 --site a").ok();
     folder.run("run codebots --rounds 1 --set turns=1 --site fresh").ok();
-assert!(files("a").into_keys().eq(files("fresh").into_keys()), "an earlier page is left");
+    assert!(files("a").into_keys().eq(files("fresh").into_keys()), "an earlier page is left");
 }
 
 #[test]

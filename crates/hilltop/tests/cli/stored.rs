@@ -56,8 +56,8 @@ fn only_what_is_new_is_played() {
     assert_eq!(folder.stored_matches("c.db"), Some(48));
     let afresh = folder.json(&format!("run workerwars in --set turns=10 --rounds 3 --seed {seed}"));
     let mut stored = folder.json("report c.db");
-assert_eq!(stored.as_object_mut().unwrap().remove("previous").unwrap()["contest"], 2);
-assert_eq!(stored, afresh);
+    assert_eq!(stored.as_object_mut().unwrap().remove("previous").unwrap()["contest"], 2);
+    assert_eq!(stored, afresh);
     assert_eq!(folder.json("report c.db --contest 1")["matches"].as_array().unwrap().len(), 18);
 }
 

@@ -71,8 +71,11 @@ fn each_limit_has_a_clear_refusal() {
     ]
     .concat();
     for seed in 0..8 {
-assert_eq!(server.ask("POST /codebots/jobs", &[], &format!("{contest}&seed={seed}")).0, 303);
-}
+        assert_eq!(
+            server.ask("POST /codebots/jobs", &[], &format!("{contest}&seed={seed}")).0,
+            303
+        );
+    }
     refusals += &server.refusal("POST /codebots/jobs", contest);
     assert_snapshot!(refusals, @"
     400 the workbench takes .js, .wasm, .wat files, and never runs a program; not .py
@@ -125,8 +128,7 @@ fn a_contest_in_the_workbench_leaves_the_hosts_own_as_the_latest() {
     let server = Server::start(&folder, "--db c.db");
     let same =
         format!("entry=example:all&set.turns=1&games=1&seed={}", before["seed"].as_str().unwrap());
-    for (form, number) in [("entry=example:all&set.turns=1", 1), (&same, 2)]
-    {
+    for (form, number) in [("entry=example:all&set.turns=1", 1), (&same, 2)] {
         server.ask("POST /codebots/jobs", &[], form);
         wait_for(|| {
             server.ask(&format!("GET /codebots/jobs/{number}/progress"), &[], "").1.find("Finished")

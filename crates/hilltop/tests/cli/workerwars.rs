@@ -162,7 +162,10 @@ fn check_walks_a_bot_through_every_message() {
     folder.run("new workerwars fine").ok();
     let starter = std::fs::read_to_string(folder.path("fine.js")).unwrap();
     for event in ["onAfterMove", "onHit", "onDamage", "onKill", "onDead"] {
-        folder.write("odd.js", format!("{starter}addEventListener('message', (e) => {{ if (e.data.includes('{event}')) throw 'no {event}' }});"));
+        folder.write(
+            "odd.js",
+            format!("{starter}addEventListener('message', (e) => {{ if (e.data.includes('{event}')) throw 'no {event}' }});"),
+        );
         assert!(
             folder
                 .run("check workerwars odd.js")

@@ -207,8 +207,10 @@ pub(super) async fn page(request: GameRequest) -> HttpResult {
 
 pub(super) async fn progress(request: GameRequest) -> HttpResult {
     let State { stage, share, .. } = find(&request)?.state();
-    Ok(Json(json!({"stage": format!("{stage:?}"), "words": stage.words(), "share": share, "is_over": stage.is_over()}))
-        .into_response())
+    Ok(Json(
+        json!({"stage": format!("{stage:?}"), "words": stage.words(), "share": share, "is_over": stage.is_over()}),
+    )
+    .into_response())
 }
 
 pub(super) async fn cancel(request: GameRequest) -> HttpResult<Redirect> {

@@ -35,9 +35,10 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     let passes = |submission: &Submission| submission.playable().is_some();
 
     if arguments.output.format == Format::Json {
-        let entries = checked.submissions.iter().map(|entry| {
-            json!({"name": entry.name, "file": entry.file, "ok": passes(entry), "diagnostics": entry.diagnostics})
-        });
+        let entries = checked
+            .submissions
+            .iter()
+            .map(|entry| json!({"name": entry.name, "file": entry.file, "ok": passes(entry), "diagnostics": entry.diagnostics}));
         json::print_line(&json!({"entries": entries.collect::<Vec<_>>()}), out)?;
     } else {
         let mut table = Table::new(["Entry", "Result"]);

@@ -50,7 +50,10 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     let setup = arguments.rules.setup(&arguments.entries, Some(&arguments.seed));
     let game = arena.game(&setup.game)?;
     let debugger = game.debugger().with_context(|| {
-        format!("{} has no debugger; `hilltop play` shows its logs, and `hilltop serve` each input and answer", game.info().name)
+        format!(
+            "{} has no debugger; `hilltop play` shows its logs, and `hilltop serve` each input and answer",
+            game.info().name
+        )
     })?;
     let subject = arguments.bot.as_ref().map_or(Subject::First, |bot| {
         bot.parse().map_or_else(|_| Subject::Entry(bot.clone()), Subject::Unit)
@@ -103,11 +106,13 @@ fn scenario_in(path: &Path, game: &dyn Game, name: Option<&str>) -> Result<Box<d
             .position(|&known| known == name)
             .with_context(|| unknown("scenario", name, &names))?,
         None if names.len() == 1 => 0,
-        None => bail!(
-            "{} holds several scenarios; choose one with --scenario: {}",
-            path.display(),
-            listed(names.iter().map(|&name| name.into()), 10)
-        ),
+        None => {
+            bail!(
+                "{} holds several scenarios; choose one with --scenario: {}",
+                path.display(),
+                listed(names.iter().map(|&name| name.into()), 10)
+            )
+        }
     };
     Ok(scenarios.swap_remove(found))
 }

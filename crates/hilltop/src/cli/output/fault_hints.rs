@@ -34,11 +34,13 @@ pub(crate) fn print(report: &Report, entrants: &[Entrant], game: &GameInfo, argu
         terminal::note(&match report.rules.ensure_current(game) {
             Ok(()) => format!("{lead}: {}", play(&first.seats, &first.seed)),
             // `play` knows only today's rules.
-            Err(_) => format!(
-                "{lead}, open the match with seed {} in `{} serve --db`",
-                first.seed,
-                program_name()
-            ),
+            Err(_) => {
+                format!(
+                    "{lead}, open the match with seed {} in `{} serve --db`",
+                    first.seed,
+                    program_name()
+                )
+            }
         });
     }
     if let Some(void) = report.unscored.iter().find(|failed| failed.is_void()) {

@@ -12,8 +12,14 @@ const REFEREE: (&str, &str) = (
 /// Each bot must answer 21 the second time, from what it has kept of the first.
 fn all_play(extension: &str, sources: &[&str]) {
     let folder = game(SETTINGS, REFEREE, &[]);
-    folder.write("g/helpers.js", "const add = (a, b) => a + b;\nfunction twice(a) { return add(a, a); }\nclass Base { choose(n) { return this.next(n); } }");
-    folder.write("g/helpers.py", "def add(a, b): return a + b\ndef twice(a): return add(a, a)\nclass Base:\n  def choose(self, n): return self.next(n)\n");
+    folder.write(
+        "g/helpers.js",
+        "const add = (a, b) => a + b;\nfunction twice(a) { return add(a, a); }\nclass Base { choose(n) { return this.next(n); } }",
+    );
+    folder.write(
+        "g/helpers.py",
+        "def add(a, b): return a + b\ndef twice(a): return add(a, a)\nclass Base:\n  def choose(self, n): return self.next(n)\n",
+    );
     sources.iter().enumerate().for_each(|(number, source)| {
         folder.write(&format!("bots/Bot{number}.{extension}"), source)
     });

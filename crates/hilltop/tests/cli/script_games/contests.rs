@@ -207,7 +207,10 @@ fn workers_are_sent_the_game() {
         ("g/bots/A.js", "const choose = () => 1;"),
         ("g/bots/B.js", "const choose = () => 2;"),
     ]);
-    host.write("g/referee.js", "function play(match) { if (Math.random() < 0.2) throw new Error('no'); return match.askAll([[], []]); }");
+    host.write(
+        "g/referee.js",
+        "function play(match) { if (Math.random() < 0.2) throw new Error('no'); return match.askAll([[], []]); }",
+    );
     let _careful = nats.worker("careful", "");
     let line = "run g --seed 1";
     assert_eq!(

@@ -197,7 +197,13 @@ fn one_odd_answer_costs_only_its_own_matches() {
         (folder.json("report c.db"), &folder.json("verify c.db")["ok"]),
         (report, &json!(true))
     );
-    folder.database("c.db").execute("UPDATE matches SET failure = 'no', last_answers = '[null,null]' WHERE number = (SELECT min(number) FROM matches WHERE failure IS NULL)", []).unwrap();
+    folder
+        .database("c.db")
+        .execute(
+            "UPDATE matches SET failure = 'no', last_answers = '[null,null]' WHERE number = (SELECT min(number) FROM matches WHERE failure IS NULL)",
+            [],
+        )
+        .unwrap();
     assert_eq!(
         folder.failed_json("verify c.db")["differing"][0]["cause"],
         "it is stored as void, but it plays to its end"
