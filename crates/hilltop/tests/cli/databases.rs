@@ -14,6 +14,7 @@ const FIXTURES: &[(&[u8], &str)] = &[
     (include_bytes!("../fixtures/contests-1.db"), include_str!("../fixtures/contests-1.jsonl")),
     (include_bytes!("../fixtures/contests-2.db"), include_str!("../fixtures/contests-2.jsonl")),
     (include_bytes!("../fixtures/contests-3.db"), include_str!("../fixtures/contests-3.jsonl")),
+    (include_bytes!("../fixtures/contests-4.db"), include_str!("../fixtures/contests-4.jsonl")),
 ];
 
 #[test]
