@@ -28,9 +28,12 @@ def plain(value: Any, depth: int = 0) -> Any:
     if kind is not list and kind is not tuple and kind is not dict:
         if hasattr(value, "tolist"):
             return plain(value.tolist(), depth + 1)
-        for base, copy in (str, str.__str__), (int, int.__int__), (float, float.__float__):
-            if isinstance(value, base):
-                return copy(value)
+        if isinstance(value, str):
+            return str.__str__(value)
+        if isinstance(value, int):
+            return int.__int__(value)
+        if isinstance(value, float):
+            return float.__float__(value)
     if isinstance(value, Mapping):
         return {plain(key, depth + 1): plain(item, depth + 1) for key, item in value.items()}
     if not isinstance(value, (Sequence, AbstractSet, MappingView, deque)):
