@@ -54,6 +54,15 @@ enum Change {
     Question,
 }
 
+#[derive(Default)]
+struct TurnLog {
+    decisions: Vec<LoggedDecision>,
+    /// Where the chosen unit's decisions are, as [`Focus::records`] wants it.
+    records: Vec<(usize, usize)>,
+    /// Whether that unit's seat has logged or faulted, in this turn or before.
+    has_spoken: bool,
+}
+
 /// Who was sent what, and when.
 fn fingerprint(exchange: &Exchange) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -102,18 +111,7 @@ impl<'a> MatchInspector<'a> {
         turn: u32,
         unit: Option<(usize, u32)>,
     ) -> Result<Vec<LoggedDecision>, Error> {
-        let mut decisions = Vec::new();
-        self.for_each_exchange(|exchange| {
-            if exchange.turn == turn {
-                let wanted = exchange
-                    .decisions(self.protocol)
-                    .into_iter()
-                    .filter(|one| one.unit.is_none_or(|id| unit == Some((exchange.seat, id))));
-                decisions.extend(wanted.map(|decision| LoggedDecision::new(&exchange, decision)));
-            }
-            if exchange.turn > turn { Break(()) } else { Continue(()) }
-        })?;
-        Ok(decisions)
+        Ok(self.read_turn(turn, unit, None)?.decisions)
     }
 
     /// As [`Self::decisions`]. A JavaScript entry is run again, to tell the unit's log and faults from the others'.
@@ -122,18 +120,17 @@ impl<'a> MatchInspector<'a> {
         turn: u32,
         unit: Option<(usize, u32)>,
     ) -> Result<Vec<LoggedDecision>, Error> {
-        let is_javascript = |seat: usize| {
-            self.spec.seats.get(seat).is_some_and(|entry| entry.language() == Language::JavaScript)
+        let TurnLog { decisions: recorded, records, has_spoken } =
+            self.read_turn(turn, unit, None)?;
+        let needs_rerun = |seat: usize| {
+            !records.is_empty()
+                && has_spoken
+                && self.spec.seats[seat].language() == Language::JavaScript
         };
-        let Some((seat, id)) = unit.filter(|&(seat, _)| is_javascript(seat)) else {
-            return self.decisions(turn, unit);
+        let Some((seat, _)) = unit.filter(|&(seat, _)| needs_rerun(seat)) else {
+            return Ok(recorded);
         };
-        let (records, recorded, has_spoken) = self.find_unit(turn, (seat, id), None)?;
-        if recorded.is_empty() || !has_spoken {
-            return self.decisions(turn, unit);
-        }
-        let (_, own, _) =
-            self.find_unit(turn, (seat, id), Some(Focus { seat, records: &records }))?;
+        let own = self.read_turn(turn, unit, Some(Focus { seat, records: &records }))?.decisions;
         // A bot that goes by a real clock may now do otherwise.
         if !own.iter().map(|one| &one.decision).eq(recorded.iter().map(|one| &one.decision)) {
             return Ok(recorded);
@@ -146,35 +143,35 @@ impl<'a> MatchInspector<'a> {
         Ok(own.into_iter().map(as_own).collect())
     }
 
-    /// Where a unit's decisions of one turn are, what they are, and whether its seat has logged or faulted by then.
-    #[expect(clippy::type_complexity)]
-    fn find_unit(
+    fn read_turn(
         &self,
         turn: u32,
-        (seat, id): (usize, u32),
+        unit: Option<(usize, u32)>,
         focus: Option<Focus>,
-    ) -> Result<(Vec<(usize, usize)>, Vec<LoggedDecision>, bool), Error> {
-        let (mut records, mut found, mut has_spoken, mut asked) =
-            (Vec::new(), Vec::new(), false, 0);
+    ) -> Result<TurnLog, Error> {
+        let (mut found, mut asked) = (TurnLog::default(), 0);
         self.play(focus, |exchange| {
-            if exchange.seat == seat && exchange.turn <= turn {
-                has_spoken |= !(exchange.reply.log.is_empty() && exchange.reply.faults.is_empty());
-                let decisions = if exchange.turn == turn {
-                    exchange.decisions(self.protocol)
-                } else {
-                    Vec::new()
-                };
-                if let Some((record, decision)) =
-                    decisions.into_iter().enumerate().find(|(_, one)| one.unit == Some(id))
+            if exchange.turn > turn {
+                return Break(());
+            }
+            let wanted = unit.filter(|&(seat, _)| seat == exchange.seat).map(|(_, id)| id);
+            if exchange.turn == turn {
+                let decisions = exchange.decisions(self.protocol).into_iter().enumerate();
+                for (record, decision) in
+                    decisions.filter(|(_, one)| one.unit.is_none() || one.unit == wanted)
                 {
-                    records.push((asked, record));
-                    found.push(LoggedDecision::new(&exchange, decision));
+                    found.records.extend(decision.unit.map(|_| (asked, record)));
+                    found.decisions.push(LoggedDecision::new(&exchange, decision));
                 }
+            }
+            if wanted.is_some() {
+                found.has_spoken |=
+                    !(exchange.reply.log.is_empty() && exchange.reply.faults.is_empty());
                 asked += 1;
             }
-            if exchange.turn > turn { Break(()) } else { Continue(()) }
+            Continue(())
         })?;
-        Ok((records, found, has_spoken))
+        Ok(found)
     }
 
     /// Calls `visit` with each thing that one `seat` was sent, in order, until it says to stop.

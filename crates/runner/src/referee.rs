@@ -264,14 +264,16 @@ impl Referee {
             options.version = game.runtime_version(&spec.rules);
             options.time_limit = spec.rules.match_seconds().map(Duration::from_secs_f64);
             options.forgiven_kills = forgiven[seat].clone();
+            let start = || self.runtimes.start_with(hosting, entry, &spec.seed, seat, options);
             bots.push(match playback.and_then(|answers| answers.playback(seat)) {
                 _ if let Some((_, how)) = broken.filter(|&(broken, _)| broken == seat) => {
                     Box::new(BrokenBot(how, &hosting.protocol))
                 }
-                _ if let Some(focus) = focus.filter(|focus| focus.seat == seat) => focus
-                    .apply(self.runtimes.start_with(hosting, entry, &spec.seed, seat, options)?),
+                _ if let Some(focus) = focus.filter(|focus| focus.seat == seat) => {
+                    focus.apply(start()?)
+                }
                 Some(stand_in) => stand_in,
-                None => self.runtimes.start_with(hosting, entry, &spec.seed, seat, options)?,
+                None => start()?,
             });
         }
         Ok((bots, declared))
