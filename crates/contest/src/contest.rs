@@ -1,10 +1,12 @@
 //! A contest in a store.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use hilltop_engine::{Game, Rules, Seed};
 
 use crate::contest_spec::ContestSpec;
+use crate::league::StoredLeague;
 use crate::limits::{MAX_MATCHES, MAX_ROUNDS, MAX_ROUNDS_FACTOR, MAX_TITLE_LENGTH};
 use crate::seed::check_contest_seed;
 use crate::standings_builder::StandingsBuilder;
@@ -17,6 +19,8 @@ pub struct Contest {
     pub(crate) store: Store,
     pub(crate) key: ContestKey,
     pub(crate) spec: ContestSpec,
+    /// Set if it is a hill's standings.
+    pub(crate) league: Option<Arc<StoredLeague>>,
 }
 
 impl Contest {
@@ -73,13 +77,19 @@ impl Contest {
             }
             if spec.matches() > MAX_MATCHES { Err(Error::TooLarge(spec.matches())) } else { Ok(()) }
         })?;
-        Ok(Self { store: store.clone(), key, spec })
+        Ok(Self { store: store.clone(), key, spec, league: None })
     }
 
-    /// The contest with this `number`, or with none, the one that was last run.
+    /// The contest with this `number`, or with none, the one that was last run. In a hill's file, that
+    /// is the hill itself, whose number is 0.
     pub fn stored(store: &Store, number: Option<i64>) -> Result<Self, Error> {
+        if number.is_none()
+            && let Some(hill) = Self::of_league(store)?
+        {
+            return Ok(hill);
+        }
         let (key, spec) = store.contest(number)?;
-        Ok(Self { store: store.clone(), key, spec })
+        Ok(Self { store: store.clone(), key, spec, league: None })
     }
 
     /// Counted from 1, within its store.
@@ -148,6 +158,9 @@ impl Contest {
 
     /// The standings after the whole rounds that are stored.
     pub fn report(&self) -> Result<Report, Error> {
+        if let Some(league) = &self.league {
+            return league.report(self);
+        }
         let mut standings = StandingsBuilder::new(&self.spec);
         standings.catch_up(&self.store, &self.key)?;
         Ok(standings.stored_report(&self.store, &self.key))

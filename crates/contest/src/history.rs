@@ -19,6 +19,12 @@ pub struct Previous {
 }
 
 impl Previous {
+    /// For a hill, which has no earlier contest: where each entry was before it last moved.
+    #[doc(hidden)]
+    pub fn of_places(places: BTreeMap<String, usize>) -> Self {
+        Self { contest: 0, date: None, places }
+    }
+
     /// Such as "up 2", "same" or "new".
     pub fn movement(&self, now: &Standing) -> String {
         match self.places.get(&now.name) {

@@ -37,6 +37,7 @@ mod examples;
 mod files;
 mod history;
 mod language_prefix;
+mod league;
 mod limits;
 mod match_inspector;
 mod matches;
@@ -67,6 +68,12 @@ pub use examples::{
 pub use files::read_file;
 pub use hilltop_tournament::{Record, Verdict};
 pub use history::Previous;
+pub use league::LeagueStatus;
+// For the hill.
+#[doc(hidden)]
+pub use league::{Group, GroupId, League, LeagueTerms, Member, PlayedRound, TryResult};
+#[doc(hidden)]
+pub use limits::MAX_ENTRIES;
 pub use limits::MAX_ROUNDS;
 pub use match_inspector::{Divergence, LoggedDecision, MatchInspector};
 pub use matches::{MatchReport, Matches};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hilltop_engine::{FaultRecord, MatchId, Score, Seating};
+use hilltop_engine::{FaultRecord, MatchId, Outcome, Score, Seating};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
@@ -65,18 +65,19 @@ impl MatchReport {
 
     /// `None` if the match has no result.
     pub(crate) fn new(row: MatchRow, spec: &ContestSpec) -> Option<Self> {
-        let (seats, outcome) = (row.names(spec), row.outcome.ok()?);
-        Some(Self {
-            id: row.id,
-            seed: row.seed,
-            seats,
-            scores: outcome.scores,
-            faults: outcome.faults,
-            reproducible: outcome.reproducible,
-            figures: outcome.figures,
-            seat_figures: outcome.seat_figures,
-            seating: spec.seating,
-        })
+        let seats = row.names(spec);
+        Some(Self::of(row.id, row.seed, seats, row.outcome.ok()?, spec.seating))
+    }
+
+    pub(crate) fn of(
+        id: MatchId,
+        seed: String,
+        seats: Vec<String>,
+        outcome: Outcome,
+        seating: Seating,
+    ) -> Self {
+        let Outcome { scores, faults, reproducible, figures, seat_figures, .. } = outcome;
+        Self { id, seed, seats, scores, faults, reproducible, figures, seat_figures, seating }
     }
 }
 
@@ -86,6 +87,8 @@ pub struct Matches {
     count: usize,
     single: Option<MatchReport>,
     stored: Option<Box<StoredMatches>>,
+    /// A hill that is running only counts them.
+    is_unlisted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +104,15 @@ struct StoredMatches {
 
 impl Matches {
     pub(crate) fn single(played: Option<MatchReport>) -> Self {
-        Self { count: played.iter().len(), single: played, stored: None }
+        Self { count: played.iter().len(), single: played, stored: None, is_unlisted: false }
+    }
+
+    pub(crate) fn unlisted(count: usize) -> Self {
+        Self { count, single: None, stored: None, is_unlisted: true }
+    }
+
+    pub(crate) fn is_unlisted(&self) -> bool {
+        self.is_unlisted
     }
 
     pub(crate) fn stored(
@@ -116,13 +127,14 @@ impl Matches {
         Self {
             count,
             single: None,
+            is_unlisted: false,
             stored: Some(Box::new(StoredMatches { store, key, spec, end, left_out })),
         }
     }
 
     /// Whether this is one match, outside any contest.
     pub(crate) fn is_single(&self) -> bool {
-        self.stored.is_none()
+        self.stored.is_none() && !self.is_unlisted
     }
 
     /// How many there are.

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use hilltop_engine::{FaultKind, MatchId, Rules};
-use hilltop_tournament::{Record, Verdict};
+use hilltop_tournament::{PairRecords, RankedEntry, Ranking, Record, Verdict};
 use serde::Serialize;
 
-use crate::{Matches, Previous};
+use crate::scoreboard::RoundedEstimate;
+use crate::{LeagueStatus, Matches, Previous};
+
+/// Head-to-head results are reported among so many of the best entries.
+const MAX_IN_HEAD_TO_HEAD: usize = 100;
 
 /// The results of a contest, or of one match.
 #[derive(Clone, Debug, Serialize)]
@@ -15,8 +19,14 @@ pub struct Report {
     /// The game, its edition and its options.
     #[serde(flatten)]
     pub rules: Rules,
-    /// With this seed, the contest repeats.
+    /// With this seed, the contest repeats. It is empty for a hill that keeps it secret.
+    #[serde(skip)]
     pub seed: String,
+    #[serde(rename = "seed")]
+    pub(crate) public_seed: Option<String>,
+    /// Set for a hill.
+    #[serde(flatten)]
+    pub hill: Option<LeagueStatus>,
     /// What the host has called the contest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
@@ -63,6 +73,7 @@ pub struct Report {
     /// The mean of each of the game's own figures.
     pub figures: BTreeMap<String, f64>,
     /// The matches that count.
+    #[serde(skip_serializing_if = "Matches::is_unlisted")]
     pub matches: Matches,
     #[serde(skip)]
     pub(crate) planned_rounds: u32,
@@ -110,6 +121,12 @@ pub struct Standing {
     /// Who wrote it, if that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
+    /// On a hill, whose it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    /// On a hill, which version of it this is, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
     /// Where it was published.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
@@ -128,6 +145,63 @@ pub struct Standing {
     /// The same, once [`Report::show_times`] has been called.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<BotTime>,
+}
+
+impl Standing {
+    /// It has no place yet, and nothing that is optional.
+    pub(crate) fn new(
+        name: &str,
+        &RankedEntry { rank, possible_ranks, .. }: &RankedEntry,
+        (score, low, high): RoundedEstimate,
+        fault_kinds: BTreeMap<FaultKind, u64>,
+    ) -> Self {
+        let faults = fault_kinds.values().fold(0, |total, &count| count.saturating_add(total));
+        let (
+            place,
+            matches,
+            rating,
+            author,
+            owner,
+            version,
+            link,
+            figures,
+            first_fault,
+            time,
+            seconds,
+        ) = Default::default();
+        Self {
+            place,
+            rank,
+            possible_ranks,
+            name: name.into(),
+            score,
+            low,
+            high,
+            faults,
+            matches,
+            rating,
+            author,
+            owner,
+            version,
+            link,
+            figures,
+            fault_kinds,
+            first_fault,
+            time,
+            seconds,
+        }
+    }
+
+    /// Gives places to `standings`, which have the best first.
+    pub(crate) fn placed(mut standings: Vec<Self>) -> Vec<Self> {
+        let mut above = None;
+        for (row, place) in standings.iter_mut().zip(1..) {
+            row.place =
+                above.filter(|&(score, _)| score == row.score).map_or(place, |(_, shared)| shared);
+            above = Some((row.score, row.place));
+        }
+        standings
+    }
 }
 
 /// The real time that an entry took in a match, in seconds.
@@ -213,6 +287,28 @@ pub struct HeadToHead {
     /// From the side of `entry`.
     #[serde(flatten)]
     pub record: Record,
+}
+
+impl HeadToHead {
+    pub(crate) fn among_the_best<'a>(
+        ranking: &Ranking,
+        records: &PairRecords,
+        name: impl Fn(usize) -> &'a str,
+    ) -> Vec<Self> {
+        let best = &ranking.rows[..ranking.rows.len().min(MAX_IN_HEAD_TO_HEAD)];
+        let pairs = best.iter().enumerate().flat_map(|(row, above)| {
+            best[row + 1..].iter().map(move |below| (above.entry, below.entry))
+        });
+        let met = pairs.filter_map(|(above, below)| {
+            let record = records.record(above, below);
+            (record.matches() > 0).then(|| Self {
+                entry: name(above).into(),
+                opponent: name(below).into(),
+                record,
+            })
+        });
+        met.collect()
+    }
 }
 
 /// The mean score of whoever sat in one seat.

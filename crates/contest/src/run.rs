@@ -32,6 +32,9 @@ impl Contest {
         executor: &mut dyn Executor,
         on_progress: OnProgress,
     ) -> Result<(Report, MatchCounts), Error> {
+        if self.league.is_some() {
+            return Err(Error::Refused("a hill's matches are played by `hilltop hill`".into()));
+        }
         self.store.forget_failures(&self.key)?;
         let mut standings = StandingsBuilder::new(&self.spec);
         standings.catch_up(&self.store, &self.key)?;

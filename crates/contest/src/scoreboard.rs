@@ -1,7 +1,9 @@
 //! A contest's scores, and the places that follow from them, whichever way the game counts.
 
 use hilltop_engine::Seating;
-use hilltop_tournament::{Difference, Evidence, Looks, MatchTally, Ranking, Tally, Verdict};
+use hilltop_tournament::{
+    Difference, Evidence, Looks, MatchTally, RankedEntry, Ranking, Tally, Verdict,
+};
 
 use crate::report::rounded;
 
@@ -22,12 +24,11 @@ pub(crate) type RoundedEstimate = (f64, Option<f64>, Option<f64>);
 
 impl Scoreboard {
     pub(crate) fn new(entries: usize, seating: Seating) -> Self {
-        Self {
-            seating,
-            tally: MatchTally::new(entries, seating.best_score),
-            by_rounds: None,
-            merits: Vec::new(),
-        }
+        Self::of_tally(MatchTally::new(entries, seating.best_score), seating)
+    }
+
+    pub(crate) fn of_tally(tally: MatchTally, seating: Seating) -> Self {
+        Self { seating, tally, by_rounds: None, merits: Vec::new() }
     }
 
     /// Has whole rounds decide the ranks. Each of the `entries` plays so many `matches` in one.
@@ -102,6 +103,30 @@ impl Scores<'_> {
 
     pub(crate) fn verdicts(&self, ranking: &Ranking, margin: f64) -> Vec<Verdict> {
         ranking.verdicts(margin, |above, below| self.lead(above, below))
+    }
+
+    /// Gives 0 if whoever could be first is already known to be within `margin` of the leader, which has `played` so many rounds.
+    pub(crate) fn rounds_to_settle(
+        &self,
+        ranking: &Ranking,
+        played: u32,
+        margin: f64,
+        looks: Looks,
+    ) -> Option<u64> {
+        let leader = ranking.rows.first().filter(|_| !ranking.contenders.is_empty())?;
+        let rivals = Vec::from_iter(ranking.contenders.iter().map(|&row| ranking.rows[row]));
+        let efforts = rivals
+            .iter()
+            .map(|rival| self.evidence.effort_to_settle(leader.entry, rival.entry, margin, looks));
+        let rounds = f64::from(played)
+            * (efforts.map(|effort| effort.min(f64::INFINITY)).fold(0.0, f64::max) - 1.0);
+        let is_level = |rival: &RankedEntry| self.lead(leader.entry, rival.entry).is_within(margin);
+        if rivals.iter().all(is_level) {
+            return Some(0);
+        }
+        // To two digits, as it is a rough guess.
+        let rounds: f64 = format!("{:.1e}", rounds.ceil().max(1.0)).parse().ok()?;
+        rounds.is_finite().then_some(rounds as u64)
     }
 
     /// `margin`, or if that is NaN, one that suits the scores so far.

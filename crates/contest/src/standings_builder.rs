@@ -14,9 +14,6 @@ use crate::{
     Standing, Store, Unscored,
 };
 
-/// Head-to-head results are reported among so many of the best entries.
-const MAX_IN_HEAD_TO_HEAD: usize = 100;
-
 pub(crate) struct StandingsBuilder<'a> {
     spec: &'a ContestSpec,
     /// How many matches have been read.
@@ -232,28 +229,17 @@ impl<'a> StandingsBuilder<'a> {
             settled: self.is_settled,
             neighbours: neighbours.collect(),
         });
-        let best = &places[..places.len().min(MAX_IN_HEAD_TO_HEAD)];
-        let pairs = best
-            .iter()
-            .enumerate()
-            .flat_map(|(row, above)| best[row + 1..].iter().map(move |below| (above, below)));
-        let head_to_head = pairs.filter_map(|(above, below)| {
-            let record = self.records.record(above.entry, below.entry);
-            (record.matches() > 0).then(|| HeadToHead {
-                entry: name(above),
-                opponent: name(below),
-                record,
-            })
-        });
         let last_good = self.spec.entrants.iter().filter(|entrant| entrant.is_last_good);
         let mean = |(name, total): (&String, &f64)| (name.clone(), total / self.matches as f64);
         let margin = scores.margin(margin.unwrap_or(self.spec.seating.margin));
         Report {
             contenders: ranking.contenders.clone(),
             margin,
-            rounds_to_settle: self.rounds_to_settle(&scores, &ranking, margin, looks),
+            rounds_to_settle: scores.rounds_to_settle(&ranking, self.rounds, margin, looks),
             rules: self.spec.rules.clone(),
             seed: self.spec.seed.text().into(),
+            public_seed: Some(self.spec.seed.text().into()),
+            hill: None,
             title: self.spec.title.clone(),
             date: self.spec.title.as_ref().and(self.spec.date.clone()),
             previous: None,
@@ -266,7 +252,9 @@ impl<'a> StandingsBuilder<'a> {
             unranked: self.unranked(),
             standings,
             settling,
-            head_to_head: head_to_head.collect(),
+            head_to_head: HeadToHead::among_the_best(&ranking, &self.records, |entry| {
+                self.spec.entrants[entry].entry.name()
+            }),
             seat_scores: self.seat_scores(),
             skipped: self.spec.skipped.clone(),
             figures: self.figures.iter().map(mean).collect(),
@@ -276,31 +264,6 @@ impl<'a> StandingsBuilder<'a> {
             unscored: self.unscored,
             matches,
         }
-    }
-
-    /// Gives 0 if whoever could be first is already known to be within `margin` of the leader.
-    fn rounds_to_settle(
-        &self,
-        scores: &Scores,
-        ranking: &Ranking,
-        margin: f64,
-        looks: Looks,
-    ) -> Option<u64> {
-        let leader = ranking.rows.first().filter(|_| !ranking.contenders.is_empty())?;
-        let rivals = Vec::from_iter(ranking.contenders.iter().map(|&row| ranking.rows[row]));
-        let efforts = rivals.iter().map(|rival| {
-            scores.evidence.effort_to_settle(leader.entry, rival.entry, margin, looks)
-        });
-        let rounds = f64::from(self.rounds)
-            * (efforts.map(|effort| effort.min(f64::INFINITY)).fold(0.0, f64::max) - 1.0);
-        let is_level =
-            |rival: &RankedEntry| scores.lead(leader.entry, rival.entry).is_within(margin);
-        if rivals.iter().all(is_level) {
-            return Some(0);
-        }
-        // To two digits, as it is a rough guess.
-        let rounds: f64 = format!("{:.1e}", rounds.ceil().max(1.0)).parse().ok()?;
-        rounds.is_finite().then_some(rounds as u64)
     }
 
     /// The entries whose every match is void.
@@ -316,42 +279,25 @@ impl<'a> StandingsBuilder<'a> {
 
     fn standings(&self, scores: &Scores, ranking: &Ranking) -> Vec<Standing> {
         let ratings = self.seats.as_ref().map(|_| self.records.ratings());
-        let standing = |&RankedEntry { entry, rank, possible_ranks, .. }: &RankedEntry| {
-            let (entrant, (score, low, high)) =
-                (&self.spec.entrants[entry], scores.estimate(entry));
+        let standing = |ranked @ &RankedEntry { entry, .. }: &RankedEntry| {
+            let entrant = &self.spec.entrants[entry];
             let EntryStats { matches, fault_kinds, first_fault, time, figures } =
                 self.stats[entry].clone();
             Standing {
-                place: 0,
-                rank,
-                possible_ranks,
-                name: entrant.entry.name().into(),
-                score,
-                low,
-                high,
-                faults: fault_kinds.values().fold(0, |total, &count| count.saturating_add(total)),
                 matches,
                 rating: ratings.as_ref().map(|ratings| ratings[entry].round() as i32),
                 author: entrant.author.clone(),
                 link: entrant.link.clone(),
-                fault_kinds,
                 first_fault,
                 time,
-                seconds: None,
                 figures: figures
                     .into_iter()
                     .map(|(name, (total, count))| (name, rounded(total / count)))
                     .collect(),
+                ..Standing::new(entrant.entry.name(), ranked, scores.estimate(entry), fault_kinds)
             }
         };
-        let mut standings = Vec::from_iter(ranking.rows.iter().map(standing));
-        let mut above = None;
-        for (row, place) in standings.iter_mut().zip(1..) {
-            row.place =
-                above.filter(|&(score, _)| score == row.score).map_or(place, |(_, shared)| shared);
-            above = Some((row.score, row.place));
-        }
-        standings
+        Standing::placed(ranking.rows.iter().map(standing).collect())
     }
 
     fn seat_scores(&self) -> Vec<SeatScore> {

@@ -42,6 +42,11 @@ impl Submission {
         self.entry.as_ref().map(|entry| entry.renamed(&self.name))
     }
 
+    /// Warnings about the files of its folder that are no part of it.
+    pub fn left_out(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
     /// Adds a hint to its first error, if it would play in another game.
     pub(crate) fn suggest_other_game(&mut self, referee: &Referee, game: &dyn Game) {
         let error = self.diagnostics.iter_mut().find(|found| found.is_error());

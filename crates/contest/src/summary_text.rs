@@ -89,6 +89,16 @@ impl Report {
     /// Says all that is needed to play the contest again.
     pub fn heading(&self, game: &GameInfo) -> String {
         let mut length = counted(self.rounds, "round", "rounds");
+        if self.hill.is_some() {
+            let matches = counted(self.matches.count(), "match", "matches");
+            let rules = describe_rules(&self.rules, game);
+            return match &self.public_seed {
+                Some(seed) => {
+                    format!("{rules}: the final contest, {length} ({matches}), seed {seed}")
+                }
+                None => format!("{rules}: at least {length} for each entry ({matches} so far)"),
+            };
+        }
         if !self.complete {
             length = format!("unfinished, {} of {} rounds", self.rounds, self.planned_rounds);
         }
@@ -196,6 +206,9 @@ impl Report {
             )
         });
         let moved = self.previous.as_ref().map(|previous| {
+            if self.hill.is_some() {
+                return "Movement is an entry's latest change of place, if that was in the last day.".into();
+            }
             let date = previous.date.as_ref().map_or(String::new(), |date| format!(", of {date}"));
             format!("Movement is since contest {}{date}.", previous.contest)
         });
@@ -216,6 +229,7 @@ impl Report {
         let lowest = self.lowest_wins.then(|| "The lowest score wins.".into());
         let notes = lowest
             .into_iter()
+            .chain(self.hill_notes())
             .chain(moved)
             .chain(places)
             .chain(self.seat_note())
@@ -228,6 +242,25 @@ impl Report {
             .chain(unscored)
             .chain(self.void_notes())
             .collect()
+    }
+
+    fn hill_notes(&self) -> Vec<String> {
+        const MAX_NAMED: usize = 10;
+        let Some(hill) = &self.hill else { return Vec::new() };
+        let named = |words: &str, names: &[String]| {
+            (!names.is_empty())
+                .then(|| format!("{words}: {}", listed(names.iter().cloned(), MAX_NAMED)))
+        };
+        let notes = [
+            (hill.pending > 0).then(|| {
+                format!("{} still to be played.", counted(hill.pending, "match is", "matches are"))
+            }),
+            named("Provisional, until they have had their rounds", &hill.provisional),
+            named("Waiting for a score", &hill.waiting),
+            (hill.void > self.unscored.len() as u64)
+                .then(|| format!("In all, {} matches are void.", hill.void)),
+        ];
+        notes.into_iter().flatten().collect()
     }
 
     /// One for each place at which the referee has failed.

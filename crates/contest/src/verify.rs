@@ -137,20 +137,30 @@ impl Contest {
     fn check_schedule(&self, found: &mut Verification) -> Result<Vec<u64>, Error> {
         self.spec.rules.ensure_playable(self.game()?)?;
         let (schedule, per_round) = (self.spec.schedule(), self.spec.matches_per_round);
-        if schedule.matches_per_round() as u64 != per_round {
+        if self.league.is_none() && schedule.matches_per_round() as u64 != per_round {
             return Err(self.store.damaged("its rounds do not fit its entries"));
         }
-        let (mut positions, mut round) = (Vec::new(), (0, schedule.round(0)));
+        let (mut positions, mut round) = (Vec::new(), (u64::MAX, Vec::new()));
         for row in self.store.rows(&self.key, 0..self.spec.matches()) {
             let row = row?;
-            if row.position / per_round != round.0 {
-                round =
-                    (row.position / per_round, schedule.round((row.position / per_round) as u32));
-            }
-            let due = &round.1[(row.position % per_round) as usize];
-            let cause = if (&row.seats, &*row.seed) != (&due.seats, due.seed.text()) {
-                Some(format!("the schedule has another match here, with seed {}", due.seed.text()))
-            } else if row.id != self.spec.match_spec(due.seed.clone(), &due.seats).id() {
+            let (seats, seed) = match &self.league {
+                Some(league) => league
+                    .due(&row)
+                    .ok_or_else(|| self.store.damaged("its matches have changed"))?,
+                None => {
+                    if row.position / per_round != round.0 {
+                        round = (
+                            row.position / per_round,
+                            schedule.round((row.position / per_round) as u32),
+                        );
+                    }
+                    let due = &round.1[(row.position % per_round) as usize];
+                    (due.seats.clone(), due.seed.clone())
+                }
+            };
+            let cause = if (&row.seats, &*row.seed) != (&seats, seed.text()) {
+                Some(format!("the schedule has another match here, with seed {}", seed.text()))
+            } else if row.id != self.spec.match_spec(seed, &seats).id() {
                 Some("it was not played with the stored rules and sources".into())
             } else {
                 let failure =

@@ -52,6 +52,10 @@ pub trait Game: Sync {
         None
     }
 
+    /// Takes the source of the entry in `seat` out of a replay's [scene](Frames::scene). A game whose
+    /// replays show code must do this, or a hill cannot keep that code private.
+    fn hide_source(&self, _scene: &mut serde_json::Value, _seat: usize) {}
+
     /// The bots that `example:NAME` names. A script game's may be folders or binary files.
     fn example_entries(&self) -> Vec<Entry> {
         self.info().examples.iter().map(Example::entry).collect()

@@ -90,6 +90,11 @@ fn proxy() -> Result<Option<Proxy>, String> {
     }
 }
 
+/// For the commands that talk to a hill. It follows no redirect, and an error's status is no error.
+pub fn agent_for(url: &Url, timeout: Duration) -> Result<Agent, String> {
+    Ok(agent(if is_loopback(url) { None } else { proxy()? }, timeout))
+}
+
 fn agent(proxy: Option<Proxy>, timeout: Duration) -> Agent {
     #[expect(deprecated, reason = "ring has no post-quantum key exchange; entries are public")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
@@ -106,7 +111,8 @@ fn agent(proxy: Option<Proxy>, timeout: Duration) -> Agent {
         .new_agent()
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// Whether `url` is on this machine.
+pub fn is_loopback(url: &Url) -> bool {
     url.host().is_some_and(|host| match host {
         Host::Domain(domain) => domain == "localhost",
         Host::Ipv4(address) => address.is_loopback(),

@@ -45,6 +45,8 @@ pub use url::Url;
 pub use crate::answer::Skip;
 pub use crate::api_key::ApiKey;
 pub use crate::folder::{Action, Outcome};
+#[doc(hidden)]
+pub use crate::http::{agent_for, is_loopback};
 use crate::manifest::Manifest;
 pub use crate::manifest::{Credit, credits, web_link};
 // For the fuzz target.
@@ -188,6 +190,11 @@ impl Error {
             Self::Fetch { .. } | Self::Write { .. } => ErrorKind::Host,
         }
     }
+}
+
+/// Whether `source` is on a site that allows only so many requests in a day.
+pub fn is_rationed(source: &str) -> Result<bool, Error> {
+    Ok(Source::parse(source)?.url().is_none())
 }
 
 /// Writes the entries at `source` to `folder`, which is untouched unless all were fetched.

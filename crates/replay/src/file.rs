@@ -1,6 +1,6 @@
 //! The replay file. `docs/formats.md` describes it.
 
-use hilltop_engine::{Entry, Frames, GameFiles, MatchId, MatchSpec, Outcome};
+use hilltop_engine::{Entry, Frames, Game, GameFiles, MatchId, MatchSpec, Outcome};
 
 use crate::header::Header;
 use crate::section::{ANSWERS, FRAMES, HEADER, put_counted, take_counted};
@@ -78,6 +78,25 @@ impl Replay {
     pub fn with_game_files(mut self, files: Option<&GameFiles>) -> Self {
         self.header.game = files.cloned();
         self
+    }
+
+    /// The replay as someone may see it who owns only the seats that `is_shown`. The others lose their
+    /// sources, their logs and the messages of their faults. The referee's log and all recorded answers go too.
+    pub fn censored(
+        &self,
+        game: &dyn Game,
+        is_shown: impl Fn(usize) -> bool,
+    ) -> Result<Self, ReplayError> {
+        let mut header = self.header.clone();
+        let hidden = Vec::from_iter((0..header.seats.len()).filter(|&seat| !is_shown(seat)));
+        for &seat in &hidden {
+            header.seats[seat] =
+                Entry::new(header.seats[seat].name(), "txt", "This source is private.");
+            header.outcome.faults[seat].first = None;
+        }
+        let hide = |scene: &mut _| hidden.iter().for_each(|&seat| game.hide_source(scene, seat));
+        let frames = frame_encoding::censor(&FRAMES.unpack(&self.frames)?, hide, is_shown)?;
+        Ok(Self { header, answers: RecordedAnswers::default(), frames: FRAMES.pack(&frames)? })
     }
 
     /// The files of its game, if that is a script game.

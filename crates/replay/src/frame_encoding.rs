@@ -63,3 +63,44 @@ pub(crate) fn split(mut bytes: &[u8]) -> Result<Vec<(u32, &[u8])>, ReplayError> 
         .zip(lengths.into_iter().map_while(|length| bytes.split_off(..length)))
         .collect())
 }
+
+/// The same frames, with `edit` applied to their scene, and with only the logs and faults of the seats that `is_shown`.
+pub(crate) fn censor(
+    mut bytes: &[u8],
+    edit: impl FnOnce(&mut serde_json::Value),
+    is_shown: impl Fn(usize) -> bool,
+) -> Result<Vec<u8>, ReplayError> {
+    #[derive(Serialize, Deserialize)]
+    struct Index {
+        lengths: Vec<usize>,
+        remarks: Vec<Vec<Written>>,
+        scene: serde_json::Value,
+        scores: Vec<Vec<Score>>,
+        turns: Vec<u32>,
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Written {
+        turn: u32,
+        seat: Option<usize>,
+        kind: String,
+        text: String,
+    }
+    let index = take_counted(&mut bytes).ok_or_else(|| FRAMES.damaged("it has no index"))?;
+    let mut index: Index = serde_json::from_slice(index).map_err(|cause| FRAMES.damaged(cause))?;
+    edit(&mut index.scene);
+    for remarks in &mut index.remarks {
+        remarks.retain_mut(|remark| match &*remark.kind {
+            kind if kind == "event" || remark.seat.is_some_and(&is_shown) => true,
+            "fault" => {
+                // Its kind comes before the first colon, and the bot's own words after it.
+                remark.text.truncate(remark.text.find(':').unwrap_or(remark.text.len()));
+                true
+            }
+            _ => false,
+        });
+    }
+    let mut censored = Vec::new();
+    put_counted(&mut censored, &serde_json::to_vec(&index).map_err(|cause| FRAMES.damaged(cause))?);
+    censored.extend(bytes);
+    Ok(censored)
+}

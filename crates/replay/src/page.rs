@@ -37,7 +37,8 @@ pub enum Sources {
 struct Page<'a> {
     title: &'a str,
     matchup: String,
-    caption: Option<&'a str>,
+    /// The address of the results, and the words beside the link to them.
+    caption: Option<(&'a str, &'a str)>,
     nonce: u64,
     style: String,
     game_style: String,
@@ -54,10 +55,15 @@ impl Replay {
 
     /// As [`Self::page`], with a `caption` and a link to the `index.html` beside it.
     pub fn site_page(&self, game: &GameInfo, sources: Sources, caption: &str) -> String {
-        self.render(game, sources, Some(caption))
+        self.render(game, sources, Some(("index.html", caption)))
     }
 
-    fn render(&self, game: &GameInfo, sources: Sources, caption: Option<&str>) -> String {
+    /// As [`Self::page`], with a link to the results at `address`.
+    pub fn linked_page(&self, game: &GameInfo, sources: Sources, address: &str) -> String {
+        self.render(game, sources, Some((address, "")))
+    }
+
+    fn render(&self, game: &GameInfo, sources: Sources, caption: Option<(&str, &str)>) -> String {
         let header = &self.header;
         let seats = header.seats.iter().zip(&header.outcome.scores).zip(&header.outcome.faults);
         let seats = seats.map(|((entry, score), faults)| {

@@ -39,7 +39,7 @@ pub use hilltop_replay::RecordedAnswers;
 pub use hilltop_replay::Tape;
 #[expect(deprecated)]
 pub use hilltop_runtimes::is_process;
-pub use hilltop_runtimes::{Runtimes, Settings, manifest_name, serve_if_child};
+pub use hilltop_runtimes::{Runtimes, Settings, has_sandbox, manifest_name, serve_if_child};
 pub use local::LocalExecutor;
 pub use match_error::MatchError;
 // For the cluster's workers.

@@ -19,7 +19,7 @@ use crate::pool::Pool;
 use crate::process::{Process, PythonFunctions};
 use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds, declaration_keys};
 use crate::time_limit::TimeLimited;
-use crate::wasm::WebAssembly;
+use crate::wasm::{IsolatedWebAssembly, WebAssembly};
 use crate::{BotOptions, ForgivenKills, Settings, retrying, source};
 
 /// What is known of an entry before it plays.
@@ -115,7 +115,7 @@ impl Runtimes {
         let bot = self
             .prepared(hosting, entry)?
             .runtime(entry)?
-            .start(SeatSeeds::new(seed.clone(), seat), options);
+            .start(SeatSeeds::new(seed, seat), options);
         Ok(match limit {
             Some(limit) => Box::new(TimeLimited { bot, limit, counts_real_time, fault: None }),
             None => bot,
@@ -136,7 +136,7 @@ impl Runtimes {
         let bot = self
             .prepared(hosting, entry)?
             .runtime(entry)?
-            .start(SeatSeeds::for_referee(seed.clone()), options);
+            .start(SeatSeeds::for_referee(seed), options);
         Ok(Box::new(BudgetedReferee::new(bot, entry.clone(), *budget, is_watched)))
     }
 
@@ -192,6 +192,9 @@ impl Runtimes {
         let (settings, pool, manifest) = (&self.settings, &self.pool, manifest.as_ref());
         let job = &Preparation { settings, pool, hosting, entry, text, manifest, forgiven_kills };
         let runtime = match language {
+            Language::WebAssembly | Language::WebAssemblyText if settings.isolates_webassembly => {
+                boxed::<Translated<IsolatedWebAssembly>>(job, declared)
+            }
             Language::WebAssembly | Language::WebAssemblyText => {
                 boxed::<Translated<WebAssembly>>(job, declared)
             }

@@ -17,7 +17,7 @@
 //!
 //! JavaScript runs in pooled, sandboxed children of the running program, whose `main` must begin
 //! with [`serve_if_child`]. Another child supervises each process bot. WebAssembly is compiled in
-//! a child, and runs in this process.
+//! a child, and runs in this process unless the [`Settings`] isolate it.
 
 mod advice;
 mod bot_log;
@@ -47,6 +47,11 @@ pub use resource_limits::max_jobs;
 pub use retry::{ForgivenKills, retrying};
 pub use settings::{BotOptions, Settings};
 pub use source::locate;
+
+/// Whether this machine can sandbox process bots.
+pub fn has_sandbox() -> bool {
+    sandbox::is_available()
+}
 
 /// Whether `entry` runs as a process.
 #[deprecated = "use `entry.language().is_process()`"]

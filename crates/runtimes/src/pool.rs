@@ -35,15 +35,14 @@ impl Pool {
         *self.has_private_shm.get_or_init(|| (0..10).find_map(|_| probe().ok()?.code()) == Some(0))
     }
 
-    pub(crate) fn take(&self, entry: &[u8; 32]) -> Result<Child, HostError> {
+    pub(crate) fn take(&self, role: Role, entry: &[u8; 32]) -> Result<Child, HostError> {
         let waiting = self.idle.lock().ok().and_then(|mut idle| {
             let place = idle.iter().rposition(|(owner, _)| owner == entry)?;
             Some(idle.remove(place).1)
         });
         let running = waiting.and_then(|mut child| child.is_running().then_some(child));
-        let start = || {
-            ensure_room(ENGINE_BYTES, 0).and_then(|()| Child::start(&self.program, Role::Engine))
-        };
+        let start =
+            || ensure_room(ENGINE_BYTES, 0).and_then(|()| Child::start(&self.program, role));
         running.map_or_else(start, Ok)
     }
 

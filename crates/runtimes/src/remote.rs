@@ -14,12 +14,14 @@ use crate::pool::Pool;
 use crate::process::{Launch, START_TIMEOUT, supervisor_limit};
 use crate::runtime::SeatSeeds;
 use crate::time_limit::{MeteredBot, TimeUsed};
+use crate::wasm::{CompiledModule, ModuleSession, module_limit};
 use crate::wire::{ChildRequest, Exchange, Script, Session};
 
 #[derive(Clone)]
 pub(crate) enum Code {
     /// With the hash of its entry.
     Script(Arc<Script>, [u8; 32]),
+    Module(Arc<CompiledModule>, [u8; 32]),
     Process(Arc<Launch>),
 }
 
@@ -72,12 +74,21 @@ impl RemoteBot {
         let code = self.code.clone();
         let usual = if matches!(code, Code::Process(_)) { START_TIMEOUT } else { LOAD_TIMEOUT };
         let start_timeout = self.options.time_limit.map_or(usual, |limit| limit.min(usual));
+        let seeds = self.seeds.clone();
         let (seed, log_room, version) =
             (self.seeds.next_seed(), self.log_room, self.options.version);
         let session = Session { seed, log_room, version, start_timeout };
         let (child, request) = match &code {
-            Code::Script(script, entry) => {
-                (self.pool.take(entry)?, ChildRequest::Load(Cow::Borrowed(script), session))
+            Code::Script(script, entry) => (
+                self.pool.take(Role::Engine, entry)?,
+                ChildRequest::Load(Cow::Borrowed(script), session),
+            ),
+            Code::Module(module, entry) => {
+                let session = ModuleSession { seeds, version, time_limit: self.options.time_limit };
+                (
+                    self.pool.take(Role::Module, entry)?,
+                    ChildRequest::LoadModule(Cow::Borrowed(module), session),
+                )
             }
             Code::Process(launch) => (
                 Child::start(&self.pool.program, Role::Supervisor)?,
@@ -102,6 +113,7 @@ impl RemoteBot {
     ) -> Result<Reply, HostError> {
         let limit = match self.code {
             Code::Script(..) => engine_limit(allowance, self.options.version),
+            Code::Module(..) => module_limit(allowance),
             Code::Process(_) => supervisor_limit(allowance),
         };
         let response =
@@ -129,7 +141,8 @@ impl MeteredBot for RemoteBot {
 
 impl Drop for RemoteBot {
     fn drop(&mut self) {
-        if let (Some(child), Code::Script(_, entry)) = (self.child.take(), &self.code)
+        if let (Some(child), Code::Script(_, entry) | Code::Module(_, entry)) =
+            (self.child.take(), &self.code)
             && !self.is_suspended
         {
             self.pool.give_back(entry, child);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hilltop_engine::calls::Calls;
 use hilltop_engine::{Declared, Diagnostic, Entry, HostError, Hosting, Protocol, Seed};
+use serde::{Deserialize, Serialize};
 
 use crate::manifest::Manifest;
 use crate::pool::Pool;
@@ -64,24 +65,26 @@ impl From<HostError> for PrepareError {
 }
 
 /// The source of a bot's seeds in one match. Each start gets another.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SeatSeeds {
-    seed: Seed,
+    /// The match's.
+    seed: String,
     /// Such as "seat 2".
     owner: String,
     starts: u32,
 }
 
 impl SeatSeeds {
-    pub(crate) fn new(seed: Seed, seat: usize) -> Self {
-        Self { seed, owner: format!("seat {seat}"), starts: 0 }
+    pub(crate) fn new(seed: &Seed, seat: usize) -> Self {
+        Self { seed: seed.text().into(), owner: format!("seat {seat}"), starts: 0 }
     }
 
-    pub(crate) fn for_referee(seed: Seed) -> Self {
-        Self { seed, owner: "referee".into(), starts: 0 }
+    pub(crate) fn for_referee(seed: &Seed) -> Self {
+        Self { seed: seed.text().into(), owner: "referee".into(), starts: 0 }
     }
 
     pub(crate) fn next_seed(&mut self) -> [u8; 32] {
         self.starts += 1;
-        self.seed.derive(&format!("{} start {}", self.owner, self.starts - 1))
+        Seed::new(&self.seed).derive(&format!("{} start {}", self.owner, self.starts - 1))
     }
 }

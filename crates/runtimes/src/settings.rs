@@ -18,6 +18,8 @@ pub struct Settings {
     pub processes: bool,
     /// Whether process bots are sandboxed. The others always are.
     pub sandbox: bool,
+    /// Whether WebAssembly runs in a sandboxed child. That is slower than running it in this process.
+    pub isolates_webassembly: bool,
     /// What process bots may read, besides the system's programs and their own folder.
     pub readable: Vec<PathBuf>,
     /// The newest Landlock ABI to use. Tests lower it, to sandbox as an older kernel would.
@@ -31,6 +33,7 @@ impl Default for Settings {
             program: None,
             processes: true,
             sandbox: true,
+            isolates_webassembly: false,
             readable: Vec::new(),
             landlock_abi: u8::MAX,
         }

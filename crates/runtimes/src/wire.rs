@@ -14,6 +14,7 @@ use serde_bytes::ByteBuf;
 use crate::ForgivenKills;
 use crate::process::{BuildRequest, ForkServerRequest, Launch};
 use crate::time_limit::TimeUsed;
+use crate::wasm::{CompiledModule, ModuleSession};
 
 const LENGTH_BYTES: usize = 4;
 /// A child may have been taken over by its bot, so its frames are not trusted to be small.
@@ -27,6 +28,10 @@ pub(crate) enum ChildRequest<'a> {
     Load(Cow<'a, Script>, Session),
     /// Answers with a WebAssembly module as machine code.
     Compile(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// Makes an instance of a module, and finds the values of these declarations.
+    InspectModule(Cow<'a, CompiledModule>, Vec<String>),
+    /// Seats a module. Its instance is made when it is first asked.
+    LoadModule(Cow<'a, CompiledModule>, ModuleSession),
     /// Makes a folder that lasts as long as the child, builds in it, and answers with its path.
     Build(BuildRequest),
     /// Starts a process bot.

@@ -1,4 +1,4 @@
-//! A contest's results as web pages: a static site, whose tables the workbench shows too.
+//! A contest's results as text and as web pages: a static site, whose tables the workbench shows too.
 //!
 //! ```
 //! use hilltop_contest::Report;
@@ -16,6 +16,10 @@ mod entry_page;
 mod highlights;
 mod results;
 mod rules_page;
+// For the command line and the hill.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod text;
 
 use askama::Template;
 use hilltop_contest::Report;
@@ -47,6 +51,12 @@ pub fn index(game: &GameInfo, report: &Report, replays: &[(String, Highlight)]) 
 /// As [`index`], with the game's rules page if it has one, and a link to each [`entry_page`].
 pub fn linked_index(game: &dyn Game, report: &Report, replays: &[(String, Highlight)]) -> String {
     let (rules, game) = (game.rules_page().map(rules_html), game.info());
-    Index { game, report, results: Results::new(game, report).with_entry_pages(), replays, rules }
-        .to_string()
+    Index {
+        game,
+        report,
+        results: Results::new(game, report).with_entry_pages(entry_address),
+        replays,
+        rules,
+    }
+    .to_string()
 }

@@ -16,7 +16,10 @@ pub struct Results<'a> {
     /// The scores at the two ends of the plot.
     floor: f64,
     ceiling: f64,
-    has_entry_pages: bool,
+    /// From an entry's name to its page.
+    entry_address: Option<fn(&str) -> String>,
+    has_standings: bool,
+    has_head_to_head: bool,
 }
 
 impl<'a> Results<'a> {
@@ -29,11 +32,41 @@ impl<'a> Results<'a> {
             lowest.reduce(f64::min).filter(|_| report.best_score.is_infinite()).unwrap_or_default();
         let ceiling =
             highest.reduce(f64::max).filter(|&highest| highest > floor).unwrap_or(floor + 1.0);
-        Self { game, report, floor, ceiling, has_entry_pages: false }
+        Self {
+            game,
+            report,
+            floor,
+            ceiling,
+            entry_address: None,
+            has_standings: true,
+            has_head_to_head: true,
+        }
     }
 
-    pub(crate) fn with_entry_pages(self) -> Self {
-        Self { has_entry_pages: true, ..self }
+    /// Makes each entry's name a link to the `address` for that name.
+    #[must_use]
+    pub fn with_entry_pages(self, address: fn(&str) -> String) -> Self {
+        Self { entry_address: Some(address), ..self }
+    }
+
+    /// Leaves out the head-to-head table.
+    #[must_use]
+    pub fn only_standings(self) -> Self {
+        Self { has_head_to_head: false, ..self }
+    }
+
+    /// Leaves out all but the head-to-head table.
+    #[must_use]
+    pub fn only_head_to_head(self) -> Self {
+        Self { has_standings: false, ..self }
+    }
+
+    fn address(&self, name: &str) -> Option<String> {
+        self.entry_address.map(|address| address(name))
+    }
+
+    fn is_provisional(&self, row: &Standing) -> bool {
+        self.report.hill.as_ref().is_some_and(|hill| hill.provisional.contains(&row.name))
     }
 
     /// Where a score is on the plot, in per cent.

@@ -19,6 +19,8 @@
 //! `docs/statistics.md` gives the methods and the reasons for them.
 
 mod differences;
+mod group_tally;
+mod league_groups;
 mod match_tally;
 mod moments;
 mod pair_records;
@@ -29,6 +31,8 @@ mod sign_flip;
 mod tally;
 
 pub use differences::{Difference, Verdict};
+pub use group_tally::GroupTally;
+pub use league_groups::LeagueGroups;
 pub use match_tally::{Evidence, MatchTally};
 pub use moments::Estimate;
 pub use pair_records::{PairRecords, Record};

@@ -2,9 +2,10 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use crate::group_tally::GroupMeans;
 use crate::moments::{Moments, Z_SQUARED};
 use crate::ranking::Ranking;
-use crate::{Difference, Estimate, Looks};
+use crate::{Difference, Estimate, GroupTally, Looks};
 
 /// The chance that is allowed for any pair at all to be put in an order that is not true. We claim 5%,
 /// and the rest is room for scores that are far from normal.
@@ -13,7 +14,7 @@ const RISK: f64 = 0.035;
 const PRIOR_MATCHES: f64 = 8.0;
 const TIMES_AT_A_BOUND: u32 = 5;
 /// Totals are kept in this unit, so that no sum of finite scores overflows. Scaling by it is exact.
-const TOTAL_UNIT: f64 = (1u64 << 32) as f64;
+pub(crate) const TOTAL_UNIT: f64 = (1u64 << 32) as f64;
 
 /// Each match has its own seed, and so is one sample. More is better.
 #[derive(Clone, Debug)]
@@ -79,16 +80,7 @@ impl MatchTally {
             }
             scores.moments.add(score);
             scores.total += score / TOTAL_UNIT;
-            let range = (self.range.0.min(score), self.range.1.max(score));
-            for (times, (before, end)) in self
-                .times_at_ends
-                .iter_mut()
-                .zip([(self.range.0, range.0), (self.range.1, range.1)])
-            {
-                *times =
-                    if end == before { times.saturating_add(u32::from(score == end)) } else { 1 };
-            }
-            self.range = range;
+            self.widen_range(score);
         }
         for (&(entry, _), residual) in seats.iter().zip(&self.residuals) {
             for (&(other, _), theirs) in seats.iter().zip(&self.residuals) {
@@ -97,6 +89,59 @@ impl MatchTally {
                 }
             }
         }
+    }
+
+    fn widen_range(&mut self, score: f64) {
+        let range = (self.range.0.min(score), self.range.1.max(score));
+        for (times, (before, end)) in
+            self.times_at_ends.iter_mut().zip([(self.range.0, range.0), (self.range.1, range.1)])
+        {
+            *times = if end == before { times.saturating_add(u32::from(score == end)) } else { 1 };
+        }
+        self.range = range;
+    }
+
+    /// A tally in which each of an entry's `groups` weighs the same, however often it has met. A group's
+    /// entries are in rising order. `possible` says for each entry how many groups it could be in: where
+    /// fewer have met, the luck of that draw counts too. No match can be added to this tally.
+    pub fn of_groups<'a>(
+        possible: &[f64],
+        best_score: f64,
+        groups: impl Iterator<Item = (&'a [usize], &'a GroupTally)>,
+    ) -> Self {
+        let mut tally = Self::new(possible.len(), best_score);
+        let mut means = vec![GroupMeans::default(); possible.len()];
+        for (entries, group) in groups.filter(|(_, group)| group.matches() > 0.0) {
+            for (member, &entry) in entries.iter().enumerate() {
+                means[entry].add(group, member);
+                for (earlier, &other) in entries[..member].iter().enumerate() {
+                    tally.products[entry][other] += group.covariance(member, earlier);
+                }
+                let (least, most) = group.moments(member).range().unwrap_or_default();
+                let times = if least == most { group.matches() as u32 } else { 1 };
+                for _ in 0..times.min(TIMES_AT_A_BOUND) {
+                    tally.widen_range(least);
+                }
+                (least < most).then(|| tally.widen_range(most));
+            }
+        }
+        // `Evidence` divides the products by the matches and the degrees of freedom.
+        let mut scales = vec![0.0; possible.len()];
+        for (entry, means) in means.iter().enumerate().filter(|(_, means)| means.groups() > 0.0) {
+            let (matches, share) = (means.matches(), (means.groups() / possible[entry]).min(1.0));
+            let (variance, degrees_of_freedom) = means.variance(share);
+            tally.entries[entry] = EntryScores {
+                moments: means.pooled.placed(matches, means.mean() * TOTAL_UNIT),
+                total: means.mean() * matches,
+                degrees_of_freedom,
+                surprise: means.surprise,
+            };
+            scales[entry] = (share * matches * degrees_of_freedom).sqrt() / means.groups();
+            let products = &mut tally.products[entry];
+            products.iter_mut().zip(&scales).for_each(|(sum, other)| *sum *= scales[entry] * other);
+            products[entry] = variance * matches * degrees_of_freedom;
+        }
+        tally
     }
 
     /// The least and the most that anyone has scored.
@@ -139,7 +184,7 @@ impl MatchTally {
 }
 
 /// Sums of the same scores in another order may differ in their last digits.
-fn gap(score: f64, other: f64) -> f64 {
+pub(crate) fn gap(score: f64, other: f64) -> f64 {
     if (score - other).abs() > 1e-12 * score.abs() { score - other } else { 0.0 }
 }
 

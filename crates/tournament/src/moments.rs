@@ -44,6 +44,26 @@ impl Moments {
         self.range = Some((least.min(score), most.max(score)));
     }
 
+    /// Adds the shape of `other` about its own mean.
+    pub(crate) fn pool(&mut self, other: &Self) {
+        (self.squares, self.cubes) = (self.squares + other.squares(), self.cubes + other.cubes);
+        self.range = self.range.or(other.range.filter(|(least, most)| least < most));
+    }
+
+    /// The same shape, as if it were of so many scores with this `mean`.
+    pub(crate) fn placed(self, count: f64, mean: f64) -> Self {
+        Self { count, sum: count * mean, ..self }
+    }
+
+    /// The summed squares of the deviations. Scores that are all the same have exactly none.
+    pub(crate) fn squares(&self) -> f64 {
+        if self.surprise() > 0.0 { self.squares } else { 0.0 }
+    }
+
+    pub(crate) fn range(&self) -> Option<(f64, f64)> {
+        self.range
+    }
+
     pub(crate) fn count(&self) -> f64 {
         self.count
     }

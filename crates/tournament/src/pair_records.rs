@@ -22,6 +22,12 @@ impl std::fmt::Display for Record {
 }
 
 impl Record {
+    pub(crate) fn add(&mut self, score: f64, theirs: f64) {
+        self.wins += u32::from(score > theirs);
+        self.draws += u32::from(score == theirs);
+        self.losses += u32::from(score < theirs);
+    }
+
     /// All the matches that they shared.
     pub fn matches(&self) -> u32 {
         self.wins + self.draws + self.losses
@@ -36,6 +42,14 @@ impl Record {
     /// Wins, and half the draws.
     pub fn points(&self) -> f64 {
         f64::from(self.wins) + f64::from(self.draws) / 2.0
+    }
+}
+
+impl std::ops::AddAssign for Record {
+    fn add_assign(&mut self, more: Self) {
+        self.wins += more.wins;
+        self.draws += more.draws;
+        self.losses += more.losses;
     }
 }
 
@@ -58,10 +72,17 @@ impl PairRecords {
             let records = &mut self.records[entry];
             for &(other, theirs) in seats {
                 if let Some(record) = records.get_mut(other) {
-                    record.wins += u32::from(score > theirs);
-                    record.draws += u32::from(score == theirs);
-                    record.losses += u32::from(score < theirs);
+                    record.add(score, theirs);
                 }
+            }
+        }
+    }
+
+    /// Adds all the matches of a group, whose members are these `entries` in rising order.
+    pub fn add_group(&mut self, entries: &[usize], group: &crate::GroupTally) {
+        for (later, &entry) in entries.iter().enumerate() {
+            for (earlier, &other) in entries[..later].iter().enumerate() {
+                self.records[entry][other] += group.record(later, earlier);
             }
         }
     }

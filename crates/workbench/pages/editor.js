@@ -1,8 +1,8 @@
 // The editor's page: ties the draft to the editor, the checker and the buttons.
 
+import { makeEditor, showFindings } from "pages/code-editor.js";
 import { areAlike, contents, fromFile, fromReference, handIn, recall, remember, unsaved } from "pages/draft.js";
 import { ask, fetchPage, find, latest, pause, wordsOf } from "pages/page.js";
-import { makeEditor as makeTextArea } from "pages/text-area.js";
 import { element } from "viewer/dom.js";
 
 /** @import { Draft } from "pages/draft.js" */
@@ -25,10 +25,6 @@ let isKept = true;
 let offered = [];
 const draftMenu = start.appendChild(element("optgroup", { label: "Unsaved drafts" }));
 
-// A variable, as the bundle is made by the build. It is empty where there was no npm.
-const bundle = "pages/codemirror.js";
-/** @type {MakeEditor} */
-const makeEditor = (await import(bundle)).makeEditor ?? makeTextArea;
 const editor = makeEditor(code, vocabulary.split("|").filter(Boolean), (text) => edit({ text }));
 
 const check = latest(
@@ -38,20 +34,10 @@ const check = latest(
     /** @type {{ diagnostics: Finding[] }} */
     const { diagnostics } = await handIn(draft, "check", { edition: edition.value }, signal);
     editor.mark(diagnostics);
-    showFindings(diagnostics);
+    showFindings(editor, diagnostics);
   },
-  (message) => showFindings([{ severity: "error", message, help: null }]),
+  (message) => showFindings(editor, [{ severity: "error", message, help: null }]),
 );
-
-/** @param {Finding[]} found */
-function showFindings(found) {
-  const items = found.map(({ severity, message, help, line }) => {
-    const place = line ? [Object.assign(element("button", { class: "link" }, `line ${line}`), { onclick: () => editor.reveal(line) }), ": "] : [];
-    return element("li", { class: severity }, element("b", {}, severity), " ", ...place, message, element("div", { class: "muted" }, help ?? ""));
-  });
-  findings.replaceChildren(...(items.length > 0 ? items : [element("li", {}, "✓ No problems found.")]));
-  findings.ariaBusy = "false";
-}
 
 /** @param {Partial<Draft>} changes */
 function update(changes) {

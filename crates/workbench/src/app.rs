@@ -3,11 +3,12 @@
 use std::num::NonZeroUsize;
 
 use hilltop_contest::{Store, random_seed};
+use hilltop_web::Limiter;
 
 use crate::Error;
 use crate::jobs::Jobs;
 use crate::leaderboard::LeaderboardCache;
-use crate::limiter::Limiter;
+use crate::limits::{MATCH_TIMEOUT, MAX_WAITING};
 use crate::replay_cache::ReplayCache;
 
 pub(crate) struct App {
@@ -35,8 +36,8 @@ impl App {
             leaderboards: LeaderboardCache::new(),
             replays: ReplayCache::new(),
             jobs: Jobs::start(store.clone(), jobs)?,
-            checks: Limiter::new(),
-            fights: Limiter::new(),
+            checks: Limiter::new(MAX_WAITING, MATCH_TIMEOUT),
+            fights: Limiter::new(MAX_WAITING, MATCH_TIMEOUT),
             store,
         })
     }

@@ -10,10 +10,10 @@ use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
+use hilltop_web::{HttpError, HttpResult};
 use subtle::ConstantTimeEq;
 
 use crate::app::App;
-use crate::http_error::{HttpError, HttpResult};
 use crate::limits::MAX_FORM_BYTES;
 use crate::query::Query;
 

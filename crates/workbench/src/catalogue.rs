@@ -3,8 +3,8 @@
 use hex::FromHex;
 use hilltop_contest::{Contest, SavedVersion, Store, example_origin, find_example_entries};
 use hilltop_engine::{Entry, Game, Language, Starter};
+use hilltop_web::{HttpError, HttpResult};
 
-use crate::http_error::{HttpError, HttpResult};
 use crate::validation::runs_programs;
 
 /// A reference has so many bytes of the entry's content hash.

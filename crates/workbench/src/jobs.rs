@@ -13,9 +13,9 @@ use axum::http::StatusCode;
 use hilltop_contest::{ComparisonPlan, Contest, Error, Plan, Progress, Store};
 use hilltop_engine::{GameInfo, Rules};
 use hilltop_runner::{LocalExecutor, Referee};
+use hilltop_web::{HttpError, HttpResult};
 
 use crate::comparison_view::ComparisonView;
-use crate::http_error::{HttpError, HttpResult};
 use crate::limits::MAX_JOBS;
 use crate::validation::referee;
 

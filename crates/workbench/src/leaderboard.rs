@@ -6,9 +6,9 @@ use askama::Template;
 use hilltop_contest::{Contest, MatchReport, Report, Store};
 use hilltop_engine::GameInfo;
 use hilltop_site::Results;
+use hilltop_web::HttpResult;
 use quick_cache::sync::Cache;
 
-use crate::http_error::HttpResult;
 use crate::query::Query;
 
 const MAX_KEPT: usize = 32;

@@ -11,7 +11,6 @@ pub(crate) const MAX_ENTRIES: usize = 40;
 pub(crate) const MAX_TIMES_DEFAULT: u32 = 4;
 pub(crate) const MATCH_TIMEOUT: Duration = Duration::from_secs(300);
 /// Of fights, and apart from those, of checks.
-pub(crate) const MAX_AT_ONCE: usize = 2;
 pub(crate) const MAX_WAITING: usize = 16;
 /// Contests and comparisons that are waiting or running.
 pub(crate) const MAX_JOBS: usize = 8;

@@ -9,10 +9,10 @@ use hilltop_contest::{
     Store, StoredMatch, Submissions, example_origin, find_example_entries, random_seed, read_seed,
 };
 use hilltop_engine::{Entry, Game, GameInfo, MatchSpec, Rules, Seed};
+use hilltop_web::{HttpError, HttpResult};
 use url::form_urlencoded;
 
 use crate::catalogue;
-use crate::http_error::{HttpError, HttpResult};
 use crate::limits::MAX_ENTRIES;
 
 /// Fields in order. A name may come more than once, and an empty field counts as absent.

@@ -6,11 +6,10 @@ use hilltop_contest::{Error, Store, StoredMatch};
 use hilltop_engine::{Game, MatchId, MatchSpec};
 use hilltop_replay::Replay;
 use hilltop_runner::{MatchOptions, Referee, Turn};
+use hilltop_web::{Deadline, HttpResult};
 use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
-use crate::http_error::HttpResult;
-use crate::limiter::Deadline;
 use crate::validation::validate;
 
 const MAX_KEPT: usize = 8;

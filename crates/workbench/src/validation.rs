@@ -3,9 +3,9 @@
 use hilltop_contest::{Store, Submissions};
 use hilltop_engine::{Entry, Game, OptionInfo, OptionValues, Rules, Value};
 use hilltop_runner::{Referee, Runtimes, Settings};
+use hilltop_web::{HttpError, HttpResult};
 
 use crate::catalogue;
-use crate::http_error::{HttpError, HttpResult};
 use crate::limits::MAX_TIMES_DEFAULT;
 
 /// Only in a script game, whose referee and examples may be programs themselves.

@@ -77,3 +77,11 @@ impl FrameRecorder {
         frames.add_frame(self.world.turn, scores, bytes);
     }
 }
+
+/// Only the flags stay, as the viewer works out from them whom each bot scores for.
+pub(crate) fn hide_program(scene: &mut serde_json::Value, seat: usize) {
+    let program = scene.pointer_mut(&format!("/programs/{seat}"));
+    for line in program.and_then(|lines| lines.as_array_mut()).into_iter().flatten() {
+        *line = json!([if line[0] == "Flag" { "Flag" } else { "(private)" }, ""]);
+    }
+}

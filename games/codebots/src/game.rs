@@ -81,6 +81,10 @@ impl Game for CodeBots {
         Ok(Box::new(MatchState::new(spec)?))
     }
 
+    fn hide_source(&self, scene: &mut serde_json::Value, seat: usize) {
+        crate::frame_recorder::hide_program(scene, seat);
+    }
+
     fn vocabulary(&self) -> Vec<&'static str> {
         usages()
     }

@@ -103,7 +103,7 @@ impl Store {
             (spec.title, spec.date) = (title, date);
             spec.schedule = ScheduleVersion::from_number(schedule).ok_or_else(|| impossible(number))?;
             spec.settles_by_rounds = statistics == 1;
-            let key = ContestKey { number, rules, entries };
+            let key = ContestKey { number, rules, entries, listed: None };
             // Within the transaction, so that a damaged file is left as it was.
             check_matches(connection, &key, spec).map(|()| key)
         })
@@ -216,7 +216,12 @@ fn read_contest(
     let mut rows = query.query([number])?;
     let impossible = || impossible(number);
     let row = rows.next()?.ok_or_else(impossible)?;
-    let key = ContestKey { number, rules: row.get(0)?, entries: json(row, 2)?.unwrap_or_default() };
+    let key = ContestKey {
+        number,
+        rules: row.get(0)?,
+        entries: json(row, 2)?.unwrap_or_default(),
+        listed: None,
+    };
     let credits: Vec<Credit> = json(row, 3)?.unwrap_or_default();
     if key.entries.len() > MAX_ENTRIES || credits.len() != key.entries.len() {
         return Err(impossible());

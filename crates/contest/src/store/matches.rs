@@ -81,7 +81,8 @@ impl Store {
             for saved in matches {
                 let seats: Vec<_> =
                     saved.seats.iter().map(|&entrant| key.entries[entrant]).collect();
-                let id = put_match(connection, &saved.spec, key.rules, &seats, &saved.status)?;
+                let id =
+                    put_match(connection, &saved.spec, key.rules, &seats, &saved.status, None)?;
                 place.execute(params![key.number, saved.position, id])?;
             }
             Ok(())
@@ -105,8 +106,8 @@ impl Store {
         let mut batch = Vec::new().into_iter();
         std::iter::from_fn(move || {
             if batch.len() == 0 && !positions.is_empty() {
-                let read = self
-                    .read(|connection| read_rows(connection, key.number, &positions, &entrants));
+                let read =
+                    self.read(|connection| read_rows(connection, key, &positions, &entrants));
                 let last = read.as_ref().ok().and_then(|rows| rows.last());
                 positions.start = last.map_or(positions.end, |row| row.position + 1);
                 match read {
@@ -137,12 +138,14 @@ impl Store {
     }
 }
 
-fn put_match(
+/// A league's match has the league's number, and its own ordinal.
+pub(super) fn put_match(
     connection: &Connection,
     spec: &MatchSpec,
     rules: i64,
     seats: &[i64],
     status: &MatchStatus,
+    league: Option<(i64, u32)>,
 ) -> StoreResult<[u8; 16]> {
     let id = spec.id().to_bytes();
     let (played, failure, last_answers, tape) = match status {
@@ -158,8 +161,8 @@ fn put_match(
     let times = played.map(|played| &played.times).filter(|times| !times.is_empty());
     let times = times.map(|times| Vec::from_iter(times.iter().map(|time| time.as_millis() as u64)));
     let mut put = connection.prepare_cached(
-        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times, last_answers, seat_figures)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
+        "INSERT INTO matches (id, rules, seed, seats, scores, faults, figures, reproducible, failure, tape, times, last_answers, seat_figures, league, ordinal)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
          ON CONFLICT DO UPDATE
          SET scores = ?5, faults = ?6, figures = ?7, reproducible = ?8, failure = ?9, tape = ?10, times = ?11, last_answers = ?12,
            seat_figures = ?13
@@ -183,22 +186,36 @@ fn put_match(
             .filter(|figures| !figures.is_empty())
             .map(serde_json::to_string)
             .transpose()?,
+        league.map(|(number, _)| number),
+        league.map(|(_, ordinal)| ordinal),
     ])?;
     Ok(id)
 }
 
 fn read_rows(
     connection: &Connection,
-    contest: i64,
+    key: &ContestKey,
     positions: &Range<u64>,
     entrants: &HashMap<i64, usize>,
 ) -> StoreResult<Vec<MatchRow>> {
-    let mut query = connection.prepare_cached(
-        "SELECT position, id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times
-         FROM fixtures CROSS JOIN matches ON number = match
-         WHERE contest = ? AND position >= ? AND position < ? ORDER BY position",
-    )?;
-    let mut found = query.query(params![contest, positions.start, positions.end])?;
+    const COLUMNS: &str = "matches.id, seed, seats, scores, faults, figures, reproducible, failure, last_answers, seat_figures, times";
+    let mut query = connection.prepare_cached(&match key.listed {
+        None => format!(
+            "SELECT position, {COLUMNS} FROM fixtures CROSS JOIN matches ON number = match
+             WHERE contest = ? AND position >= ? AND position < ? ORDER BY position"
+        ),
+        Some(_) => format!(
+            "SELECT ? + key, {COLUMNS} FROM json_each(?) CROSS JOIN matches ON number = value"
+        ),
+    })?;
+    let mut found = match &key.listed {
+        None => query.query(params![key.number, positions.start, positions.end])?,
+        Some(listed) => {
+            let numbers = positions.clone().map_while(|position| listed.get(position as usize));
+            let numbers = serde_json::to_string(&Vec::from_iter(numbers.take(SEATS_PER_READ)))?;
+            query.query(params![positions.start, numbers])?
+        }
+    };
     let (mut rows, mut seats_read) = (Vec::new(), 0);
     while seats_read < SEATS_PER_READ
         && let Some(row) = found.next()?

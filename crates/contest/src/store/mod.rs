@@ -4,6 +4,7 @@ mod contests;
 mod entries;
 mod games;
 mod jobs;
+mod leagues;
 mod lookup;
 mod matches;
 mod rules;
@@ -19,6 +20,7 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tempfile::TempPath;
 
 pub use self::jobs::StoredJob;
+pub(crate) use self::leagues::LeagueKey;
 pub(crate) use self::matches::{Failure, MatchRow, MatchStatus, MatchToSave};
 pub use self::versions::SavedVersion;
 use crate::Error;
@@ -44,6 +46,8 @@ pub(crate) struct ContestKey {
     pub(crate) rules: i64,
     /// Each entrant's row.
     pub(crate) entries: Vec<i64>,
+    /// For a league, which has no schedule: the row of the match at each position.
+    pub(crate) listed: Option<Arc<[i64]>>,
 }
 
 /// What went wrong, before the file's name is added.
@@ -136,6 +140,17 @@ impl Store {
         let (connection, _copy) = opened.map_err(|error| error.about(path))?;
         let (connection, path) = (Mutex::new(connection), path.into());
         Ok(Self(Arc::new(Shared { connection, registry, path, _copy })))
+    }
+
+    /// Another connection to the same file, which need not wait for this one.
+    #[doc(hidden)]
+    pub fn reconnect(&self) -> Result<Self, Error> {
+        let opened = schema::reopen(self.path()).map(|connection| (connection, None));
+        Self::new(self.registry().clone(), self.path(), opened)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.path
     }
 
     /// The games whose contests it can read. It keeps those of other games untouched.

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
     include_str!("migrations/4.sql"),
+    include_str!("migrations/5.sql"),
 ];
 const APPLICATION_ID: [u8; 4] = *b"Hill";
 const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
@@ -41,6 +42,11 @@ pub(super) fn open_to_read(path: &Path) -> StoreResult<(Connection, Option<TempP
     let copy = NamedTempFile::new().map_err(no_copy)?.into_temp_path();
     connection.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
     Ok((open_to_write(&copy)?, Some(copy)))
+}
+
+/// The header is not read again: closing any handle on a file drops all of a process's locks on it.
+pub(super) fn reopen(path: &Path) -> StoreResult<Connection> {
+    connect(path, OpenFlags::empty())
 }
 
 pub(super) fn open_temporary() -> StoreResult<Connection> {

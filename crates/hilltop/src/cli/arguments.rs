@@ -8,10 +8,11 @@ use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use hilltop_contest::{Contest, MAX_ROUNDS};
 use hilltop_replay::Sources;
+use hilltop_site::text::TextFormat;
 
 use crate::cli::commands::{
-    audit, check, compare, completions, export, games, import, init, new, play, report, run,
-    scenario, serve, trace, verify, view, worker,
+    audit, check, compare, completions, export, games, hill, hill_admin, import, init, join, new,
+    play, report, run, scenario, serve, submit, trace, verify, view, withdraw, worker,
 };
 use crate::cli::output::site::Site;
 use crate::cli::output::terminal;
@@ -56,6 +57,12 @@ pub(crate) enum Command {
     Verify(verify::Arguments),
     Export(export::Arguments),
     Import(import::Arguments),
+    Hill(hill::Arguments),
+    HillAdmin(hill_admin::Arguments),
+    Join(join::Arguments),
+    Login(join::LoginArguments),
+    Submit(submit::Arguments),
+    Withdraw(withdraw::Arguments),
     Worker(worker::Arguments),
     Scenario(scenario::Arguments),
     Completions(completions::Arguments),
@@ -96,15 +103,28 @@ pub(crate) struct SandboxFlags {
     /// Run process bots with all your own rights; only for code that you trust
     #[arg(long)]
     no_sandbox: bool,
-    /// Let process bots read this too, such as a compiler's folder; may be repeated
-    #[arg(long, value_name = "PATH", value_parser = |path: &str| std::fs::canonicalize(path))]
-    allow_read: Vec<PathBuf>,
+    #[command(flatten)]
+    readable: ReadFlag,
 }
 
 impl SandboxFlags {
     pub(crate) fn apply(&self, arena: &Arena) -> Arena {
         let mut settings = arena.settings().clone();
         settings.sandbox &= !self.no_sandbox;
+        self.readable.apply(&arena.clone().with_settings(settings))
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ReadFlag {
+    /// Let process bots read this too, such as a compiler's folder; may be repeated
+    #[arg(long, value_name = "PATH", value_parser = |path: &str| std::fs::canonicalize(path))]
+    allow_read: Vec<PathBuf>,
+}
+
+impl ReadFlag {
+    pub(crate) fn apply(&self, arena: &Arena) -> Arena {
+        let mut settings = arena.settings().clone();
         settings.readable.extend(self.allow_read.iter().cloned());
         arena.clone().with_settings(settings)
     }
@@ -128,12 +148,12 @@ pub(crate) fn parse_margin(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Debug, Args)]
 pub(crate) struct StoredFlags {
-    /// A database that `run --db` wrote
+    /// A database that `run --db` or `hill` wrote
     #[arg(value_name = "DB")]
     pub(crate) database: PathBuf,
     /// Which of its contests [default: the one last run]
     #[arg(long, value_name = "N")]
-    contest: Option<i64>,
+    pub(crate) contest: Option<i64>,
 }
 
 impl StoredFlags {
@@ -141,7 +161,7 @@ impl StoredFlags {
         let store = arena.read_database(&self.database)?;
         let contest = Contest::stored(&store, self.contest)?;
         let (number, count) = (contest.number(), store.contests(None)?.len());
-        if self.contest.is_none() && count > 1 {
+        if self.contest.is_none() && count > 1 && number > 0 {
             terminal::note(&format!(
                 "this is contest {number} of {count}; --contest N picks another"
             ));
@@ -191,6 +211,10 @@ pub(crate) struct SiteFlags {
 }
 
 impl SiteFlags {
+    pub(crate) fn is_wanted(&self) -> bool {
+        self.site.is_some()
+    }
+
     pub(crate) fn reserve(&self) -> Result<Option<Site>> {
         self.site.as_deref().map(|folder| Site::reserve(folder, self.sources.choice())).transpose()
     }
@@ -203,6 +227,17 @@ pub(crate) enum Format {
     Json,
     Csv,
     Markdown,
+}
+
+/// A table has no JSON form: commands print their own.
+impl From<Format> for TextFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Table | Format::Json => Self::Table,
+            Format::Csv => Self::Csv,
+            Format::Markdown => Self::Markdown,
+        }
+    }
 }
 
 #[derive(Debug, Args)]

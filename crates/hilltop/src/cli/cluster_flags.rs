@@ -78,6 +78,14 @@ impl ExecutorFlags {
         })
     }
 
+    pub(crate) fn jobs(&self) -> Option<std::num::NonZeroUsize> {
+        self.jobs.count()
+    }
+
+    pub(crate) fn is_cluster(&self) -> bool {
+        self.cluster.is_some()
+    }
+
     /// One word of the command line, with any login in the server's address left out.
     pub(crate) fn without_secrets(&self, word: &str) -> String {
         let hidden =

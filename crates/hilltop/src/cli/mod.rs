@@ -3,6 +3,7 @@
 mod arguments;
 mod cluster_flags;
 mod commands;
+mod hill_client;
 mod interrupt;
 mod output;
 
@@ -63,6 +64,12 @@ fn run(arena: &Arena) -> ExitCode {
         Command::Report(arguments) => commands::report::run(arena, &arguments, out),
         Command::Verify(arguments) => commands::verify::run(arena, &arguments, out),
         Command::Export(arguments) => commands::export::run(arena, &arguments, out),
+        Command::Hill(arguments) => commands::hill::run(arena, &arguments, out),
+        Command::HillAdmin(arguments) => commands::hill_admin::run(arena, &arguments, out),
+        Command::Join(arguments) => commands::join::run(&arguments, out),
+        Command::Login(arguments) => commands::join::log_in(&arguments, out),
+        Command::Submit(arguments) => commands::submit::run(&arguments, out),
+        Command::Withdraw(arguments) => commands::withdraw::run(&arguments, out),
         Command::Worker(arguments) => commands::worker::run(arena, &arguments),
         Command::Completions(arguments) => commands::completions::run(arena, &arguments, out),
         Command::Scenario(arguments) => commands::scenario::run(arena, &arguments, out),

@@ -13,7 +13,8 @@ fn may_depend_on(name: &str, games: &[&str]) -> Vec<String> {
         "runner" => [&["engine", "replay", "runtimes"], games].concat(),
         "contest" => vec!["credits", "engine", "replay", "runner", "tournament"],
         "site" => vec!["contest", "engine", "replay", "runner"],
-        "workbench" => vec!["contest", "engine", "replay", "runner", "site"],
+        "web" => vec!["contest", "engine", "replay", "site"],
+        "workbench" | "hill" => vec!["contest", "engine", "replay", "runner", "site", "web"],
         "cluster" => vec!["engine", "runner"],
         "hilltop" => [LAYERS, games].concat(),
         _ => vec!["engine"],
@@ -32,7 +33,9 @@ const LAYERS: &[&str] = &[
     "runner",
     "contest",
     "site",
+    "web",
     "workbench",
+    "hill",
     "cluster",
     "hilltop",
 ];
@@ -62,7 +65,7 @@ fn crates_depend_only_on_the_layers_below() {
                 !is_ours || may_depend_on(name, &games).contains(&used),
                 "{name} may not use {used}"
             );
-            let is_async = ["cluster", "workbench", "hilltop"].contains(name);
+            let is_async = ["cluster", "web", "workbench", "hill", "hilltop"].contains(name);
             assert!(used != "tokio" || is_async, "{name} may not use tokio");
         }
     }

@@ -10,6 +10,7 @@ mod disputes;
 mod entries;
 mod every_game;
 mod formats;
+mod hill;
 mod history;
 mod host_failures;
 mod hostile_workers;

@@ -50,17 +50,7 @@ impl Folder {
     }
 
     pub(crate) fn run(&self, line: &str) -> Ran {
-        let output = Command::from_std(self.command(line))
-            .timeout(Duration::from_secs(600))
-            .output()
-            .unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran {
-            status: output.status.code().unwrap_or_else(|| panic!("killed: {stderr}")),
-            stdout,
-            stderr,
-        }
+        run(self.command(line))
     }
 
     /// Starts `line` with its output piped.
@@ -80,6 +70,17 @@ impl Folder {
 
     pub(crate) fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --format json")).ok()).unwrap()
+    }
+}
+
+pub(crate) fn run(command: std::process::Command) -> Ran {
+    let output = Command::from_std(command).timeout(Duration::from_secs(600)).output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran {
+        status: output.status.code().unwrap_or_else(|| panic!("killed: {stderr}")),
+        stdout,
+        stderr,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The child that runs JavaScript and compiles WebAssembly.
+//! The child that runs JavaScript, and compiles or runs WebAssembly.
 
 use std::io;
 
@@ -6,22 +6,28 @@ use hilltop_engine::{Fault, FaultKind};
 
 use super::host_link;
 use crate::javascript::{self, Running};
+use crate::wasm::SeatedModule;
 use crate::wire::{self, ChildRequest, Response};
 
 /// Serves requests until the host goes away.
-pub(super) fn serve(parent: u32) -> io::Result<()> {
+pub(super) fn serve(parent: u32, runs_modules: bool) -> io::Result<()> {
     crate::resource_limits::is_address_space_limited();
-    let confined = host_link::open()
-        .and_then(|has_mailbox| crate::sandbox::confine_engine(parent).map(|()| has_mailbox));
+    if runs_modules {
+        crate::wasm::prepare_to_run_confined();
+    }
+    let confined = host_link::open().and_then(|has_mailbox| {
+        crate::sandbox::confine_engine(parent, runs_modules).map(|()| has_mailbox)
+    });
     wire::respond(&confined.as_ref().map_err(|cause| format!("it cannot be sandboxed: {cause}")))?;
     confined?;
 
     let mut buffer = Vec::new();
     let mut bot: Option<Running> = None;
+    let mut module: Option<SeatedModule> = None;
     loop {
         let response = match host_link::receive(&mut buffer)? {
             ChildRequest::Unload => {
-                bot = None;
+                (bot, module) = (None, None);
                 continue;
             }
             ChildRequest::Compile(module) => Ok(crate::wasm::compile(module)),
@@ -33,6 +39,14 @@ pub(super) fn serve(parent: u32) -> io::Result<()> {
                 })
             }
             ChildRequest::Ask(exchange) if let Some(bot) = &bot => Ok(bot.ask(&exchange)),
+            ChildRequest::InspectModule(compiled, keys) => Ok(compiled.inspect(&keys)),
+            ChildRequest::LoadModule(compiled, session) => {
+                module = Some(compiled.seat(session));
+                Ok(Response::default())
+            }
+            ChildRequest::Ask(exchange) if let Some(module) = &mut module => {
+                Ok(module.ask(&exchange))
+            }
             _ => {
                 return Err(io::Error::other("a request is out of place"));
             }

@@ -89,7 +89,8 @@ pub(crate) struct Child {
 
 impl Child {
     pub(crate) fn start(program: &Program, role: Role) -> Result<Self, HostError> {
-        let (mailbox, file) = (role == Role::Engine).then(Mailbox::create).flatten().unzip();
+        let (mailbox, file) =
+            matches!(role, Role::Engine | Role::Module).then(Mailbox::create).flatten().unzip();
         Self::start_with(program, role, file.map_or_else(Stdio::null, Into::into), mailbox)
     }
 

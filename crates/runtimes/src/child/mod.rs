@@ -28,6 +28,8 @@ static SERVES_CHILDREN: AtomicBool = AtomicBool::new(false);
 pub(crate) enum Role {
     /// Runs JavaScript and compiles WebAssembly, with no access to anything but its pipes.
     Engine,
+    /// An engine that also runs WebAssembly, and so may make memory executable.
+    Module,
     /// Watches over a process bot, and cleans up after it even if the host is killed.
     Supervisor,
     /// Enters the sandbox, and then becomes the bot.
@@ -37,11 +39,13 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 4] = [Self::Engine, Self::Supervisor, Self::Launcher, Self::Probe];
+    const ALL: [Self; 5] =
+        [Self::Engine, Self::Module, Self::Supervisor, Self::Launcher, Self::Probe];
 
     fn argument(self) -> &'static str {
         match self {
             Self::Engine => "engine",
+            Self::Module => "module",
             Self::Supervisor => "supervisor",
             Self::Launcher => "launcher",
             Self::Probe => "probe",
@@ -64,7 +68,7 @@ pub fn serve_if_child() {
     };
     let parent = parent.to_str().and_then(|parent| parent.parse().ok()).unwrap_or_default();
     let served = match role {
-        Role::Engine => engine::serve(parent),
+        Role::Engine | Role::Module => engine::serve(parent, role == Role::Module),
         Role::Supervisor => crate::process::supervise(),
         Role::Probe => crate::sandbox::mount_private_shm(1 << 20),
         Role::Launcher => crate::sandbox::launch_confined(parent, rest),

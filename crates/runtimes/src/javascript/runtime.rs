@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hilltop_engine::{Declared, Language, Protocol, RuntimeVersion};
 
 use super::{LOAD_TIMEOUT, engine_limit};
+use crate::child::Role;
 use crate::pool::Pool;
 use crate::remote::{Code, RemoteBot};
 use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds, declaration_keys};
@@ -30,7 +31,7 @@ impl Runtime for JavaScript {
         let files = entry.files().iter().map(|(path, bytes)| (path.clone(), bytes.clone().into()));
         let (file_name, source) = (entry.main_file().0.into(), job.text.into());
         let script = Arc::new(Script { file_name, source, driver, calls, files: files.collect() });
-        let mut child = pool.take(entry.content_hash())?;
+        let mut child = pool.take(Role::Engine, entry.content_hash())?;
         let request = ChildRequest::Inspect(Cow::Borrowed(&script), declaration_keys(job.hosting));
         let response =
             child.request(&request, engine_limit(LOAD_TIMEOUT, RuntimeVersion::default()))?;

@@ -24,7 +24,7 @@ const OPEN_FILES: u64 = 256;
 const NEWEST_ABI: u8 = 6;
 
 /// Leaves this process nothing but its pipes, and has it die with its `parent`.
-pub(crate) fn confine_engine(parent: u32) -> io::Result<()> {
+pub(crate) fn confine_engine(parent: u32, runs_modules: bool) -> io::Result<()> {
     // The filter allows no call that opens anything, so a kernel without Landlock will do.
     let policy = Policy {
         readable: Vec::new(),
@@ -35,7 +35,7 @@ pub(crate) fn confine_engine(parent: u32) -> io::Result<()> {
         landlock_abi: NEWEST_ABI,
     };
     restrict(parent, &policy, ENGINE_BYTES)?;
-    syscalls::filter_engine()
+    syscalls::filter_engine(runs_modules)
 }
 
 /// Leaves this process, and all that it starts, what `policy` allows.

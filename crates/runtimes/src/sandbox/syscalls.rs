@@ -104,8 +104,9 @@ fn apply(rules: Rules, matched: SeccompAction, otherwise: SeccompAction) -> io::
     seccompiler::apply_filter(&program.map_err(io::Error::other)?).map_err(io::Error::other)
 }
 
-pub(super) fn filter_engine() -> io::Result<()> {
-    apply(unconditional(ENGINE), SeccompAction::Allow, SeccompAction::Errno(EPERM as u32))
+pub(super) fn filter_engine(runs_modules: bool) -> io::Result<()> {
+    let calls = ENGINE.iter().chain(runs_modules.then_some(&SYS_mprotect));
+    apply(unconditional(calls), SeccompAction::Allow, SeccompAction::Errno(EPERM as u32))
 }
 
 /// Opens that empty a file without asking to write it. Before ABI 3, Landlock lets them through.

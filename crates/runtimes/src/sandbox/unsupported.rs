@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Policy, Usage, Waiting};
 
-pub(crate) fn confine_engine(_parent: u32) -> io::Result<()> {
+pub(crate) fn confine_engine(_parent: u32, _runs_modules: bool) -> io::Result<()> {
     Ok(())
 }
 

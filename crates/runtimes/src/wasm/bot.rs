@@ -1,6 +1,6 @@
 //! A module in one seat of a match.
 
-use hilltop_engine::{Bot, Fault, FaultKind, HostError, Reply, Request};
+use hilltop_engine::{Bot, Fault, FaultKind, HostError, Reply, Request, RuntimeVersion};
 use wasmtime::Store;
 
 use super::exports::Exports;
@@ -26,7 +26,8 @@ pub(super) struct WasmBot {
 }
 
 impl WasmBot {
-    pub(super) fn new(compiled: WebAssembly, seeds: SeatSeeds, options: BotOptions) -> Self {
+    pub(super) fn new(mut compiled: WebAssembly, seeds: SeatSeeds, options: BotOptions) -> Self {
+        compiled.runs_start &= options.version >= RuntimeVersion::V2;
         Self {
             compiled,
             seeds,

@@ -27,9 +27,13 @@ pub(super) fn start_ticking(engine: &'static Engine) {
     });
 }
 
+pub(super) fn real_limit(allowance: Duration) -> Duration {
+    real_allowance(allowance) * SLACK
+}
+
 /// Traps with [`Trap::Interrupt`] once this thread has run for well over `allowance` more.
 pub(super) fn allow<T>(store: &mut Store<T>, allowance: Duration) {
-    let end = thread_time() + real_allowance(allowance) * SLACK;
+    let end = thread_time() + real_limit(allowance);
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(move |_| {
         if thread_time() > end {

@@ -2,16 +2,32 @@
 
 use std::time::Duration;
 
-use hilltop_engine::Entry;
+use hilltop_engine::{Entry, Reply};
 
 use crate::support::{Tested, settings, summary};
 
 /// A bot that runs `body`, and then answers 7.
-fn module(imports: &str, body: &str) -> Tested {
+fn module(imports: &str, body: &str) -> Both {
     seeded_module(imports, body, "1")
 }
 
-fn seeded_module(imports: &str, body: &str, seed: &str) -> Tested {
+/// The same bot in this process and in a child.
+struct Both([Tested; 2]);
+
+impl Both {
+    /// The two must agree, unless a real clock has had a say.
+    #[track_caller]
+    fn ask(&mut self, question: &str) -> Reply {
+        let [here, isolated] = self.0.each_mut().map(|bot| bot.ask(question));
+        assert_eq!(summary(&here), summary(&isolated));
+        if !here.saw_real_clock && here.failure.as_ref().is_none_or(|fault| fault.reproducible) {
+            assert_eq!(here, isolated);
+        }
+        isolated
+    }
+}
+
+fn seeded_module(imports: &str, body: &str, seed: &str) -> Both {
     let text = format!(
         r#"(module {imports}
           (memory (export "memory") 4)
@@ -21,9 +37,13 @@ fn seeded_module(imports: &str, body: &str, seed: &str) -> Tested {
             (i32.store8 (local.get 2) (i32.const 55))
             (i32.const 1)))"#
     );
-    let mut bot = Tested::with(settings(), &Entry::new("bot", "wat", text), seed);
-    bot.allowance = Duration::from_millis(500);
-    bot
+    Both([false, true].map(|is_isolated| {
+        let mut settings = settings();
+        settings.isolates_webassembly = is_isolated;
+        let mut bot = Tested::with(settings, &Entry::new("bot", "wat", text.clone()), seed);
+        bot.allowance = Duration::from_millis(500);
+        bot
+    }))
 }
 
 #[test]

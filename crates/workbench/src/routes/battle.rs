@@ -5,11 +5,10 @@ use axum::response::IntoResponse;
 
 use hilltop_engine::text::edition_label;
 use hilltop_engine::{GameInfo, OptionInfo, OptionValues, Rules, Value};
+use hilltop_web::{HttpError, HttpResult, blocking};
 
 use super::{GameRequest, Layout, html};
 use crate::catalogue::{self, Choice, ChoiceGroup};
-use crate::http_error::{HttpError, HttpResult};
-use crate::limiter::blocking;
 use crate::limits::{MAX_ENTRIES, MAX_ROUNDS};
 use crate::query::Query;
 use crate::validation::max_allowed;

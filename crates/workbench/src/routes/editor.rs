@@ -3,18 +3,15 @@
 use askama::Template;
 use axum::Json;
 use axum::body::Body;
-use axum::http::header;
 use axum::response::IntoResponse;
 use hilltop_contest::{SavedVersion, Submissions};
 use hilltop_engine::text::{self, is_printable};
 use hilltop_engine::{Entry, GameInfo};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use hilltop_web::{HttpError, HttpResult, blocking, download};
 use serde_json::json;
 
 use super::{GameRequest, Layout, html, read_body};
 use crate::catalogue::{self, Choice, ChoiceGroup};
-use crate::http_error::{HttpError, HttpResult};
-use crate::limiter::blocking;
 use crate::limits::MAX_NAME_LENGTH;
 use crate::validation::accept;
 use crate::validation::referee;
@@ -65,11 +62,7 @@ pub(super) async fn source(request: GameRequest) -> HttpResult {
         let entry =
             catalogue::find(&request.app.store, request.game, request.query.required("entry")?)?;
         accept(request.game, entry.extension())?;
-        let name = format!("{}.{}", entry.name(), entry.extension());
-        let name = utf8_percent_encode(&name, &const { NON_ALPHANUMERIC.remove(b'.') }).to_string();
-        let headers =
-            [(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}"))];
-        Ok((headers, entry.bytes().to_vec()).into_response())
+        Ok(download(&format!("{}.{}", entry.name(), entry.extension()), entry.bytes().to_vec()))
     })
     .await
 }

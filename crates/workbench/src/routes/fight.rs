@@ -15,12 +15,11 @@ use serde_json::json;
 
 use super::{GameRequest, Layout, battle, html};
 use crate::catalogue;
-use crate::http_error::{HttpError, HttpResult};
-use crate::limiter::{Deadline, blocking};
 use crate::query::Query;
 use crate::replay_cache::admit;
 use crate::validation::{accept, referee};
 use hilltop_engine::text::edition_label;
+use hilltop_web::{Deadline, HttpError, HttpResult, blocking};
 
 #[derive(Template)]
 #[template(path = "fight.html")]
@@ -126,7 +125,7 @@ pub(super) async fn trace(request: GameRequest) -> HttpResult {
         admit(&request.app.store, referee, request.game, spec)?;
         let trace = debugger
             .trace(spec, request.query.number("unit")?, &mut || deadline.flow().is_continue())?;
-        let json = trace.ok_or_else(Deadline::exhausted)?.to_json();
+        let json = trace.ok_or_else(|| HttpError::bad("the match was stopped"))?.to_json();
         Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
     })
     .await

@@ -4,10 +4,9 @@ use askama::Template;
 use hilltop_contest::{Contest, StoredJob};
 use hilltop_engine::GameInfo;
 use hilltop_engine::text::{counted, listed};
+use hilltop_web::{HttpResult, blocking};
 
 use super::{GameRequest, Layout, html};
-use crate::http_error::HttpResult;
-use crate::limiter::blocking;
 
 const CONTESTS_ON_A_PAGE: usize = 20;
 

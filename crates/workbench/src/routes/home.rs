@@ -6,13 +6,12 @@ use askama::Template;
 use axum::extract::State;
 use hilltop_contest::{Plan, Submissions, example_origin};
 use hilltop_engine::{Game, GameInfo, Rules};
+use hilltop_web::{HttpError, HttpResult, blocking};
 
 use super::{GameRequest, Layout, html};
 use crate::app::App;
-use crate::http_error::{HttpError, HttpResult};
 use crate::jobs::{Job, Task};
 use crate::leaderboard::Leaderboard;
-use crate::limiter::blocking;
 
 /// So many contests are looked through for one that has results.
 const MAX_SEARCHED: usize = 30;

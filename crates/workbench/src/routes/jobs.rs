@@ -9,14 +9,13 @@ use axum::response::{IntoResponse, Redirect};
 use hilltop_contest::{ComparisonPlan, Contest, Entrant, Plan, matches_per_round};
 use hilltop_engine::text::listed;
 use hilltop_engine::{Entry, Game, GameInfo, Seed};
+use hilltop_web::{HttpError, HttpResult, blocking};
 use serde_json::json;
 use url::form_urlencoded;
 
 use super::{GameRequest, Layout, battle, html, read_body};
 use crate::catalogue;
-use crate::http_error::{HttpError, HttpResult};
 use crate::jobs::{Job, Stage, State, Task};
-use crate::limiter::blocking;
 use crate::limits::{MAX_FORM_BYTES, MAX_MATCHES, MAX_ROUNDS};
 use crate::query::Query;
 use crate::validation::referee;

@@ -17,15 +17,14 @@ use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use hilltop_engine::{Game, GameInfo};
+use hilltop_web::{HttpError, HttpResult, blocking, html};
 
 use crate::app::App;
 use crate::auth::authorize;
-use crate::http_error::{HttpError, HttpResult};
 
-use crate::limiter::blocking;
 use crate::query::Query;
 
 pub(crate) fn router(app: Arc<App>) -> Router {
@@ -132,10 +131,6 @@ impl Layout {
     fn is_in(&self, game: &GameInfo) -> bool {
         self.game.is_some_and(|own| own.name == game.name)
     }
-}
-
-fn html(page: impl Template) -> HttpResult {
-    Ok(Html(page.render().map_err(HttpError::internal)?).into_response())
 }
 
 async fn read_body(body: Body, limit: usize) -> HttpResult<Bytes> {

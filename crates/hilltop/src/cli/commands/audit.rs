@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hilltop_contest::describe_rules;
 use hilltop_engine::text::printable;
+use hilltop_site::text::{Cell, Table};
 
 use crate::cli::Status;
 use crate::cli::arguments::{
@@ -11,7 +12,6 @@ use crate::cli::arguments::{
 };
 use crate::cli::output::json;
 use crate::cli::output::observer::TerminalObserver;
-use crate::cli::output::table::{Cell, Table};
 use crate::{Arena, AuditOptions};
 
 /// Tell whether a game is fit for a contest: repeatable, fair, a matter of skill, and proof against broken bots

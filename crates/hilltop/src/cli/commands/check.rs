@@ -3,13 +3,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hilltop_contest::Submission;
+use hilltop_site::text::{Cell, Table};
 use serde_json::json;
 
 use crate::Arena;
 use crate::cli::Status;
 use crate::cli::arguments::{ENTRY_HELP, Format, FormatFlag, RulesFlags, SandboxFlags};
 use crate::cli::output::observer::note_passed_over;
-use crate::cli::output::table::{Cell, Table};
 use crate::cli::output::{counted, json, terminal};
 
 /// Report the errors in entries, and try each bot on its game's messages

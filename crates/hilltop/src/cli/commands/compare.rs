@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use hilltop_engine::GameInfo;
+use hilltop_site::text::{Cell, Table, sentence};
 
 use crate::cli::Status;
 use crate::cli::arguments::{
@@ -13,7 +14,6 @@ use crate::cli::cluster_flags::ExecutorFlags;
 use crate::{Arena, CompareOptions, Comparison};
 
 use crate::cli::output::observer::TerminalObserver;
-use crate::cli::output::table::{Cell, Table, sentence};
 use crate::cli::output::{counted, json, terminal};
 
 /// Tell whether a new version of a bot is better than the old, playing only as long as that takes

@@ -4,13 +4,13 @@ use anyhow::Result;
 use hilltop_engine::Game;
 use hilltop_engine::text::printable;
 
+use hilltop_site::text::{Cell, Table};
 use serde_json::json;
 
 use crate::Arena;
 use crate::cli::Status;
 use crate::cli::arguments::{Format, FormatFlag};
 use crate::cli::output::json;
-use crate::cli::output::table::{Cell, Table};
 
 /// List the games, with their editions, options and example bots
 #[derive(Debug, clap::Args)]

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use hilltop_engine::Game;
 use hilltop_import::{Accepted, Action, ApiKey, Outcome, Pin, Settings, Url};
+use hilltop_site::text::{Cell, Table};
 use serde_json::{Value, json};
 
 use crate::Arena;
 use crate::cli::Status;
 use crate::cli::arguments::{Format, FormatFlag};
-use crate::cli::output::table::{Cell, Table};
 use crate::cli::output::{counted, json, terminal};
 
 /// Write entries from a URL, a paste, or the answers to a Stack Exchange question
@@ -38,6 +39,14 @@ pub(crate) struct Arguments {
     /// number. A file or a paste needs no number. An empty value removes the pin.
     #[arg(long = "pin", value_name = "ANSWER:KEY=VALUE")]
     pins: Vec<String>,
+    #[command(flatten)]
+    fetch: FetchFlags,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct FetchFlags {
     /// A key to the Stack Exchange API, for a larger daily quota
     #[arg(long, value_name = "KEY", env = "STACK_EXCHANGE_KEY", hide_env_values = true)]
     api_key: Option<String>,
@@ -50,8 +59,6 @@ pub(crate) struct Arguments {
     /// The longest that one request may take
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=3600), default_value_t = Settings::default().timeout.as_secs())]
     timeout: u64,
-    #[command(flatten)]
-    output: FormatFlag,
 }
 
 /// Not left to clap, whose error would repeat a secret in the URL.
@@ -61,25 +68,25 @@ fn parse_base(text: &str) -> Result<Url> {
     Ok(url)
 }
 
-impl Arguments {
-    fn settings(&self, arena: &Arena) -> Result<Settings> {
+impl FetchFlags {
+    pub(crate) fn settings(&self, game: Option<&dyn Game>) -> Result<Settings> {
         let mut settings = Settings::default();
         settings.api = parse_base(&self.api_url).context("invalid value for --api-url")?;
         settings.pastebin =
             parse_base(&self.pastebin_url).context("invalid value for --pastebin-url")?;
         settings.api_key = self.api_key.as_deref().and_then(ApiKey::new);
-        settings.pins = self.pins.iter().map(|pin| pin.parse()).collect::<Result<Vec<Pin>, _>>()?;
         settings.timeout = Duration::from_secs(self.timeout);
-        settings.overwrite = self.overwrite;
-        if let Some(game) = &self.game {
-            settings.accepted = Accepted::by(arena.game(game)?.info());
-        }
+        settings.accepted = game.map(|game| Accepted::by(game.info())).unwrap_or_default();
         Ok(settings)
     }
 }
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    let settings = arguments.settings(arena)?;
+    let game = arguments.game.as_ref().map(|game| arena.game(game)).transpose()?;
+    let mut settings = arguments.fetch.settings(game)?;
+    settings.pins =
+        arguments.pins.iter().map(|pin| pin.parse()).collect::<Result<Vec<Pin>, _>>()?;
+    settings.overwrite = arguments.overwrite;
     let on_wait = &mut |pause| terminal::note(&format!("waiting {pause:?} for the API"));
     let outcomes =
         hilltop_import::import(&arguments.source, &arguments.folder, &settings, on_wait)?;

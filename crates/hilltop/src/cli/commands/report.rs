@@ -1,21 +1,24 @@
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use ureq::http::Method;
 
 use crate::Arena;
 use crate::cli::Status;
-use crate::cli::arguments::{FormatFlag, SandboxFlags, SiteFlags, StoredFlags, TimesFlag};
+use crate::cli::arguments::{Format, FormatFlag, SandboxFlags, SiteFlags, StoredFlags, TimesFlag};
+use crate::cli::hill_client::{HillClient, is_address, printable_lines};
 use crate::cli::interrupt::Interrupt;
-use crate::cli::output::{lists, standings};
+use crate::cli::output::{json, lists, standings};
 
-/// Print the standings of a stored contest
+/// Print the standings of a stored contest, or of the hill at a URL
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   hilltop report contest.db
   hilltop report contest.db --format markdown
   hilltop report contest.db --site results
   hilltop report contest.db --list
-  hilltop report contest.db --between Falcon Hornet")]
+  hilltop report contest.db --between Falcon Hornet
+  hilltop report https://hill.example")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     stored: StoredFlags,
@@ -36,7 +39,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    if arguments.list {
+    if let Some(address) = arguments.stored.database.to_str().filter(|text| is_address(text)) {
+        return report_hill(address, arguments, out);
+    } else if arguments.list {
         lists::print_contests(
             &arena.read_database(&arguments.stored.database)?,
             arguments.output.format,
@@ -61,6 +66,24 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
             &arguments.sandbox.apply(arena).referee(),
             &Interrupt::caught()?,
         )?;
+    }
+    Ok(Status::Done)
+}
+
+fn report_hill(address: &str, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let Arguments { stored, list, between, site, output, .. } = arguments;
+    ensure!(
+        stored.contest.is_none() && !list && between.is_empty() && !site.is_wanted(),
+        "a hill's address gives only its standings; the other flags need its file"
+    );
+    let (hill, format) = (HillClient::new(address)?, format!("{:?}", output.format).to_lowercase());
+    let standings = hill.address(&["api", "standings"], &[("format", &format)]);
+    if output.format == Format::Json {
+        json::print_line(&hill.json(Method::GET, &standings, None)?, out)?;
+    } else {
+        // Any site might answer with text.
+        hill.json(Method::GET, &hill.address(&["api", "hill"], &[]), None)?;
+        write!(out, "{}", printable_lines(&hill.text(Method::GET, &standings, None)?))?;
     }
     Ok(Status::Done)
 }

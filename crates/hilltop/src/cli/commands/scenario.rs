@@ -6,11 +6,11 @@ use hilltop_contest::read_file;
 use hilltop_engine::Game;
 use hilltop_engine::scenario::Scenario;
 use hilltop_engine::text::printable;
+use hilltop_site::text::{Cell, Table};
 
 use crate::Arena;
 use crate::cli::Status;
 use crate::cli::arguments::{Format, FormatFlag};
-use crate::cli::output::table::{Cell, Table};
 use crate::cli::output::{counted, json, terminal};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;

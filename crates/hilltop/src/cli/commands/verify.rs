@@ -2,13 +2,13 @@ use std::io::Write;
 
 use anyhow::Result;
 use hilltop_contest::{random_seed, read_seed};
+use hilltop_site::text::{Cell, Table};
 
 use crate::cli::Status;
 use crate::cli::arguments::{Format, FormatFlag, JobsFlag, SandboxFlags, SeedFlag, StoredFlags};
 use crate::{Arena, Verification, VerifyOptions};
 
 use crate::cli::output::observer::TerminalObserver;
-use crate::cli::output::table::{Cell, Table};
 use crate::cli::output::{counted, json, terminal};
 
 /// Play a stored contest's matches again from its stored sources, and name any that differ

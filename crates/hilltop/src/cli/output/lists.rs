@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use hilltop_contest::{Contest, Report, Store, short_score};
 use hilltop_engine::text::unknown;
+use hilltop_site::text::{Cell, Table};
 use serde_json::json;
 
-use super::table::{Cell, Table};
 use super::{json, terminal};
 use crate::cli::arguments::Format;
 

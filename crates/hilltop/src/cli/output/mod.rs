@@ -1,8 +1,8 @@
 //! How results look. Whatever a stranger wrote stays text in every format.
 
 pub(crate) mod fault_hints;
+pub(crate) mod fields;
 pub(crate) mod file;
-mod head_to_head;
 pub(crate) mod json;
 pub(crate) mod lists;
 pub(crate) mod match_log;
@@ -11,7 +11,6 @@ pub(crate) mod progress;
 pub(crate) mod ranks;
 pub(crate) mod site;
 pub(crate) mod standings;
-pub(crate) mod table;
 pub(crate) mod terminal;
 
 pub(crate) use hilltop_engine::text::{counted, listed};

@@ -171,11 +171,18 @@ impl Pages<'_> {
             self.interrupt.flow()
         });
         drop(progress);
+        let (game, is_private) = (
+            self.contest.game()?,
+            self.contest.is_private() && self.site.sources == Sources::Omitted,
+        );
+        let replay = match replay {
+            Ok(replay) if is_private => Ok(replay.censored(game, |_| false)?),
+            replay => replay,
+        };
         match &replay {
-            Ok(replay) => self.write(
-                name,
-                &replay.site_page(self.contest.game()?.info(), self.site.sources, caption),
-            )?,
+            Ok(replay) => {
+                self.write(name, &replay.site_page(game.info(), self.site.sources, caption))?
+            }
             Err(cause) => {
                 terminal::warning(&format!("the site has no replay of {caption}: {cause}"))
             }

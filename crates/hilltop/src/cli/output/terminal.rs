@@ -35,7 +35,8 @@ fn labelled(label: &str, colour: AnsiColor, message: &str) {
     say(&format!("{style}{label}{style:#}: {}", printable(message)));
 }
 
-fn say(text: &str) {
+/// `text` is already printable.
+pub(crate) fn say(text: &str) {
     // With standard error closed there is nowhere left to complain.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }

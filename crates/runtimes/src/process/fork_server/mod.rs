@@ -104,7 +104,7 @@ impl Runtime for PythonFunctions {
         let options =
             BotOptions { forgiven_kills: job.forgiven_kills.clone(), ..BotOptions::default() };
         let loaded =
-            ForkedBot::new(Arc::clone(&servers), SeatSeeds::new(Seed::new("check"), 0), options)
+            ForkedBot::new(Arc::clone(&servers), SeatSeeds::new(&Seed::new("check"), 0), options)
                 .load()?;
         match &loaded.failure {
             Some(fault) => Err(with_log(locate(fault, job.entry), &loaded.log).into()),
