@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hilltop_contest::{Entrant, Submissions};
+use hilltop_engine::Entry;
 use hilltop_engine::text::printable;
 use walkdir::WalkDir;
 
@@ -83,9 +84,9 @@ impl Follower {
             fetch().unwrap_or_else(|cause| self.app.warn(cause));
             self.fetched = Instant::now();
         }
-        // A folder that is still changing may hold half a file.
+        // A folder that someone else is still changing may hold half a file.
         let now = self.fingerprint();
-        let is_quiet = std::mem::replace(&mut self.seen, now) == now;
+        let is_quiet = std::mem::replace(&mut self.seen, now) == now || self.follow.fetch.is_some();
         if is_quiet && (now != self.taken || self.retry_at.is_some_and(|at| at <= Instant::now())) {
             (self.taken, self.retry_at) = (now, None);
             self.take()?;
@@ -95,15 +96,30 @@ impl Follower {
 
     fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        let is_shown = |item: &walkdir::DirEntry| {
-            item.depth() == 0 || !item.file_name().as_encoded_bytes().starts_with(b".")
+        // The folder may hold other things that change all the time, such as the hill's own file.
+        let may_be_an_entry = |item: &walkdir::DirEntry| {
+            let extension = item.path().extension().unwrap_or_default().to_ascii_lowercase();
+            match item.depth() {
+                0 => true,
+                _ if item.file_name().as_encoded_bytes().starts_with(b".") => false,
+                1 => {
+                    item.path().join(Entry::MANIFEST).exists()
+                        || self.app.game.info().extensions.iter().any(|known| extension == *known)
+                }
+                _ => true,
+            }
         };
         let items = WalkDir::new(&self.follow.folder)
             .sort_by_file_name()
             .into_iter()
-            .filter_entry(is_shown);
+            .filter_entry(may_be_an_entry);
         for item in items.flatten().take(MAX_FILES_WATCHED) {
-            let facts = item.path().metadata().ok().map(|file| (file.len(), file.modified().ok()));
+            let facts = item
+                .path()
+                .metadata()
+                .ok()
+                .filter(|file| file.is_file())
+                .map(|file| (file.len(), file.modified().ok()));
             (item.path(), facts).hash(&mut hasher);
         }
         hasher.finish()
@@ -171,11 +187,8 @@ impl Follower {
         // As it is stored, so that nothing is checked with an interpreter that it would not play with.
         let parts =
             entrant.entry.parts().map(|(path, bytes)| (path.into(), bytes.into())).collect();
-        let entry = hilltop_engine::Entry::from_parts(
-            entrant.entry.name().trim(),
-            entrant.entry.file_name(),
-            parts,
-        );
+        let entry =
+            Entry::from_parts(entrant.entry.name().trim(), entrant.entry.file_name(), parts);
         let origin = Origin::Followed {
             author: entrant.author.as_deref().map(printable),
             link: entrant.link,

@@ -36,12 +36,12 @@ export function film(game, ...words) {
   return { file: `${name}.html`, replay: `${name}.replay`, ...report.matches[0] };
 }
 
-/** A page that fails `test` if it logs an error, opens a dialog, or asks for an address that is not allowed. */
-export async function watchedPage(test, isAllowed, options = {}) {
+/** A page that fails `test` if it logs an unexpected error, opens a dialog, or asks for an address that is not allowed. */
+export async function watchedPage(test, isAllowed, options = {}, expected = undefined) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && troubles.push(message.text()));
   page.on("dialog", (dialog) => troubles.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("request", (request) => isAllowed(request.url()) || troubles.push(`request: ${request.url()}`));
   test.after(async () => {

@@ -53,7 +53,18 @@ fn a_start_that_would_harm_the_hill_is_refused() {
         refusals += &start(&hill, flags);
     }
     refusals += &hill.run("hill-admin new.db backup copy.db").refused();
-    assert_snapshot!(refusals, @"");
+    assert_snapshot!(refusals, @"
+    error: hill.db: another hill is running on this file
+    error: hill.db is a hill of numbers, version VERSION, luck=0.5, 10 s for each bot, and these rules are numbers, version VERSION, 10 s for each bot; give the same rules as before, or add --new-rules to play every match again
+    error: hill.db is a hill of numbers, not of codebots
+    error: hill.db began with another seed, which it keeps; leave out --seed
+    error: --rounds is 1 to 1000000, and --max-rounds is no less; here they are 5 and 4
+    error: a hill of numbers keeps 2 to 2000 entries, not 1
+    error: notes.db: this is not a Hilltop database, and was left as it is
+    error: the time of --until has passed, so this new hill would take no entry
+    error: cannot follow nowhere: it is not a folder, a URL or pastebin:ID
+    error: new.db: this is not a hill; `hilltop hill GAME --db FILE` begins one
+    ");
     assert!(!hill.folder.path("new.db").exists());
 
     hill.resume("numbers --rounds 2 --max-rounds 2 --new-rules");

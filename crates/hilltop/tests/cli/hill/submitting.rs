@@ -32,11 +32,22 @@ fn an_entrant_joins_submits_mends_and_withdraws() {
     let others = hill.enter_numbers(&[("Two", 2.0), ("Three", 3.0)]);
 
     hill.folder.write("Mine.js", "export const pick = () => 1 +;");
-    assert_snapshot!(hill.run("submit URL Mine.js").refused(), @"");
+    assert_snapshot!(hill.run("submit URL Mine.js").refused(), @"
+    error: SyntaxError: unexpected token in expression: ';'
+     --> Mine.js:1:30
+      |
+    1 | export const pick = () => 1 +;
+      |                              ^
+
+    error: Mine has errors
+    ");
     assert_eq!(standing(&hill.settled(), "Mine")["version"], 1);
 
     hill.folder.write("mine.js", number_bot(4));
-    assert_snapshot!(hill.run("submit URL mine.js --wait").ok(), @"");
+    assert_snapshot!(hill.run("submit URL mine.js --wait").ok(), @"
+    Name  Version  Status  Place  Entries  Score  Low  High  Faults
+    Mine        2  placed      1        3      4    3     4       0
+    ");
     assert_eq!(
         hill.json("submit URL mine.js")["version"],
         2,
@@ -169,7 +180,20 @@ fn a_bad_upload_is_refused_with_its_cause() {
         ("A.zip", zip(&[("bot.toml", b"run = ['true']")])),
     ];
     let refusals = uploads.map(|(file, bytes)| hill.submit(&token, file, bytes).refusal());
-    assert_snapshot!(refusals.join("\n"), @"");
+    assert_snapshot!(refusals.join("\n"), @"
+    400: A.zip: `../bot.js` leads out of the bot's folder
+    400: A.zip: `/bot.js` leads out of the bot's folder
+    400: A.zip: `a` is both a file and a folder
+    400: A.zip holds neither one entry's file nor a folder with bot.toml
+    413: A.zip: an archive holds at most 5000 files and 32 MiB
+    413: A.zip: an archive holds at most 5000 files and 32 MiB
+    400: A.tar: `bot.js` is a link or a device; put a copy of the file in the archive
+    400: A.tgz cannot be unpacked: invalid gzip header
+    413: A.js is over the limit of 4096 KiB
+    400: an entry's name has 1 to 64 characters, and no slash
+    403: A is Python, or is built or runs as a program; this hill takes those only if its host starts it with --allow-processes
+    403: A is Python, or is built or runs as a program; this hill takes those only if its host starts it with --allow-processes
+    ");
     assert!(
         hill.log().contains("note: this hill refuses Python")
             && hill.events("submitted").is_empty()
