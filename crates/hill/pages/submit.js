@@ -92,12 +92,15 @@ extension.addEventListener("change", () => {
   editor.load(text, extension.value);
   keep();
 });
-upload.addEventListener("change", () => {
+
+function chooseFile() {
   file = upload.files?.[0];
   [code.hidden, binary.hidden, extension.disabled, discard.hidden] = [Boolean(file), !file, Boolean(file), false];
   binary.textContent = `${file?.name} will be sent as it is. “Discard draft” goes back to the editor.`;
   check();
-});
+}
+
+upload.addEventListener("change", chooseFile);
 discard.addEventListener("click", () => {
   if (!file && !confirm("Discard this draft?")) return;
   if (!file) localStorage.removeItem(key);
@@ -109,4 +112,7 @@ tryButton.addEventListener("click", () => attempt(tryOut));
 const draft = JSON.parse(localStorage.getItem(key) ?? "null");
 if (draft) [name.value, extension.value, text, discard.hidden] = [draft.name, draft.extension, draft.text, false];
 editor.load(text, extension.value);
-if (text) check();
+// A file may have been chosen while the editor was loading.
+if (upload.files?.length) chooseFile();
+else if (text) check();
+[tryButton.disabled, submitButton.disabled] = [false, false];

@@ -2,7 +2,7 @@
 //! With `--nocapture` it prints the figures of `docs/statistics.md`.
 
 use hilltop_engine::{Rng, Seed};
-use hilltop_tournament::{Looks, MatchTally, Schedule, Tally, Verdict};
+use hilltop_tournament::{GroupTally, Looks, MatchTally, Schedule, Tally, Verdict};
 
 /// A group's number if it meets in every round, and each entry with its score.
 type Played = (Option<usize>, Vec<(usize, f64)>);
@@ -283,4 +283,78 @@ fn a_rank_is_shared_by_all_who_are_linked_through_unseparated_pairs() {
         assert_eq!(rows, [(1, [1, 2]), (1, [1, 3]), (1, [2, 3]), (4, [4, 4])]);
         assert_eq!(ranking.contenders, [1]);
     }
+}
+
+/// A league of duels, in which `rounds` says how often each pair has met. Gives its tally, and each entry's true mean.
+fn league(
+    rng: &mut Rng,
+    strengths: &[f64],
+    mut rounds: impl FnMut(&mut Rng) -> u64,
+) -> (MatchTally, Vec<f64>) {
+    let (mut groups, mut truths, rivals) =
+        (Vec::new(), vec![0.0; strengths.len()], strengths.len() as f64 - 1.0);
+    for pair in
+        (0..strengths.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]))
+    {
+        let (chance, mut tally) =
+            (strengths[pair[0]] / (strengths[pair[0]] + strengths[pair[1]]), GroupTally::new(2));
+        (truths[pair[0]], truths[pair[1]]) =
+            (truths[pair[0]] + chance / rivals, truths[pair[1]] + (1.0 - chance) / rivals);
+        for _ in 0..2 * rounds(rng) {
+            let won = f64::from(rng.fraction() < chance);
+            tally.add_match(&[won, 1.0 - won]);
+        }
+        groups.push((pair, tally));
+    }
+    let groups = groups.iter().map(|(pair, tally)| (&pair[..], tally));
+    (MatchTally::of_groups(&vec![rivals; strengths.len()], 1.0, groups), truths)
+}
+
+#[test]
+fn a_leagues_intervals_and_ranks_hold_however_unevenly_its_pairs_have_met() {
+    const RUNS: u32 = 1000;
+    type Rounds = fn(&mut Rng) -> u64;
+    let designs: [(&str, Rounds); 4] = [
+        ("one round", |_| 1),
+        ("ten rounds", |_| 10),
+        ("3 or 30 rounds", |rng| 3 + 27 * rng.below(2)),
+        ("half the pairs", |rng| 10 * rng.below(2)),
+    ];
+    for (name, rounds) in designs {
+        let (mut rng, mut held, mut split) = (Seed::new(name).engine_stream(), 0, 0);
+        let strengths = Vec::from_iter((0..20).map(|entry| 1.25f64.powi(entry)));
+        for _ in 0..RUNS {
+            let (tally, truths) = league(&mut rng, &strengths, rounds);
+            let evidence = tally.evidence();
+            let holds = |&(entry, truth): &(usize, &f64)| {
+                evidence
+                    .estimate(entry)
+                    .interval
+                    .is_none_or(|(low, high)| (low..=high).contains(truth))
+            };
+            held += truths.iter().enumerate().filter(holds).count();
+            let equals = league(&mut rng, &[1.0; 8], rounds).0.evidence().ranking(Looks::Once).rows;
+            split += u32::from(equals.iter().any(|row| row.possible_ranks[0] > 1));
+        }
+        let (coverage, split) =
+            (held as f64 / f64::from(20 * RUNS), f64::from(split) / f64::from(RUNS));
+        println!("league, {name}: coverage {coverage:.3}, equals split {split:.3}");
+        assert!((0.935..0.99).contains(&coverage) && split <= 0.05, "{name}");
+    }
+}
+
+#[test]
+fn one_group_is_tallied_alike_as_a_league_and_as_a_contest() {
+    let (mut rng, mut group, mut contest) =
+        (Seed::new("7").engine_stream(), GroupTally::new(3), MatchTally::new(3, 100.0));
+    for _ in 0..50 {
+        let (_, seats) = bells(&mut rng, &[44.0, 44.5, 46.0]).remove(0);
+        group.add_match(&Vec::from_iter(seats.iter().map(|seat| seat.1)));
+        contest.add_match(None, &seats);
+    }
+    let league = MatchTally::of_groups(&[1.0; 3], 100.0, [(&[0, 1, 2][..], &group)].into_iter());
+    let figures = |tally: &MatchTally| {
+        format!("{:.9?} {:.9?}", tally.evidence().estimate(1), tally.evidence().difference(2, 0))
+    };
+    assert_eq!(figures(&league), figures(&contest));
 }

@@ -17,7 +17,8 @@ use crate::error::Result;
 use crate::records::{HillEntry, Place, State as EntryState, Version};
 use crate::snapshot::{Snapshot, Stage};
 
-const MAX_LOSSES: usize = 12;
+const MAX_LOSSES: usize = 9;
+const MAX_LOSSES_EACH: usize = 3;
 const MAX_FAULTS: usize = 3;
 const MAX_UPSETS: usize = 8;
 /// Of one group's matches, so many of the latest are searched.
@@ -126,7 +127,7 @@ impl<'a> Results<'a> {
         };
         groups.retain(|group| lost(group) > 0);
         groups.sort_by_cached_key(|group| std::cmp::Reverse((is_upset(group), lost(group))));
-        let each = (MAX_LOSSES / groups.len().max(1)).max(1);
+        let each = (MAX_LOSSES / groups.len().max(1)).clamp(1, MAX_LOSSES_EACH);
         for group in groups.iter().take(MAX_LOSSES) {
             let is_loss =
                 |played: &MatchReport| played.lead_of(&own.name).is_some_and(|lead| lead < 0.0);

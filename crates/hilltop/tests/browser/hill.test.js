@@ -1,7 +1,7 @@
 // An entrant's first hour on a hill, and the host's tools.
 
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -13,23 +13,17 @@ const PHONE = { viewport: { width: 360, height: 740 } };
 process.env.HILLTOP_PASSWORD = PASSWORD;
 process.env.XDG_CONFIG_HOME = join(folder, "config");
 
-const fighter = (action) => `onmessage = (event) => {
-  const { call, arguments: state } = JSON.parse(event.data);
-  if (call !== "callback") return;
-  const { player, fow } = state;
-  const enemy = fow.find(({ object }) => object !== "wall" && object.name !== player.name);
-  postMessage(${action});
-};`;
-const WAIT = `{ action: "move", options: { x: player.x, y: player.y }, direction: enemy ? player.direction : (player.direction + 1) % 4 }`;
+const IDLER = `onmessage = ({ data }) => JSON.parse(data).call === "callback" && postMessage({ action: "move", options: { x: 0, y: 0 } });`;
 
 hilltop("init", "throws");
 mkdirSync(join(folder, "house"));
 for (const name of ["Stone", "Pebble"]) write(`house/${name}.js`, `export const choose = () => "rock"; // ${name}`);
 mkdirSync(join(folder, "fighters"));
 for (const name of ["First", "Second"]) hilltop("new", "workerwars", `fighters/${name}`);
+hilltop("new", "workerwars", "Duellist", "--from=Duellist");
 
 const GAMES = [
-  { game: "workerwars", house: "fighters", weak: fighter(WAIT), strong: fighter(`enemy && player.ap >= 2 ? { action: "shoot", options: { x: enemy.x, y: enemy.y } } : ${WAIT}`) },
+  { game: "workerwars", house: "fighters", weak: IDLER, strong: readFileSync(join(folder, "Duellist.js"), "utf8") },
   { game: "throws", house: "house", weak: `export const choose = () => "scissors";`, strong: `export const choose = () => "paper";`, options: PHONE },
 ];
 
@@ -108,9 +102,9 @@ for (const { game, house, weak, strong, options } of GAMES) {
 
 test("a private Code Bots replay plays, and names no code but its flags", async (t) => {
   mkdirSync(join(folder, "bots"));
-  write("bots/Idle.bot", "Start: Flag");
-  write("bots/Walker.bot", "Start: Move\nBotAt(D): Copy(Line(5), OLine(A))");
-  const { origin } = await open(t, "codebots", "bots", "--set=turns=300");
+  write("bots/Idle.bot", "Start: Move");
+  hilltop("new", "codebots", "bots/Spore", "--from=Spore");
+  const { origin } = await open(t, "codebots", "bots", "--set=turns=1000");
   const page = await watchedPage(t, (address) => address.startsWith(origin));
   await page.goto(`${origin}/entries/Idle`);
   await page.locator("#losses a").first().click();
