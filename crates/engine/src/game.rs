@@ -52,6 +52,11 @@ pub trait Game: Sync {
         None
     }
 
+    /// The most bytes that the entries of one match may have in all, if that is limited.
+    fn max_match_bytes(&self) -> Option<u64> {
+        None
+    }
+
     /// Takes the source of the entry in `seat` out of a replay's [scene](Frames::scene). A game whose
     /// replays show code must do this, or a hill cannot keep that code private.
     fn hide_source(&self, _scene: &mut serde_json::Value, _seat: usize) {}

@@ -1,6 +1,6 @@
 //! What the requests and the scheduler share.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::fs::File;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::mpsc::Sender;
@@ -11,7 +11,7 @@ use hilltop_contest::Store;
 use hilltop_engine::Game;
 use hilltop_runner::{Referee, Registry, Runtimes};
 use hilltop_web::Limiter;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use crate::error::{Error, Result};
 use crate::rates::Rates;
@@ -50,9 +50,8 @@ pub(crate) struct App {
     pub(crate) films: Limiter,
     pub(crate) downloads: Limiter,
     pub(crate) replays: PageCache,
-    /// By account, how many are under way.
-    pub(crate) uploads: Mutex<HashMap<i64, usize>>,
-    pub(crate) upload_bytes: Semaphore,
+    /// Those that are under way, each as its account and its bytes.
+    pub(crate) uploads: Mutex<Vec<(i64, u64)>>,
     pub(crate) counters: Counters,
     /// The latest first, each with its time.
     pub(crate) warnings: Mutex<VecDeque<(i64, String)>>,

@@ -10,7 +10,7 @@ use hilltop_runner::manifest_name;
 use crate::app::App;
 use crate::archive::{split_name, unpack};
 use crate::error::{Error, Result};
-use crate::limits::MAX_ENTRY_NAME_LENGTH;
+use crate::limits::{MAX_ACTIVE_BYTES, MAX_ENTRY_NAME_LENGTH};
 use crate::records::{HillEntry, Origin};
 
 /// The entry that a file or an archive holds.
@@ -112,11 +112,15 @@ impl App {
             {
                 return Err(Error::too_large("this hill's storage is full; tell its host"));
             }
+            let room = self.game.max_match_bytes().unwrap_or(u64::MAX).min(MAX_ACTIVE_BYTES);
             // A name keeps the spelling that it first had.
-            let known = self.database.admit(origin, entry)?;
+            let known = self.database.admit(origin, entry, room)?;
             let entry = entry.renamed(known.as_ref().map_or(entry.name(), |known| &known.name));
             let checked = self.pass(entry.clone())?;
-            Ok((self.database.add_version(origin, &entry, self.store.add_entry(&entry)?)?, checked))
+            Ok((
+                self.database.add_version(origin, &entry, self.store.add_entry(&entry)?, room)?,
+                checked,
+            ))
         };
         let accepted = accept();
         (if accepted.is_ok() { &self.counters.accepted } else { &self.counters.refused })

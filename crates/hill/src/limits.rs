@@ -21,15 +21,19 @@ pub(crate) const MAX_ARCHIVE_FILES: usize = 5000;
 pub(crate) const MAX_ACCOUNT_BYTES: u64 = 256 << 20;
 /// Of the versions that are playing, which are in memory.
 pub(crate) const MAX_ACTIVE_BYTES: u64 = 512 << 20;
+/// So many times a new version's size has to be left of that.
+pub(crate) const MIN_ROOM_FACTOR: u64 = 8;
 
 pub(crate) const MAX_JSON_BYTES: usize = 16 << 10;
 /// An account's checks, submissions and tries that are under way at once.
 pub(crate) const MAX_UPLOADS_EACH: usize = 4;
 /// Of all the large uploads that are under way.
-pub(crate) const MAX_UPLOADING_BYTES: usize = 128 << 20;
+pub(crate) const MAX_UPLOADING_BYTES: u64 = 160 << 20;
 /// For checks, for passwords and for replays, each apart.
 pub(crate) const MAX_WAITING: usize = 64;
 pub(crate) const MAX_CONNECTIONS: usize = 4096;
+/// From one network, unless that is this machine or the hill is behind a proxy.
+pub(crate) const MAX_CONNECTIONS_EACH: usize = 256;
 
 pub(crate) const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) const BODY_TIMEOUT: Duration = Duration::from_secs(120);

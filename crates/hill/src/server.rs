@@ -1,5 +1,6 @@
 //! Accepts connections, and lets none stay for ever.
 
+use std::collections::HashMap;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,8 @@ use tokio::time::{sleep, timeout};
 use crate::app::App;
 use crate::auth::Peer;
 use crate::error::Result;
-use crate::limits::{CONNECTION_TIMEOUT, HEADER_TIMEOUT, MAX_CONNECTIONS};
+use crate::limits::{CONNECTION_TIMEOUT, HEADER_TIMEOUT, MAX_CONNECTIONS, MAX_CONNECTIONS_EACH};
+use crate::rates::network;
 
 const MAX_THREADS: usize = 16;
 const MAX_HEADER_BYTES: usize = 64 << 10;
@@ -63,6 +65,8 @@ async fn accept(
     app: Arc<App>,
     mut stopped: watch::Receiver<bool>,
 ) {
+    // Each connection holds a clone of its network's mark.
+    let (mut marks, is_behind_proxy) = (HashMap::<_, Arc<()>>::new(), app.options.is_behind_proxy);
     let (router, room) = (crate::routes::router(app), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
     loop {
         let accepted = tokio::select! {
@@ -75,6 +79,16 @@ async fn accept(
             sleep(Duration::from_millis(10)).await;
             continue;
         };
+        if marks.len() > 2 * MAX_CONNECTIONS {
+            marks.retain(|_, mark| Arc::strong_count(mark) > 1);
+        }
+        let mark = Arc::clone(marks.entry(network(peer.ip())).or_default());
+        if Arc::strong_count(&mark) > 1 + MAX_CONNECTIONS_EACH
+            && !is_behind_proxy
+            && !peer.ip().to_canonical().is_loopback()
+        {
+            continue;
+        }
         let _ = stream.set_nodelay(true);
         let service = tower::Layer::layer(&Extension(Peer(peer.ip())), router.clone());
         let connection = http1::Builder::new()
@@ -84,7 +98,7 @@ async fn accept(
             .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service));
         let mut stopped = stopped.clone();
         tokio::spawn(timeout(CONNECTION_TIMEOUT, async move {
-            let (mut connection, _place) = (std::pin::pin!(connection), place);
+            let (mut connection, _place) = (std::pin::pin!(connection), (place, mark));
             tokio::select! {
                 _ = connection.as_mut() => return,
                 _ = timeout(KEEP_ALIVE, stopped.changed()) => connection.as_mut().graceful_shutdown(),

@@ -12,13 +12,13 @@ use hilltop_contest::{
 };
 use hilltop_engine::{Game, Rules, Seed};
 use hilltop_web::Limiter;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use crate::Options;
 use crate::app::App;
 use crate::auth::random_text;
 use crate::error::{Error, Result};
-use crate::limits::{FILM_TIMEOUT, MAX_UPLOADING_BYTES, MAX_WAITING};
+use crate::limits::{FILM_TIMEOUT, MAX_WAITING};
 use crate::rates::Rates;
 use crate::records::Database;
 use crate::routes::PageCache;
@@ -98,7 +98,6 @@ pub(crate) fn open(mut options: Options) -> Result<(Arc<App>, Receiver<Command>)
         downloads: limiter(),
         replays: PageCache::new(),
         uploads: Default::default(),
-        upload_bytes: Semaphore::new(MAX_UPLOADING_BYTES),
         counters: Default::default(),
         warnings: Default::default(),
         trouble: Default::default(),

@@ -24,7 +24,7 @@ const READERS: usize = 50;
 const READING: Duration = Duration::from_secs(20);
 const PAGES: [&str; 6] =
     ["/", "/entries/Bot17", "/head-to-head", "/", "/history", "/api/standings"];
-const VERSIONS: usize = 150;
+const VERSIONS: usize = 90;
 
 fn source(number: usize) -> String {
     let examples = hilltop_workerwars::GAME.info().examples;
@@ -233,6 +233,7 @@ fn large_hill(database: &Path) -> Result<bool> {
     println!("seconds until it has had its 12 rounds: {whole:.1}");
     drop(hill);
 
+    // With fewer rounds, each further submission is quicker to wait for.
     let (mut hill, _) = Running::start(database, 1)?;
     let [baseline, ..] = hill.read_while_playing(&["/assets/hill.css"])?;
     let [slowest, rate, mut most] = hill.read_while_playing(&PAGES)?;

@@ -81,6 +81,10 @@ impl Game for CodeBots {
         Ok(Box::new(MatchState::new(spec)?))
     }
 
+    fn max_match_bytes(&self) -> Option<u64> {
+        Some(crate::limits::MAX_SOURCE as u64)
+    }
+
     fn hide_source(&self, scene: &mut serde_json::Value, seat: usize) {
         crate::frame_recorder::hide_program(scene, seat);
     }

@@ -318,7 +318,9 @@ impl League {
         let Some(group) = group.filter(|&group| self.groups[group].rounds() == played.round) else {
             return Ok(());
         };
-        played.matches.iter().try_for_each(|(spec, status)| {
+        // Pruning may have left the start of a round, which is counted already.
+        let counted = self.groups[group].played % self.groups[group].per_round;
+        played.matches.iter().skip(counted as usize).try_for_each(|(spec, status)| {
             let outcome = match status {
                 MatchStatus::Played(played) => Some(&played.outcome),
                 _ => None,

@@ -11,7 +11,7 @@ use super::accounts::HOST;
 use super::history::{EventKind, add_event};
 use super::{Account, Database, is_closed, now, rows, value};
 use crate::error::{Error, Result};
-use crate::limits::{MAX_ACCOUNT_BYTES, MAX_ACTIVE_BYTES, MAX_NAMES_EACH};
+use crate::limits::{MAX_ACCOUNT_BYTES, MAX_NAMES_EACH, MIN_ROOM_FACTOR};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -200,9 +200,20 @@ pub(super) fn set_state(connection: &Connection, entry: &HillEntry, state: State
     )
 }
 
+/// A folder's paths are stored twice, and each of its files takes a row.
+fn stored_bytes(entry: &Entry) -> u64 {
+    (entry.size() + entry.files().keys().map(|path| 2 * path.len() + 100).sum::<usize>()) as u64
+}
+
 /// Refuses a version that the hill has no room for. Gives the entry that has its name.
-fn admit(connection: &Connection, origin: &Origin, entry: &Entry) -> Result<Option<HillEntry>> {
-    let (name, bytes) = (entry.name(), entry.size() as u64);
+/// The active entries may have so many bytes of `room`.
+fn admit(
+    connection: &Connection,
+    origin: &Origin,
+    entry: &Entry,
+    room: u64,
+) -> Result<Option<HillEntry>> {
+    let (name, bytes) = (entry.name(), stored_bytes(entry));
     let known = named(connection, name)?;
     let account =
         if let Origin::Account(account, _) = origin { Some(account.number) } else { None };
@@ -223,10 +234,14 @@ fn admit(connection: &Connection, origin: &Origin, entry: &Entry) -> Result<Opti
         _ if active >= hilltop_contest::Member::MAX => {
             Error::too_many("too many entries are waiting for their matches; try again later")
         }
-        _ if active_bytes + bytes > MAX_ACTIVE_BYTES => Error::too_large(format!(
-            "with this, the entries on the hill would pass {} MiB",
-            MAX_ACTIVE_BYTES >> 20
-        )),
+        // Only a share of what is left, so that a few large entries cannot shut out the small ones.
+        _ if let most = room.saturating_sub(active_bytes) / MIN_ROOM_FACTOR
+            && bytes > most =>
+        {
+            Error::too_large(format!(
+                "the hill is short of room, and for now takes entries of at most {most} bytes"
+            ))
+        }
         (_, Origin::Followed { .. }) => return Ok(known),
         _ if count("SELECT is_banned FROM accounts WHERE number = ?")? > 0 => {
             Error::forbidden("the host has banned this account")
@@ -266,8 +281,13 @@ fn admit(connection: &Connection, origin: &Origin, entry: &Entry) -> Result<Opti
 
 impl Database {
     /// As [`Self::add_version`] would, before the entry is checked. Gives the entry that has its name.
-    pub(crate) fn admit(&self, origin: &Origin, entry: &Entry) -> Result<Option<HillEntry>> {
-        self.read(|connection| admit(connection, origin, entry))
+    pub(crate) fn admit(
+        &self,
+        origin: &Origin,
+        entry: &Entry,
+        room: u64,
+    ) -> Result<Option<HillEntry>> {
+        self.read(|connection| admit(connection, origin, entry, room))
     }
 
     /// `source` is the store's number for the entry. What is playing already makes no new version, so that
@@ -277,13 +297,14 @@ impl Database {
         origin: &Origin,
         entry: &Entry,
         source: i64,
+        room: u64,
     ) -> Result<HillEntry> {
         let (account, author, link) = match origin {
             Origin::Account(account, _) => (Some(account.number), None, None),
             Origin::Followed { author, link } => (None, author.as_ref(), link.as_ref()),
         };
         self.write(|connection| {
-            let known = admit(connection, origin, entry)?;
+            let known = admit(connection, origin, entry, room)?;
             if let Some(same) = known.as_ref().filter(|known| (known.state, known.source) == (State::Active, source)) {
                 return Ok(same.clone());
             } else if known.as_ref().is_some_and(|known| known.name != entry.name()) {
@@ -299,7 +320,7 @@ impl Database {
             )?;
             connection.execute(
                 "INSERT INTO hill_versions (hill_entry, version, entry, bytes, submitted_at) VALUES (?, ?, ?, ?, ?)",
-                params![number, known.map_or(1, |known| known.version + 1), source, entry.size(), now()],
+                params![number, known.map_or(1, |known| known.version + 1), source, stored_bytes(entry), now()],
             )?;
             let added = named(connection, entry.name())?.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
             let text = format!("{} submits version {} of {}.", added.owner, added.version, added.name);

@@ -19,7 +19,7 @@ use crate::app::{App, lock};
 use crate::auth::Entrant;
 use crate::error::{Error, Result};
 use crate::intake::{check_name, read_upload};
-use crate::limits::MAX_UPLOADS_EACH;
+use crate::limits::{MAX_ARCHIVE_BYTES, MAX_UPLOADING_BYTES, MAX_UPLOADS_EACH};
 use crate::records::{Account, Origin};
 use crate::scheduler::{Command, TryRequest};
 
@@ -37,37 +37,36 @@ pub(super) struct Naming {
 struct Share {
     app: Arc<App>,
     account: i64,
-    bytes: usize,
+    bytes: u64,
 }
 
 impl Share {
     fn take(app: &Arc<App>, account: &Account, bytes: u64) -> Result<Self> {
-        let mut share = Self { app: Arc::clone(app), account: account.number, bytes: 0 };
-        let count =
-            *lock(&app.uploads).entry(account.number).and_modify(|count| *count += 1).or_insert(1);
-        if count > MAX_UPLOADS_EACH {
-            return Err(Error::too_many(format!(
-                "{MAX_UPLOADS_EACH} of your entries are being checked or tried; wait for them"
-            )));
-        } else if bytes > SMALL_BYTES {
-            let room = app.upload_bytes.try_acquire_many(bytes as u32);
-            room.map_err(|_| {
-                Error::too_many("too many large entries are being sent; try again soon")
-            })?
-            .forget();
-            share.bytes = bytes as usize;
+        let bytes = if bytes > SMALL_BYTES { bytes } else { 0 };
+        let mut uploads = lock(&app.uploads);
+        let own = Vec::from_iter(
+            uploads.iter().filter(|(owner, _)| *owner == account.number).map(|(_, bytes)| bytes),
+        );
+        if own.len() >= MAX_UPLOADS_EACH || own.into_iter().sum::<u64>() + bytes > MAX_ARCHIVE_BYTES
+        {
+            return Err(Error::too_many(
+                "other entries of yours are being checked or tried; wait for them",
+            ));
+        } else if uploads.iter().map(|(_, bytes)| bytes).sum::<u64>() + bytes > MAX_UPLOADING_BYTES
+        {
+            return Err(Error::too_many("too many large entries are being sent; try again soon"));
         }
-        Ok(share)
+        uploads.push((account.number, bytes));
+        Ok(Self { app: Arc::clone(app), account: account.number, bytes })
     }
 }
 
 impl Drop for Share {
     fn drop(&mut self) {
-        self.app.upload_bytes.add_permits(self.bytes);
-        lock(&self.app.uploads).retain(|&account, count| {
-            *count -= usize::from(account == self.account);
-            *count > 0
-        });
+        let mut uploads = lock(&self.app.uploads);
+        if let Some(own) = uploads.iter().position(|&upload| upload == (self.account, self.bytes)) {
+            uploads.swap_remove(own);
+        }
     }
 }
 

@@ -24,18 +24,6 @@ pub(super) struct Chronicle {
     pub(super) has_news: bool,
 }
 
-/// By member: `None` if it is in no group, and otherwise whether its groups have had their rounds.
-pub(super) fn progress(league: &League) -> Vec<Option<bool>> {
-    let mut progress = vec![None; league.members().len()];
-    for group in league.groups() {
-        let is_done = group.rounds() >= league.terms().rounds;
-        group.members().iter().for_each(|&member| {
-            progress[member] = Some(is_done && progress[member] != Some(false))
-        });
-    }
-    progress
-}
-
 /// It is `null` for a version whose every match is void.
 fn standing_json(report: &Report, standing: Option<&Standing>) -> Value {
     let mut json = json!(standing);
@@ -69,7 +57,7 @@ impl Chronicle {
         let done = league
             .members()
             .iter()
-            .zip(progress(league))
+            .zip(roster.progress(league))
             .filter(|(_, progress)| *progress == Some(true));
         let done = done
             .filter_map(|(member, _)| roster.current(member.entry.name(), Some(member.version)));

@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use hilltop_contest::GroupId;
 use hilltop_engine::{Entry, MatchId, MatchSpec};
-use hilltop_runner::{Executor, LocalExecutor, MatchError, Played};
+use hilltop_runner::{Executor, LocalExecutor, MatchError, Played, Referee};
 
 use super::queue::{Payer, Queue};
 use crate::app::App;
 use crate::error::Result;
 
-/// Matches that are quicker than this may wait in the executor, to keep it busy while results are saved.
+/// While matches are quicker than this, more and more may wait in the executor, to keep it busy while results are saved.
 const QUICK_SECONDS: f64 = 0.1;
-const QUICK_MATCHES_A_JOB: usize = 4;
+const MAX_MATCHES_A_JOB: usize = 12;
 /// An executor keeps every entry that it has met. It is replaced once so many of them have left.
 const MAX_STALE: usize = 64;
 
@@ -44,12 +44,15 @@ struct MatchInPlay {
 pub(super) struct Dispatcher {
     app: Arc<App>,
     executor: Option<Box<dyn Executor>>,
+    /// The executor's, and how many there have been.
+    referee: Option<Arc<Referee>>,
+    executors: u64,
     jobs: usize,
     rounds: HashMap<u64, RoundInPlay>,
     matches: HashMap<MatchId, MatchInPlay>,
     rounds_begun: u64,
-    /// What the last match took.
-    seconds: f64,
+    /// How many matches in a row have been quick.
+    quick: usize,
     stale: usize,
 }
 
@@ -60,15 +63,18 @@ impl Dispatcher {
             .jobs
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, usize::from);
-        let (executor, rounds, matches, rounds_begun, stale) = Default::default();
+        let (executor, referee, executors, rounds, matches, rounds_begun, quick, stale) =
+            Default::default();
         let mut dispatcher = Self {
             app,
             executor,
+            referee,
+            executors,
             jobs,
             rounds,
             matches,
             rounds_begun,
-            seconds: f64::INFINITY,
+            quick,
             stale,
         };
         dispatcher.executor()?;
@@ -76,21 +82,36 @@ impl Dispatcher {
     }
 
     fn executor(&mut self) -> Result<&mut Box<dyn Executor>> {
-        let referee = || self.app.referee().map(Arc::new);
-        let executor = match (self.executor.take(), &self.app.options.executor) {
-            (Some(executor), _) => executor,
-            (None, Some(make)) => make(&referee()?)?,
-            (None, None) => Box::new(LocalExecutor::new(referee()?, self.app.options.jobs)?),
-        };
-        Ok(self.executor.insert(executor))
+        if let Some(executor) = self.executor.take() {
+            return Ok(self.executor.insert(executor));
+        }
+        let referee = self.referee.insert(Arc::new(self.app.referee()?));
+        self.executors += 1;
+        Ok(self.executor.insert(match &self.app.options.executor {
+            Some(make) => make(referee)?,
+            None => Box::new(LocalExecutor::new(Arc::clone(referee), self.app.options.jobs)?),
+        }))
+    }
+
+    /// If the executor has found errors in `entry`, this gives its number, and has it replaced so that the entry gets another chance.
+    pub(super) fn fails_to_load(&mut self, entry: &Entry) -> Option<u64> {
+        let found =
+            self.referee.as_ref()?.check(self.app.game, &self.app.options.rules, entry).ok()?;
+        found.iter().find(|found| found.is_error())?;
+        self.stale = MAX_STALE;
+        Some(self.executors)
+    }
+
+    /// A bot is about to play that may be slow.
+    pub(super) fn expect_strangers(&mut self) {
+        self.quick = 0;
     }
 
     /// How many matches to have out. Few, as whoever comes next has to wait for them.
     pub(super) fn window(&self) -> usize {
         match (&self.executor, &self.app.options.executor) {
             (Some(executor), Some(_)) => executor.capacity(),
-            _ if self.seconds < QUICK_SECONDS => self.jobs * QUICK_MATCHES_A_JOB,
-            _ => self.jobs,
+            _ => (self.jobs + self.quick / 2).min(self.jobs * MAX_MATCHES_A_JOB),
         }
     }
 
@@ -169,9 +190,9 @@ impl Dispatcher {
         };
         let times =
             result.as_ref().ok().map(|played| &played.times).filter(|times| !times.is_empty());
-        self.seconds =
-            times.map_or(ended.since.elapsed(), |times| times.iter().sum()).as_secs_f64();
-        queue.ended(ended.payer, self.seconds, ended.is_first_round);
+        let seconds = times.map_or(ended.since.elapsed(), |times| times.iter().sum()).as_secs_f64();
+        self.quick = if seconds < QUICK_SECONDS { self.quick + 1 } else { 0 };
+        queue.ended(ended.payer, seconds, ended.is_first_round);
         self.app.counters.matches.fetch_add(1, Relaxed);
 
         let (mut complete, copy, mut result) = (

@@ -30,12 +30,12 @@ impl Field {
         read(&self.playing).seating().group.is_none()
     }
 
-    /// Has the roster play. A batch that is under way is left to finish, unless one of it has gone or it `has_failed`.
+    /// Has the roster play. A batch that is under way is left to finish, unless it `is_spoilt`.
     pub(super) fn follow(
         &mut self,
         roster: &Roster,
         capacity: usize,
-        has_failed: bool,
+        is_spoilt: bool,
     ) -> Result<()> {
         if !self.plays_in_batches() {
             self.write().set_members(roster.members())?;
@@ -45,13 +45,12 @@ impl Field {
                 Ok(read(&self.shown).publish()?)
             };
         }
-        let playing = read(&self.playing);
-        let is_whole =
-            playing.members().iter().all(|member| roster.get(member.entry.name()).is_some());
-        if roster.is(playing.members()) || (self.is_showing_earlier() && is_whole && !has_failed) {
+        let (playing, mut batch) = (read(&self.playing), self.batch(roster, capacity));
+        batch.sort_by(|a, b| a.entry.name().cmp(b.entry.name()));
+        if batch == playing.members() || (self.is_showing_earlier() && !is_spoilt) {
             return Ok(());
         }
-        let next = playing.with_members(self.batch(roster, capacity))?;
+        let next = playing.with_members(batch)?;
         drop(playing);
         self.playing = Arc::new(RwLock::new(next));
         Ok(())

@@ -5,6 +5,7 @@
 
 mod chronicle;
 mod dispatch;
+mod failures;
 mod field;
 mod plan;
 mod publish;
@@ -12,18 +13,17 @@ mod queue;
 mod roster;
 mod tries;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use hilltop_contest::{GroupId, League, PlayedRound};
-use hilltop_engine::ErrorKind;
-use hilltop_runner::MatchError;
 
 use self::chronicle::Chronicle;
 use self::dispatch::{Dispatcher, Purpose, Results};
+use self::failures::Failures;
 use self::field::Field;
 use self::queue::{Queue, Task};
 pub(crate) use self::roster::Roster;
@@ -31,15 +31,15 @@ use self::tries::Tries;
 pub(crate) use self::tries::TryRequest;
 use crate::app::{App, lock};
 use crate::error::Result;
+use crate::records::State;
 use crate::snapshot::read;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 const IDLE_INTERVAL: Duration = Duration::from_millis(200);
 /// This is the most finished work that a crash can cost.
 const SAVE_EVERY: Duration = Duration::from_millis(250);
-/// After a failure of the whole machine, and after one of a single match.
+/// After a failure of the whole machine.
 const PAUSE: Duration = Duration::from_secs(3);
-const RETRY_AFTER: Duration = Duration::from_secs(30);
 /// Past this share of the storage, matches that no longer count are deleted.
 const PRUNE_AT: f64 = 0.8;
 
@@ -65,9 +65,7 @@ pub(crate) struct Scheduler {
     begun: HashMap<GroupId, u32>,
     /// Rounds wait here until they are saved, which each group's are in order.
     finished: BTreeMap<(GroupId, u32), PlayedRound>,
-    /// Groups that this machine could not play, and when to try them again.
-    failed: HashSet<GroupId>,
-    retry_at: Option<Instant>,
+    failures: Failures,
     save_at: Instant,
     /// Set while the standings on show are out of date.
     publish_at: Option<Instant>,
@@ -95,8 +93,7 @@ impl Scheduler {
             is_closed: app.database.is_closed()?,
             begun: HashMap::new(),
             finished: BTreeMap::new(),
-            failed: HashSet::new(),
-            retry_at: None,
+            failures: Failures::default(),
             save_at: now,
             publish_at: None,
             rested_at: now,
@@ -149,7 +146,7 @@ impl Scheduler {
             ended
                 .into_iter()
                 .filter(|_| !should_stop())
-                .for_each(|(purpose, results)| self.finish(purpose, results));
+                .try_for_each(|(purpose, results)| self.finish(purpose, results))?;
         } else if command.is_none() && self.revision.is_some() {
             let wait = if self.publish_at.is_some() || self.is_pruning() {
                 POLL_INTERVAL
@@ -160,6 +157,7 @@ impl Scheduler {
         }
         let snapshot = self.app.snapshot();
         if let Some(Command::Try(request)) = command {
+            self.dispatcher.expect_strangers();
             self.queue.push(request.account, Task::Try(self.tries.add(request, &snapshot)));
         }
         self.tries.answer(&mut self.dispatcher, &snapshot, self.is_full);
@@ -173,7 +171,7 @@ impl Scheduler {
             self.app.note("the hill has closed, and plays its final contest");
             (self.is_closed, self.revision) = (true, None);
         }
-        let is_retry_due = self.retry_at.is_some_and(|at| at <= Instant::now());
+        let is_retry_due = self.failures.is_retry_due();
         // A change that comes meanwhile waits for the next step, so that matches go on under any flood of them.
         let mut is_due = is_retry_due || self.revision != Some(self.app.revision.load(SeqCst));
         while is_due {
@@ -189,7 +187,8 @@ impl Scheduler {
         let (app, before) = (Arc::clone(&self.app), Arc::clone(&self.field.playing));
         let revision = app.revision.load(SeqCst);
         let known = [self.roster.members(), read(&self.field.shown).members().into()].concat();
-        let roster = Roster::load(&app.database, &app.store, &known)?;
+        let mut roster = Roster::load(&app.database, &app.store, &known)?;
+        roster.follow(&self.roster);
         for (listed, member) in &self.roster.entries {
             if roster.current(&listed.name, Some(listed.version)).is_none() {
                 self.dispatcher.note_gone(&member.entry);
@@ -199,7 +198,8 @@ impl Scheduler {
         if self.is_closed && read(&self.field.playing).terms().is_open {
             self.field.begin_final(&app, &self.roster)?;
         } else if !self.field.is_full(&self.roster, app.capacity) || self.is_closed {
-            self.field.follow(&self.roster, app.capacity, !self.failed.is_empty())?;
+            let is_spoilt = self.is_spoilt()?;
+            self.field.follow(&self.roster, app.capacity, is_spoilt)?;
         }
 
         let (is_same, playing) =
@@ -214,8 +214,22 @@ impl Scheduler {
             .for_each(|(payer, task)| self.queue.push(payer, task));
         (self.revision, self.chronicle.has_news, self.prune_below) =
             (Some(revision), true, Some(i64::MAX));
-        (self.failed, self.retry_at) = Default::default();
+        self.failures.retry();
+        self.dispatcher.expect_strangers();
         Ok(())
+    }
+
+    /// Whether the batch that is playing is not worth finishing. A withdrawal is no reason, as anyone could keep making one.
+    fn is_spoilt(&self) -> Result<bool> {
+        let playing = read(&self.field.playing);
+        for member in
+            playing.members().iter().filter(|member| self.roster.get(member.entry.name()).is_none())
+        {
+            if self.app.database.entry(member.entry.name())?.state == State::Disqualified {
+                return Ok(true);
+            }
+        }
+        Ok(!self.failures.is_empty())
     }
 
     fn plan_spare(&mut self) {
@@ -250,7 +264,7 @@ impl Scheduler {
                     self.tries.next_round(number).map(|specs| (Purpose::Try(number), specs))
                 }
                 Task::Group(id, until) => {
-                    playing.group(id).filter(|_| !self.failed.contains(&id)).and_then(|group| {
+                    playing.group(id).filter(|_| !self.failures.holds_up(id)).and_then(|group| {
                         let round = Some(self.begun.get(&id).copied().unwrap_or(group.rounds()))
                             .filter(|&round| round < until)?;
                         self.begun.insert(id, round + 1);
@@ -268,29 +282,28 @@ impl Scheduler {
         Ok(())
     }
 
-    fn finish(&mut self, purpose: Purpose, results: Results) {
-        let (id, round) = match purpose {
-            Purpose::Try(number) => return self.tries.add_results(number, results),
-            Purpose::Group(id, round) => (id, round),
-        };
-        let is_the_hosts = |error: &MatchError| {
-            error.kind() == ErrorKind::Host || matches!(error, MatchError::Stopped)
-        };
-        let failure = results
-            .iter()
-            .find_map(|(_, result)| result.as_ref().err().filter(|error| is_the_hosts(error)));
-        let Some(failure) = failure else {
-            self.finished.insert((id, round), PlayedRound::new(id, round, results));
-            return;
-        };
-        // It is never scored. The group's later rounds go too, as they could not be stored before it.
-        self.app.warn(format!("a match could not be played, and will be tried again: {failure}"));
-        self.app.counters.failed_rounds.fetch_add(1, Relaxed);
-        self.dispatcher.keep(|purpose| !matches!(purpose, Purpose::Group(other, later) if other == id && later > round));
-        self.finished.retain(|&(other, later), _| other != id || later < round);
-        self.begun.insert(id, round);
-        self.failed.insert(id);
-        self.retry_at.get_or_insert(Instant::now() + RETRY_AFTER);
+    fn finish(&mut self, purpose: Purpose, results: Results) -> Result<()> {
+        match purpose {
+            Purpose::Try(number) => self.tries.add_results(number, results),
+            Purpose::Group(id, round)
+                if self.failures.note(
+                    &self.app,
+                    &mut self.dispatcher,
+                    &self.roster,
+                    id,
+                    &results,
+                )? =>
+            {
+                // The group's later rounds go too, as they could not be stored before this one.
+                self.dispatcher.keep(|purpose| !matches!(purpose, Purpose::Group(other, later) if other == id && later > round));
+                self.finished.retain(|&(other, later), _| other != id || later < round);
+                self.begun.entry(id).and_modify(|next| *next = round.min(*next));
+            }
+            Purpose::Group(id, round) => {
+                _ = self.finished.insert((id, round), PlayedRound::new(id, round, results))
+            }
+        }
+        Ok(())
     }
 
     /// A round counts only once it is on the disk.
@@ -314,7 +327,7 @@ impl Scheduler {
         self.begun
             .retain(|&id, &mut next| playing.group(id).is_some_and(|group| group.rounds() < next));
         // Whoever waits for the last of their rounds should not wait for a rest as well.
-        let is_last = self.dispatcher.is_idle() && self.chronicle.has_news;
+        let is_last = self.dispatcher.is_idle() && self.queue.is_empty() && self.chronicle.has_news;
         self.publish_at = Some(if is_last { Instant::now() } else { self.rested_at });
         Ok(())
     }
@@ -336,7 +349,10 @@ impl Scheduler {
                 most >> 20
             ));
         }
-        *lock(&self.app.trouble) = self.is_full.then_some("the storage is full");
+        *lock(&self.app.trouble) = self
+            .is_full
+            .then_some("the storage is full")
+            .or((!self.failures.is_empty()).then_some("some matches cannot be played"));
         Ok(())
     }
 }

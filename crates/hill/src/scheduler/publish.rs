@@ -1,14 +1,15 @@
 //! Works out the standings, acts on them, and hands them to the pages.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hilltop_contest::Report;
 
 use super::Scheduler;
-use super::chronicle::{progress, worst_first};
+use super::chronicle::worst_first;
 use crate::error::Result;
-use crate::records::{EventKind, State};
+use crate::records::{EventKind, HillEntry, State};
 use crate::snapshot::{Snapshot, Stage, read};
 
 /// Between one snapshot and the next there is a rest of at least this, and of so many times what the first took.
@@ -20,12 +21,13 @@ impl Scheduler {
     /// If this changes who plays, it publishes nothing, and leaves the roster to be read again.
     pub(super) fn publish(&mut self) -> Result<()> {
         let (app, began) = (Arc::clone(&self.app), Instant::now());
+        let was_open = read(&self.field.shown).terms().is_open;
         let has_switched = self.field.show_if_complete()?;
         let shown = Arc::clone(&self.field.shown);
         let mut report = read(&shown).report()?;
         self.chronicle.has_news |= has_switched;
         self.chronicle.update(&app.database, &mut self.roster, &read(&shown), &report)?;
-        if has_switched && !read(&shown).terms().is_open {
+        if was_open && !read(&shown).terms().is_open {
             let outcome = report.lead_sentence().map(|lead| format!(" {lead}")).unwrap_or_default();
             app.database.add_history(
                 &[],
@@ -48,9 +50,8 @@ impl Scheduler {
         let stages = self.stages();
         report.previous = Some(self.chronicle.previous(&self.roster, &report));
         let pending = self.field.pending(&self.roster, app.capacity);
-        let rows = std::collections::HashMap::<_, _>::from_iter(
-            report.standings.iter().map(|row| (&row.name, row.version)),
-        );
+        let rows =
+            HashMap::<_, _>::from_iter(report.standings.iter().map(|row| (&row.name, row.version)));
         let entries = || self.roster.entries.iter().map(|(listed, _)| listed);
         if let Some(hill) = &mut report.hill {
             let is_listed = |name: &String, version| rows.get(name) == Some(&Some(version));
@@ -75,9 +76,9 @@ impl Scheduler {
         Ok(())
     }
 
-    fn stages(&self) -> std::collections::HashMap<String, (u32, Stage)> {
+    fn stages(&self) -> HashMap<String, (u32, Stage)> {
         let playing = read(&self.field.playing);
-        let progress = progress(&playing);
+        let progress = self.roster.progress(&playing);
         let stages = self.roster.entries.iter().map(|(listed, _)| {
             let member = playing
                 .member(&listed.name)
@@ -110,7 +111,7 @@ impl Scheduler {
         worst.truncate(excess);
         app.database.add_history(&worst, &[], &[])?;
         for (listed, _) in &worst {
-            let is_unchanged = |now: &crate::records::HillEntry| {
+            let is_unchanged = |now: &HillEntry| {
                 (now.state, now.version, now.is_pinned) == (State::Active, listed.version, false)
             };
             app.database.set_state(&listed.name, State::Retired, is_unchanged)?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hilltop_contest::{Member, Store};
+use hilltop_contest::{League, Member, Store};
 
 use crate::error::Result;
 use crate::records::{Database, HillEntry};
@@ -13,6 +13,8 @@ pub(crate) struct Roster {
     pub(super) entries: Vec<(HillEntry, Member)>,
     /// From a name to its place in `entries`.
     index: HashMap<String, usize>,
+    /// For each version, the latest that was on the hill when it came. Both are sequence numbers.
+    horizons: HashMap<i64, i64>,
 }
 
 impl Roster {
@@ -31,7 +33,42 @@ impl Roster {
         let entries =
             database.active_entries()?.into_iter().map(with_source).collect::<Result<Vec<_>>>()?;
         let index = entries.iter().map(|(listed, _)| listed.name.clone()).zip(0..).collect();
-        Ok(Self { entries, index })
+        let latest = entries.last().map_or(0, |(listed, _)| listed.sequence);
+        let horizons = entries.iter().map(|(listed, _)| (listed.sequence, latest)).collect();
+        Ok(Self { entries, index, horizons })
+    }
+
+    /// Makes this the successor of an `earlier` roster.
+    pub(super) fn follow(&mut self, earlier: &Self) {
+        for (sequence, horizon) in &mut self.horizons {
+            *horizon = earlier.horizons.get(sequence).copied().unwrap_or(*horizon);
+        }
+    }
+
+    /// By member: `None` if it is in no group, and otherwise whether it has had its rounds. It does not
+    /// wait for versions that came after it, or a rival who kept submitting could keep it waiting.
+    pub(super) fn progress(&self, league: &League) -> Vec<Option<bool>> {
+        let sequence =
+            |member: &Member| self.get(member.entry.name()).map_or(0, |listed| listed.sequence);
+        let sequences = Vec::from_iter(league.members().iter().map(sequence));
+        let horizons = Vec::from_iter(
+            sequences.iter().map(|own| self.horizons.get(own).copied().unwrap_or(i64::MAX)),
+        );
+        // Whether it has finished any group, and whether it is waiting for any.
+        let mut found = vec![None; sequences.len()];
+        for group in league.groups() {
+            let is_done = group.rounds() >= league.terms().rounds;
+            let newest = group.members().iter().map(|&member| sequences[member]).max();
+            for &member in group.members() {
+                let (has_finished, is_waiting) = found[member].get_or_insert((false, false));
+                *has_finished |= is_done;
+                *is_waiting |= !is_done && newest <= Some(horizons[member]);
+            }
+        }
+        found
+            .into_iter()
+            .map(|found| found.map(|(has_finished, is_waiting)| has_finished && !is_waiting))
+            .collect()
     }
 
     pub(crate) fn members(&self) -> Vec<Member> {

@@ -245,3 +245,61 @@ fn a_hill_closes_with_a_final_contest_that_anyone_can_verify() {
             .all(|secret| !String::from_utf8_lossy(&exported).contains(secret))
     );
 }
+
+#[test]
+fn a_rival_who_keeps_submitting_keeps_nobody_waiting() {
+    let referee = "export const play = (match) => match.bots.map((bot) => bot.ask());";
+    let slow = |number| {
+        format!(
+            "export function pick() {{ for (let step = 0; step < 3e5; step++); return {number}; }}"
+        )
+    };
+    for seats in ["2", "'all'"] {
+        let hill = Hill::start(numbers_game(seats, referee), "numbers --rounds 60 --max-rounds 60");
+        let rival = hill.join("Rival");
+        hill.enter_numbers(&[("Old", 1.0)]);
+        hill.submit(&rival, "Even.js", slow(0)).ok();
+        hill.enter_numbers(&[("Patient", 2.0)]);
+        let is_placed = (1..55).any(|number| {
+            let [new, old] = if number % 2 == 0 { ["Even", "Odd"] } else { ["Odd", "Even"] };
+            hill.submit(&rival, &format!("{new}.js"), slow(number)).ok();
+            hill.send(&rival, &format!("DELETE /api/entries/{old}"), "").ok();
+            std::thread::sleep(std::time::Duration::from_millis(20 * number));
+            let is_placed =
+                hill.get("/api/entries/Patient/versions/1").json()["status"] == "placed";
+            is_placed && hill.get("/health").json()["pending"] != 0
+        });
+        assert!(is_placed, "{seats}");
+    }
+}
+
+#[test]
+fn an_entry_that_no_longer_loads_is_withdrawn_and_never_scored() {
+    let mut hill = Hill::of_numbers("--rounds 1 --max-rounds 1");
+    hill.enter_numbers(&[("A", 1.0), ("B", 2.0), ("Spoilt", 3.0)]);
+    hill.settled();
+    hill.stop();
+    hill.folder
+        .database("hill.db")
+        .execute("UPDATE files SET bytes = x'28' WHERE bytes = ?", [number_bot(3).as_bytes()])
+        .unwrap();
+    hill.resume("numbers --rounds 2 --max-rounds 2");
+    wait_for(|| (hill.send("", "GET /health", "").status == 503).then_some(()));
+    let standings = hill.settled();
+    assert_eq!(
+        (names(&standings), matches(&standings, "A"), &standings["void"]),
+        (vec!["B", "A"], 4, &json!(0))
+    );
+    assert!(hill.log().contains("warning: Spoilt no longer passes its check, and is withdrawn"));
+}
+
+#[test]
+fn half_a_stored_round_is_not_counted_twice() {
+    let mut hill = Hill::of_numbers("--rounds 2 --max-rounds 2");
+    hill.enter_numbers(&[("A", 1.0), ("B", 2.0)]);
+    let standings = timeless(hill.settled());
+    hill.stop();
+    hill.folder.database("hill.db").execute("DELETE FROM matches WHERE ordinal = 3", []).unwrap();
+    hill.resume("numbers --rounds 2 --max-rounds 2");
+    assert_eq!(timeless(hill.settled()), standings);
+}

@@ -354,3 +354,18 @@ fn a_name_stays_text_everywhere() {
     }
     assert!(hill.run("report URL --format csv").ok().contains(",\"'=<img"));
 }
+
+#[test]
+fn large_entries_leave_room_for_small_ones_in_a_match() {
+    let hill = Hill::start(
+        Folder::empty(),
+        "codebots --set turns=1 --set copies=1 --rounds 1 --max-rounds 1",
+    );
+    let (admin, padded) = (hill.admin(), format!("Start: Flag\n//{}", "x".repeat(65_000)));
+    let refused = (0..70)
+        .map(|number| hill.submit(&admin, &format!("B{number}.bot"), &padded))
+        .find(|answer| answer.status != 201);
+    assert!(refused.unwrap().refusal().starts_with("413: the hill is short of room"));
+    hill.submit(&admin, "Small.bot", "Start: Flag").ok();
+    assert_eq!(names(&hill.settled()).len(), 58);
+}
