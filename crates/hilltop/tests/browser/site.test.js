@@ -32,7 +32,7 @@ for (const width of [360, 390]) {
     assert.match(await page.locator(".record:visible").innerText(), /^Duellist against .*: won \d/);
     assert.ok((await page.locator(".meetings tbody th").first().boundingBox()).x >= 0);
 
-    await page.getByRole("link", { name: LONG, exact: true }).click();
+    await page.locator(".standings").getByRole("link", { name: LONG, exact: true }).click();
     assert.match(await page.locator("main").innerText(), /Worst time[^]*<b>oops<\/b>[^]*Against each rival[^]*Duellist\s+0\s+0\s+8/);
     assert.deepEqual(await clipped(page, "html, td, dd", width), []);
     await page.getByRole("link", { name: /at its worst/ }).click();

@@ -38,7 +38,8 @@ test("a comparison names its versions, and outlasts a restart", async (t) => {
   for (const body of ["Start: Flag", "Start: Move"]) await keep(origin, "codebots", "Rocket", "bot", body);
   await go("/codebots/battle?kind=comparison&entry=example:Spore&rounds=2&set.turns=5");
   await press("Start the comparison");
-  const verdict = await page.locator(".verdict").innerText();
+  // While there is a progress bar, the page is still to reload itself.
+  const verdict = await page.locator("main:not(:has(progress)) .verdict").innerText();
   await restart();
   await page.reload();
   assert.equal(await page.locator(".verdict").innerText(), verdict);

@@ -113,7 +113,7 @@ fn the_key_comes_from_the_environment_and_is_never_shown() {
 #[test]
 fn a_link_that_was_recorded_with_its_query_is_published_without() {
     let folder = Folder::with(&[("in/a.bot", "Start: Move"), ("in/b.bot", "Start: Flag")]);
-    let record = json!({"link": "https://example.org/a.bot?token=secret"});
+    let record = json!({"link": "https://example.org/a.bot?token=pelican"});
     folder.write(
         "in/.hilltop-import.json",
         json!({"version": 1, "files": {"a.bot": record}}).to_string(),
@@ -121,7 +121,7 @@ fn a_link_that_was_recorded_with_its_query_is_published_without() {
     let table =
         folder.run("run codebots in --rounds 1 --set turns=2 --db c.db --format markdown").ok();
     assert!(table.contains("[a](https://example.org/a.bot)"), "{table}");
-    assert!(!String::from_utf8_lossy(&fs::read(folder.path("c.db")).unwrap()).contains("secret"));
+    assert!(!String::from_utf8_lossy(&fs::read(folder.path("c.db")).unwrap()).contains("pelican"));
 }
 
 #[test]

@@ -45,8 +45,8 @@ fn an_entrant_joins_submits_mends_and_withdraws() {
 
     hill.folder.write("mine.js", number_bot(4));
     assert_snapshot!(hill.run("submit URL mine.js --wait").ok(), @"
-    Name  Version  Status  Place  Entries  Score  Low  High  Faults
-    Mine        2  placed      1        3      4    3     4       0
+    Name  Version  Status  Place  Entries  Score   Low  High  Faults
+    Mine        2  placed      1        3      4  3.36     4       0
     ");
     assert_eq!(
         hill.json("submit URL mine.js")["version"],
@@ -361,11 +361,12 @@ fn large_entries_leave_room_for_small_ones_in_a_match() {
         Folder::empty(),
         "codebots --set turns=1 --set copies=1 --rounds 1 --max-rounds 1",
     );
-    let (admin, padded) = (hill.admin(), format!("Start: Flag\n//{}", "x".repeat(65_000)));
+    let (admin, padded) = (hill.admin(), format!("Start: Flag\n{}", format!("//{:1000}\n", "x").repeat(64)));
     let refused = (0..70)
         .map(|number| hill.submit(&admin, &format!("B{number}.bot"), &padded))
         .find(|answer| answer.status != 201);
     assert!(refused.unwrap().refusal().starts_with("413: the hill is short of room"));
     hill.submit(&admin, "Small.bot", "Start: Flag").ok();
-    assert_eq!(names(&hill.settled()).len(), 58);
+    // 4 MiB holds 65 of them, and the last seven would each take over an eighth of what is left.
+    assert_eq!(names(&hill.settled()).len(), 58 + 1);
 }
