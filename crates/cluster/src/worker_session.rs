@@ -8,7 +8,9 @@ use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::TryStreamExt;
-use hilltop_engine::{Diagnostic, Entry, HostError, MatchId, MatchSpec, Rules, RulesRecord, Seed};
+use hilltop_engine::{
+    Diagnostic, Entry, HostError, JsEngine, MatchId, MatchSpec, Rules, RulesRecord, Seed,
+};
 use hilltop_runner::{MatchError, ProgressMeter, Referee, Registry, Runtimes, Settings};
 use serde::Deserialize;
 use tokio::sync::Mutex;
@@ -239,6 +241,11 @@ impl WorkerSession {
             playable(self.referee.registry(), &batch.rules).map_err(BatchError::Declined)?,
             Vec::new(),
         );
+        if rules.js() == JsEngine::Jit && !self.takes_processes {
+            let reason =
+                "the JIT runs bots on Node, and the worker was not started with --allow-processes";
+            return Err(BatchError::Declined(reason.into()));
+        }
         for label in &batch.entries {
             entries.push(self.entry(label, &rules).await?);
         }

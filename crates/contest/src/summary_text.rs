@@ -16,9 +16,15 @@ pub fn describe_rules(rules: &Rules, game: &GameInfo) -> String {
     let revision =
         rules.ensure_current(game).is_err().then(|| format!("revision {}", rules.revision()));
     let limit = rules.match_seconds().map(|seconds| format!("{seconds} s for each bot"));
-    [vec![edition], Vec::from_iter(revision), rules.changed_options(game), Vec::from_iter(limit)]
-        .concat()
-        .join(", ")
+    let js = rules.changed_js(game).map(|js| format!("js={js}"));
+    [
+        vec![edition],
+        Vec::from_iter(revision),
+        rules.changed_options(game),
+        limit.into_iter().chain(js).collect(),
+    ]
+    .concat()
+    .join(", ")
 }
 
 /// One match's score, with no more decimals than it needs.

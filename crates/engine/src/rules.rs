@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{shorten, unknown};
-use crate::{Game, GameInfo, SetupError, Value};
+use crate::{Entry, Game, GameInfo, JsEngine, Language, Protocol, SetupError, Value};
 
 /// A rule set that people choose.
 #[derive(Debug, Serialize)]
@@ -114,6 +114,7 @@ pub struct Rules {
     /// are left out of JSON and of ids, so that stored matches keep theirs.
     added_later: BTreeSet<&'static str>,
     match_seconds: Option<TimeLimit>,
+    js: JsEngine,
 }
 
 /// [`Rules`] as they were stored or sent, which this release may or may not know.
@@ -125,6 +126,8 @@ pub struct RulesRecord {
     options: BTreeMap<String, serde_json::Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     match_seconds: Option<TimeLimit>,
+    #[serde(default, skip_serializing_if = "JsEngine::is_default")]
+    js: JsEngine,
 }
 
 /// In whole milliseconds. In JSON it is in seconds.
@@ -178,6 +181,7 @@ impl RulesRecord {
             revision: self.revision,
             added_later,
             match_seconds: self.match_seconds,
+            js: self.js,
             ..rules
         })
     }
@@ -200,6 +204,7 @@ impl From<&Rules> for RulesRecord {
             revision: rules.revision,
             options: options.collect(),
             match_seconds: rules.match_seconds,
+            js: rules.js,
         }
     }
 }
@@ -225,7 +230,16 @@ impl Rules {
             options.insert(option.name, option.parse(text)?);
         }
         let (edition, revision, added_later) = (chosen.name, chosen.revision, BTreeSet::new());
-        Ok(Self { game: game.name, edition, revision, options, added_later, match_seconds: None })
+        let js = Self::usual_js(game);
+        Ok(Self {
+            game: game.name,
+            edition,
+            revision,
+            options,
+            added_later,
+            match_seconds: None,
+            js,
+        })
     }
 
     /// As [`Self::new`], for one match: an option that counts the seats defaults to `seats`.
@@ -256,6 +270,37 @@ impl Rules {
         self.match_seconds.map(Into::into)
     }
 
+    /// Has `js` run the JavaScript bots.
+    pub fn with_js(self, game: &GameInfo, js: JsEngine) -> Result<Self, RulesError> {
+        if game.hosting.is_none() {
+            return Err(RulesError(format!("{} has no JavaScript bots", game.name)));
+        }
+        Ok(Self { js, ..self })
+    }
+
+    /// What runs the JavaScript bots.
+    pub fn js(&self) -> JsEngine {
+        self.js
+    }
+
+    /// The same, if it is not what `game` would choose.
+    pub fn changed_js(&self, game: &GameInfo) -> Option<JsEngine> {
+        Some(self.js).filter(|&js| js != Self::usual_js(game))
+    }
+
+    fn usual_js(game: &GameInfo) -> JsEngine {
+        match game.hosting.as_ref().map(|hosting| &hosting.protocol) {
+            Some(Protocol::Calls(calls)) => calls.js,
+            _ => JsEngine::default(),
+        }
+    }
+
+    /// Whether `entry` runs on the JIT under these rules.
+    pub fn runs_on_jit(&self, game: &GameInfo, entry: &Entry) -> bool {
+        let language = game.hosting.as_ref().map(|hosting| hosting.language_of(entry));
+        self.js == JsEngine::Jit && language == Some(Language::JavaScript)
+    }
+
     /// The same choices under another `revision` of the edition.
     #[must_use]
     pub fn at_revision(self, revision: u32) -> Self {
@@ -264,8 +309,9 @@ impl Rules {
 
     /// Whether a match goes the same way under `other`, even if the game had fewer options then.
     pub fn plays_like(&self, other: &Self) -> bool {
-        (self.game, self.edition, self.revision, &self.options, self.match_seconds)
-            == (other.game, other.edition, other.revision, &other.options, other.match_seconds)
+        (self.game, self.edition, self.revision, &self.options)
+            == (other.game, other.edition, other.revision, &other.options)
+            && (self.match_seconds, self.js) == (other.match_seconds, other.js)
     }
 
     pub(crate) fn recorded_options(&self) -> impl Iterator<Item = (&'static str, Value)> {

@@ -35,6 +35,9 @@ impl MatchSpec {
             value => format!(" {name}={value}"),
         }));
         setting.extend(rules.match_seconds().map(|seconds| format!("; {seconds} s a bot")));
+        if !rules.js().is_default() {
+            setting += &format!("; js {}", rules.js());
+        }
         let seats =
             self.seats.iter().flat_map(|seat| [seat.name().as_bytes(), seat.content_hash()]);
         let parts = [setting.as_bytes(), self.seed.text().as_bytes()].into_iter().chain(seats);

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use hilltop_contest::{
     League, LeagueTerms, MAX_ENTRIES, MAX_ROUNDS, Member, Store, describe_rules,
 };
-use hilltop_engine::{Game, Rules, Seed};
+use hilltop_engine::{Game, JsEngine, Rules, Seed};
 use hilltop_web::Limiter;
 use tokio::sync::watch;
 
@@ -41,6 +41,11 @@ pub(crate) fn open(mut options: Options) -> Result<(Arc<App>, Receiver<Command>)
         let seconds = MATCH_SECONDS[usize::from(seats_everyone)];
         options.rules =
             options.rules.clone().with_match_seconds(game.info(), seconds).map_err(Error::bad)?;
+    }
+    if options.rules.js() == JsEngine::Jit && !options.settings.processes {
+        return Err(Error::bad(
+            "the JIT runs bots on Node; start the hill with --allow-processes, or with --js quickjs",
+        ));
     }
     check(&options)?;
 

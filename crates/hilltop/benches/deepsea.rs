@@ -11,7 +11,7 @@ use clap::Parser;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{hilltop, judge, median, time};
+use crate::common::{hilltop, judge, keep_to_one_core, median, time};
 
 const SPECIES: [(&str, u8); 3] = [("whale", 16), ("shark", 8), ("squid", 0)];
 
@@ -48,10 +48,13 @@ fn build_settlers(folder: &TempDir) -> Result<Vec<PathBuf>> {
 }
 
 /// Nanoseconds for each decision, and the megabytes of the largest process.
-fn ours(bots: &[PathBuf], copies: usize) -> Result<(f64, f64)> {
+fn ours(bots: &[PathBuf], copies: usize, js: &str) -> Result<(f64, f64)> {
     let entries = bots.iter().cycle().take(bots.len() * copies);
-    let timed =
-        time(hilltop("run deepsea --rounds 1 --jobs 1 --seed 1 --format json").args(entries))?;
+    let timed = time(
+        hilltop("run deepsea --rounds 1 --jobs 1 --seed 1 --format json --js")
+            .arg(js)
+            .args(entries),
+    )?;
     let report: Value = serde_json::from_str(&timed.stdout)?;
     Ok((
         timed.seconds * 1e9 / report["figures"]["decisions"].as_f64().context("no `decisions`")?,
@@ -61,22 +64,17 @@ fn ours(bots: &[PathBuf], copies: usize) -> Result<(f64, f64)> {
 
 fn main() -> Result<()> {
     let Arguments { baseline, bots, .. } = Arguments::parse();
-    // Children inherit this, so the bots' processes and Node's helper threads share one core.
-    #[cfg(target_os = "linux")]
-    {
-        let mut core = rustix::thread::CpuSet::new();
-        core.set(rustix::thread::sched_getcpu());
-        rustix::thread::sched_setaffinity(None, &core)?;
-    }
+    keep_to_one_core()?;
     let folder = TempDir::new()?;
     let (scripts, modules) = (
         SPECIES.map(|(species, _)| bots.join(format!("settler-{species}.js"))),
         build_settlers(&folder)?,
     );
-    let both = || Ok([ours(&scripts, 1)?, ours(&modules, 1)?]);
+    let both = || Ok([ours(&scripts, 1, "quickjs")?, ours(&modules, 1, "quickjs")?]);
+    let jit = || (0..3).map(|_| ours(&scripts, 1, "jit")).collect::<Result<Vec<_>>>();
 
     // Hilltop runs before and after Node, as a machine's speed drifts.
-    let before = both()?;
+    let (before, mut on_jit) = (both()?, jit()?);
     let node: Value = serde_json::from_str(
         &time(Command::new("node").arg(baseline).args(["odds", "1"]).args(&scripts))?.stdout,
     )?;
@@ -85,10 +83,16 @@ fn main() -> Result<()> {
         .zip(node["decisions"].as_f64())
         .map(|(seconds, decisions)| seconds * 1e9 / decisions)
         .context("no figures from Node")?;
+    on_jit.extend(jit()?);
     let after: Result<_> = both();
     println!("  Node: {node:.0} ns a decision");
 
-    let mut met = true;
+    let cost = median(on_jit.iter().map(|run| run.0));
+    println!(
+        "  The JIT: {cost:.0} ns a decision, and {:.0} MB in the largest process",
+        on_jit[0].1
+    );
+    let mut met = judge("The JIT, times faster than Node", node / cost, 15.0..);
     let languages = [("JavaScript", &scripts[..], 1.5, 4.0), ("WebAssembly", &modules, 15.0, 1.0)];
     for ((language, bots, target, processes), runs) in
         languages.into_iter().zip(before.into_iter().zip(after?))
@@ -103,7 +107,7 @@ fn main() -> Result<()> {
         );
         met &= judge(
             &format!("{language}, cost with 30 entries against 3"),
-            ours(bots, 10)?.0 / cost,
+            ours(bots, 10, "quickjs")?.0 / cost,
             ..2.0,
         );
     }

@@ -9,9 +9,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
-use crate::common::{hilltop, judge, median, time};
+use crate::common::{hilltop, judge, keep_to_one_core, median, time};
 
 const CALLS: u32 = 200_000;
 const REPETITIONS: usize = 5;
@@ -82,9 +81,7 @@ fn main() -> Result<()> {
         }
         return Ok(());
     }
-    let mut core = CpuSet::new();
-    core.set(sched_getcpu());
-    sched_setaffinity(None, &core)?;
+    keep_to_one_core()?;
     let folder = tempfile::tempdir()?;
     env::set_current_dir(&folder)?;
     fs::create_dir("g")?;

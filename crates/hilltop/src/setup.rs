@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hilltop_contest::{random_seed, read_seed};
-use hilltop_engine::{Game, GameInfo, Rules, Seed};
+use hilltop_engine::{Game, GameInfo, JsEngine, Rules, Seed};
 
 use crate::{Entry, Error, Registry, Submissions};
 
@@ -27,6 +27,7 @@ pub struct Setup {
     pub(crate) entries: Vec<EntrySource>,
     seed: Option<String>,
     match_seconds: Option<f64>,
+    js: Option<JsEngine>,
 }
 
 /// Where entries come from. Text, a path and an [`Entry`] each convert to this.
@@ -73,6 +74,7 @@ impl Setup {
             entries: Vec::new(),
             seed: None,
             match_seconds: None,
+            js: None,
         }
     }
 
@@ -103,6 +105,11 @@ impl Setup {
         Self { match_seconds: Some(seconds), ..self }
     }
 
+    /// Chooses what runs the JavaScript bots, as `--js` does.
+    pub fn js(self, js: JsEngine) -> Self {
+        Self { js: Some(js), ..self }
+    }
+
     /// `seats` is given for a single match.
     pub(crate) fn rules(&self, game: &GameInfo, seats: Option<usize>) -> Result<Rules, Error> {
         let options: Vec<_> =
@@ -111,6 +118,7 @@ impl Setup {
             Some(seats) => Rules::for_match(game, self.edition.as_deref(), &options, seats),
             None => Rules::new(game, self.edition.as_deref(), &options),
         }?;
+        let rules = self.js.into_iter().try_fold(rules, |rules, js| rules.with_js(game, js))?;
         Ok(self
             .match_seconds
             .into_iter()

@@ -37,7 +37,7 @@ pub struct MatchOptions<'a> {
     pub account: bool,
     /// Whether what the bots are asked, and what they answer, is gathered.
     pub exchanges: bool,
-    /// Whether every bot's answers are recorded, and not only those of processes.
+    /// Whether every bot's answers are recorded, and not only those of processes and of the JIT.
     pub tapes_everyone: bool,
     /// The seats that have answers here give those, and their bots are not run.
     pub playback: Option<&'a RecordedAnswers>,
@@ -107,6 +107,9 @@ impl Referee {
         rules: &Rules,
         entry: &Entry,
     ) -> Result<Vec<Diagnostic>, HostError> {
+        if rules.runs_on_jit(game.info(), entry) {
+            self.runtimes.ensure_jit()?;
+        }
         let mut diagnostics = game.check(entry, rules);
         if let Some(hosting) = &game.info().hosting {
             diagnostics.extend(self.runtimes.inspect(hosting, entry)?.diagnostics);
@@ -193,9 +196,8 @@ impl Referee {
             let mut stopwatch = Stopwatch::default();
             let (bots, declared) = self.seat(game, spec, options, &attempts.forgiven)?;
             let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
-                let (bot, is_process) =
-                    (stopwatch.time(bot), game.info().is_process(&spec.seats[seat]));
-                if is_process {
+                let (bot, entry) = (stopwatch.time(bot), &spec.seats[seat]);
+                if game.info().is_process(entry) || spec.rules.runs_on_jit(game.info(), entry) {
                     recorder.declare(seat, &declared[seat]);
                     recorder.record_process(seat, attempts.resume(seat, bot))
                 } else if options.tapes_everyone {
@@ -262,6 +264,7 @@ impl Referee {
             }
             let mut options = BotOptions::default();
             options.version = game.runtime_version(&spec.rules);
+            options.js = spec.rules.js();
             options.time_limit = spec.rules.match_seconds().map(Duration::from_secs_f64);
             options.forgiven_kills = forgiven[seat].clone();
             let start = || self.runtimes.start_with(hosting, entry, &spec.seed, seat, options);

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use hilltop_engine::calls::RefereeScript;
 use hilltop_engine::text::unknown;
-use hilltop_engine::{Bot, Declared, Diagnostic, Entry, HostError, Hosting, Language, Seed};
+use hilltop_engine::{
+    Bot, Declared, Diagnostic, Entry, HostError, Hosting, JsEngine, Language, Seed,
+};
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::calls::{BudgetedReferee, Translated, locate_missing_function};
-use crate::child::Program;
 use crate::javascript::JavaScript;
 use crate::manifest::Manifest;
 use crate::pool::Pool;
@@ -66,7 +67,7 @@ impl Runtimes {
         // If this fails, a large contest reports the lack of them.
         let most = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
-        let pool = Arc::new(Pool::new(Program(settings.program.clone())));
+        let pool = Arc::new(Pool::new(settings.clone()));
         let prepared = Cache::with_weighter(32, u32::MAX.into(), UnitWeighter);
         Self { settings, pool, prepared: AssertUnwindSafe(prepared) }
     }
@@ -78,6 +79,11 @@ impl Runtimes {
         entry: &Entry,
     ) -> Result<Inspection, HostError> {
         Ok(self.prepared(hosting, entry)?.inspection.clone())
+    }
+
+    /// Fails unless this machine can run bots on the JIT.
+    pub fn ensure_jit(&self) -> Result<(), HostError> {
+        retrying(|| self.pool.node().map(drop))
     }
 
     /// What an entry has declared. It fails if the entry has errors.
@@ -110,8 +116,9 @@ impl Runtimes {
         seat: usize,
         options: BotOptions,
     ) -> Result<Box<dyn Bot>, HostError> {
-        let (limit, counts_real_time) =
-            (options.time_limit, hosting.language_of(entry).is_process());
+        let (limit, language) = (options.time_limit, hosting.language_of(entry));
+        let counts_real_time = language.is_process()
+            || (language, options.js) == (Language::JavaScript, JsEngine::Jit);
         let bot = self
             .prepared(hosting, entry)?
             .runtime(entry)?

@@ -16,7 +16,7 @@
 //! ```
 //!
 //! JavaScript runs in pooled, sandboxed children of the running program, whose `main` must begin
-//! with [`serve_if_child`]. Another child supervises each process bot. WebAssembly is compiled in
+//! with [`serve_if_child`], or else in as many copies of Node. Another child supervises each process bot. WebAssembly is compiled in
 //! a child, and runs in this process unless the [`Settings`] isolate it.
 
 mod advice;
@@ -27,6 +27,7 @@ mod cpu_clock;
 mod host;
 mod javascript;
 mod manifest;
+mod node;
 mod pool;
 mod process;
 mod remote;

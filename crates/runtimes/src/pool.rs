@@ -5,7 +5,9 @@ use std::sync::{Mutex, OnceLock};
 
 use hilltop_engine::HostError;
 
+use crate::Settings;
 use crate::child::{Child, Program, Role};
+use crate::node::{self, Node};
 use crate::resource_limits::ensure_room;
 use crate::wire::ChildRequest;
 
@@ -14,18 +16,27 @@ const MAX_IDLE: usize = 48;
 const ENGINE_BYTES: u64 = 256 << 20;
 /// A child that has grown past this is not kept.
 const MAX_IDLE_BYTES: u64 = 32 << 20;
+const MAX_IDLE_NODE_BYTES: u64 = 128 << 20;
 
 /// A child only ever runs one entry, so a bot that broke out of its VM would find no rival's source.
 pub(crate) struct Pool {
     pub(crate) program: Program,
+    settings: Settings,
     has_private_shm: OnceLock<bool>,
+    node: OnceLock<Node>,
     /// With the hash of its entry; the longest unused first.
     idle: Mutex<Vec<([u8; 32], Child)>>,
 }
 
 impl Pool {
-    pub(crate) fn new(program: Program) -> Self {
-        Self { program, has_private_shm: OnceLock::new(), idle: Mutex::default() }
+    pub(crate) fn new(settings: Settings) -> Self {
+        let (has_private_shm, node, idle) = Default::default();
+        Self { program: Program(settings.program.clone()), settings, has_private_shm, node, idle }
+    }
+
+    pub(crate) fn node(&self) -> Result<&Node, HostError> {
+        let find = || Node::find(&self.settings).map(|found| self.node.get_or_init(|| found));
+        self.node.get().map_or_else(find, Ok)
     }
 
     /// Whether this machine lets a process bot have a `/dev/shm` of its own.
@@ -37,18 +48,26 @@ impl Pool {
 
     pub(crate) fn take(&self, role: Role, entry: &[u8; 32]) -> Result<Child, HostError> {
         let waiting = self.idle.lock().ok().and_then(|mut idle| {
-            let place = idle.iter().rposition(|(owner, _)| owner == entry)?;
+            let place =
+                idle.iter().rposition(|(owner, child)| owner == entry && child.role() == role)?;
             Some(idle.remove(place).1)
         });
         let running = waiting.and_then(|mut child| child.is_running().then_some(child));
-        let start =
-            || ensure_room(ENGINE_BYTES, 0).and_then(|()| Child::start(&self.program, role));
+        let start = || match role {
+            Role::Node => ensure_room(node::PROCESS_BYTES, 0)
+                .and_then(|()| Child::start_node(&self.program, self.node()?)),
+            _ => ensure_room(ENGINE_BYTES, 0).and_then(|()| Child::start(&self.program, role)),
+        };
         running.map_or_else(start, Ok)
     }
 
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
         child.share_core(false);
-        if child.resident_bytes() > MAX_IDLE_BYTES || !child.notify(&ChildRequest::Unload) {
+        let is_kept = match child.role() {
+            Role::Node => child.resident_bytes() <= MAX_IDLE_NODE_BYTES,
+            _ => child.resident_bytes() <= MAX_IDLE_BYTES && child.notify(&ChildRequest::Unload),
+        };
+        if !is_kept {
             return;
         }
         // Ending a child takes a while, so that happens after the lock is released.

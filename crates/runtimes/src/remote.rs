@@ -10,17 +10,19 @@ use crate::BotOptions;
 use crate::bot_log::{self, LOG_BYTES};
 use crate::child::{Child, Role};
 use crate::javascript::{LOAD_TIMEOUT, engine_limit};
+use crate::node::{self, NodeScript};
 use crate::pool::Pool;
 use crate::process::{Launch, START_TIMEOUT, supervisor_limit};
 use crate::runtime::SeatSeeds;
 use crate::time_limit::{MeteredBot, TimeUsed};
 use crate::wasm::{CompiledModule, ModuleSession, module_limit};
-use crate::wire::{ChildRequest, Exchange, Script, Session};
+use crate::wire::{ChildRequest, Exchange, Response, Script, Session};
 
 #[derive(Clone)]
 pub(crate) enum Code {
     /// With the hash of its entry.
     Script(Arc<Script>, [u8; 32]),
+    Node(Arc<NodeScript>, [u8; 32]),
     Module(Arc<CompiledModule>, [u8; 32]),
     Process(Arc<Launch>),
 }
@@ -62,8 +64,11 @@ impl RemoteBot {
         let Some(child) = self.child.take().filter(|_| loading.failure.is_none()) else {
             return Ok(loading);
         };
-        let allowance = exchange.allowance;
-        let mut reply = self.call(child, &ChildRequest::Ask(exchange), allowance)?;
+        let (allowance, log_room) = (exchange.allowance, self.log_room);
+        let mut reply = match self.code {
+            Code::Node(..) => self.converse(child, |child| node::ask(child, &exchange, log_room)),
+            _ => self.call(child, &ChildRequest::Ask(exchange), allowance),
+        }?;
         reply.log.splice(..0, loading.log);
         reply.faults.splice(..0, loading.faults);
         reply.saw_real_clock |= loading.saw_real_clock;
@@ -78,46 +83,60 @@ impl RemoteBot {
         let (seed, log_room, version) =
             (self.seeds.next_seed(), self.log_room, self.options.version);
         let session = Session { seed, log_room, version, start_timeout };
-        let (child, request) = match &code {
-            Code::Script(script, entry) => (
-                self.pool.take(Role::Engine, entry)?,
-                ChildRequest::Load(Cow::Borrowed(script), session),
-            ),
+        let reply = match &code {
+            Code::Script(script, entry) => {
+                let request = ChildRequest::Load(Cow::Borrowed(script), session);
+                self.call(self.pool.take(Role::Engine, entry)?, &request, start_timeout)
+            }
+            Code::Node(script, entry) => self
+                .converse(self.pool.take(Role::Node, entry)?, |child| {
+                    node::load(child, script, session)
+                }),
             Code::Module(module, entry) => {
                 let session = ModuleSession { seeds, version, time_limit: self.options.time_limit };
-                (
-                    self.pool.take(Role::Module, entry)?,
-                    ChildRequest::LoadModule(Cow::Borrowed(module), session),
+                let request = ChildRequest::LoadModule(Cow::Borrowed(module), session);
+                self.call(self.pool.take(Role::Module, entry)?, &request, start_timeout)
+            }
+            Code::Process(launch) => {
+                let request = ChildRequest::Launch(Launch::clone(launch), session);
+                self.call(
+                    Child::start(&self.pool.program, Role::Supervisor)?,
+                    &request,
+                    start_timeout,
                 )
             }
-            Code::Process(launch) => (
-                Child::start(&self.pool.program, Role::Supervisor)?,
-                ChildRequest::Launch(Launch::clone(launch), session),
-            ),
-        };
-        let reply = self.call(child, &request, start_timeout)?;
+        }?;
         // A batch takes too long to gain by it.
-        if let (Some(child), Code::Script(script, _)) = (&mut self.child, &code) {
-            child.share_core(script.driver.is_none());
+        match (&mut self.child, &code) {
+            (Some(child), Code::Script(script, _)) => child.share_core(script.driver.is_none()),
+            (Some(child), Code::Node(script, _)) => child.share_core(script.driver.is_none()),
+            _ => {}
         }
         self.failure_to_load.clone_from(&reply.failure);
         Ok(reply)
     }
 
-    /// Keeps the child if it is still of use.
     fn call(
         &mut self,
-        mut child: Child,
+        child: Child,
         request: &ChildRequest,
         allowance: Duration,
     ) -> Result<Reply, HostError> {
         let limit = match self.code {
-            Code::Script(..) => engine_limit(allowance, self.options.version),
+            Code::Script(..) | Code::Node(..) => engine_limit(allowance, self.options.version),
             Code::Module(..) => module_limit(allowance),
             Code::Process(_) => supervisor_limit(allowance),
         };
-        let response =
-            child.request(request, limit)?.unless_the_host_failed(&self.options.forgiven_kills)?;
+        self.converse(child, |child| child.request(request, limit))
+    }
+
+    /// Keeps the child if it is still of use.
+    fn converse(
+        &mut self,
+        mut child: Child,
+        ask: impl FnOnce(&mut Child) -> Result<Response, HostError>,
+    ) -> Result<Reply, HostError> {
+        let response = ask(&mut child)?.unless_the_host_failed(&self.options.forgiven_kills)?;
         self.child = (!response.is_spent).then_some(child);
         self.time_used += response.time_used;
         self.is_suspended = response.is_suspended;
@@ -141,7 +160,7 @@ impl MeteredBot for RemoteBot {
 
 impl Drop for RemoteBot {
     fn drop(&mut self) {
-        if let (Some(child), Code::Script(_, entry) | Code::Module(_, entry)) =
+        if let (Some(child), Code::Script(_, entry) | Code::Node(_, entry) | Code::Module(_, entry)) =
             (self.child.take(), &self.code)
             && !self.is_suspended
         {

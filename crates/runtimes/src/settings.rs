@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hilltop_engine::RuntimeVersion;
+use hilltop_engine::{JsEngine, RuntimeVersion};
 
 use crate::ForgivenKills;
 
@@ -14,7 +14,7 @@ pub struct Settings {
     /// The executable that children run, such as `hilltop`. By default it is the running one.
     /// Its `main` must begin with [`serve_if_child`](crate::serve_if_child).
     pub program: Option<PathBuf>,
-    /// Whether process bots may be built and run at all.
+    /// Whether process bots may be built and run at all, and Node with them.
     pub processes: bool,
     /// Whether process bots are sandboxed. The others always are.
     pub sandbox: bool,
@@ -46,6 +46,8 @@ impl Default for Settings {
 pub struct BotOptions {
     /// As the game's revision asks.
     pub version: RuntimeVersion,
+    /// What runs it, if it is JavaScript.
+    pub js: JsEngine,
     /// Its total time in the match.
     pub time_limit: Option<Duration>,
     /// By default, a program that is killed has crashed.

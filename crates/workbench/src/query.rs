@@ -42,7 +42,8 @@ impl Query {
             .ensure_current(game.info())
             .err()
             .map(|_| ("revision".into(), spec.rules.revision().to_string()));
-        Self(entries.chain(options).chain(limit).chain(revision).collect())
+        let js = spec.rules.changed_js(game.info()).map(|js| ("js".into(), js.to_string()));
+        Self(entries.chain(options).chain(limit).chain(js).chain(revision).collect())
             .with("edition", spec.rules.edition())
             .with("seed", spec.seed.text())
     }
@@ -133,6 +134,9 @@ impl Query {
         }?;
         if let Some(seconds) = self.number("match_seconds")? {
             rules = rules.with_match_seconds(game, seconds)?;
+        }
+        if let Some(js) = self.get("js") {
+            rules = rules.with_js(game, js.parse().map_err(HttpError::bad)?)?;
         }
         Ok(self.number("revision")?.into_iter().fold(rules, Rules::at_revision))
     }

@@ -138,6 +138,7 @@ impl ScriptGame {
             function: settings.function.clone(),
             preludes: preludes.collect::<Result<_, Diagnostic>>()?,
             process: settings.process,
+            js: settings.js,
             driver: None,
         };
 

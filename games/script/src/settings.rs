@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use hilltop_engine::calls::ProcessStyle;
 use hilltop_engine::text::{decode, refuse_fence, shorten, unknown};
-use hilltop_engine::{Diagnostic, Value};
+use hilltop_engine::{Diagnostic, JsEngine, Value};
 use serde_json::json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -29,7 +29,7 @@ const KEYS: &[&str] = &[
     "options",
     "bots",
 ];
-const BOT_KEYS: &[&str] = &["function", "seconds", "prelude", "process"];
+const BOT_KEYS: &[&str] = &["function", "seconds", "prelude", "process", "js"];
 
 /// A path within the game's folder, with `/` between its parts, and where the settings give it.
 pub(crate) type FilePath = Spanned<String>;
@@ -56,6 +56,8 @@ pub(crate) struct Settings {
     pub(crate) seconds: f64,
     pub(crate) preludes: Vec<FilePath>,
     pub(crate) process: ProcessStyle,
+    /// It is part of a match's rules, and so not of the game's identity.
+    pub(crate) js: JsEngine,
 }
 
 impl Settings {
@@ -101,6 +103,7 @@ impl Settings {
             seconds: 1.0,
             preludes,
             process,
+            js: JsEngine::default(),
         }
     }
 
@@ -157,6 +160,7 @@ impl Settings {
                     .map(|item| item.script(&["js", "mjs", "py"]))
                     .collect::<Result<_, _>>()?;
             }
+            "js" => self.js = field.choice(&JsEngine::NAMES)?,
             "process" => {
                 use ProcessStyle::*;
                 self.process =

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::data::{Collection, Dialect, Malformed, Reader, Token, Writer};
 pub use self::json::{from_json, to_display, to_json};
-use crate::{Entry, Hosting};
+use crate::{Entry, Hosting, JsEngine};
 
 /// The most bytes that a bot's answer may have.
 pub const MAX_ANSWER_BYTES: usize = 1 << 20;
@@ -34,6 +34,8 @@ pub struct Calls {
     /// The names and the texts of the files that run before each bot of their language.
     pub preludes: Vec<(String, String)>,
     pub process: ProcessStyle,
+    /// Unless the host chooses otherwise.
+    pub js: JsEngine,
     /// For a referee: the module that calls its function, and passes on what that asks for.
     pub driver: Option<String>,
 }

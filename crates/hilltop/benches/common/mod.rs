@@ -51,3 +51,15 @@ pub(crate) fn judge(
     println!("{what}: {figure:.2} (target {target:?}: {})", if met { "met" } else { "MISSED" });
     met
 }
+
+/// Children inherit this, so the bots' processes and Node's helper threads share one core.
+#[allow(dead_code, reason = "not every benchmark is of one core")]
+pub(crate) fn keep_to_one_core() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        let mut core = rustix::thread::CpuSet::new();
+        core.set(rustix::thread::sched_getcpu());
+        rustix::thread::sched_setaffinity(None, &core)?;
+    }
+    Ok(())
+}

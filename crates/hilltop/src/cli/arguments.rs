@@ -81,6 +81,9 @@ pub(crate) struct RulesFlags {
     /// Each bot's total time in a match, after which it is not asked again [default: no limit]
     #[arg(long, value_name = "SECONDS")]
     match_seconds: Option<f64>,
+    /// What runs JavaScript bots: quickjs, which is exact, or jit, which is your Node and faster [default: quickjs]
+    #[arg(long, value_name = "ENGINE")]
+    js: Option<hilltop_engine::JsEngine>,
 }
 
 fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
@@ -94,6 +97,7 @@ impl RulesFlags {
         setup = self.edition.iter().fold(setup, |setup, edition| setup.edition(edition));
         setup = self.settings.iter().fold(setup, |setup, (name, value)| setup.set(name, value));
         setup = self.match_seconds.into_iter().fold(setup, Setup::match_seconds);
+        setup = self.js.into_iter().fold(setup, Setup::js);
         seed.iter().flat_map(|flag| &flag.seed).fold(setup, Setup::seed)
     }
 }

@@ -21,23 +21,27 @@ const on = (handler) => addEventListener("message", (event) => {
 
 /// The VM's cap of 128 MiB, and the process round it.
 const MAX_RESIDENT_BYTES: u64 = 200 << 20;
+/// All that Node may map, and its own code.
+const MAX_JIT_BYTES: u64 = 850 << 20;
 
-fn contest(source: &str) -> Value {
+fn contest(source: &str, js: &str) -> Value {
     let folder = Folder::with(&[("hostile.js", &format!("{PRELUDE}{source}"))]);
-    let mut command = folder
-        .command("run workerwars hostile.js example:Avenger --rounds 1 --seed 1 --format json");
+    let mut command = folder.command(&format!(
+        "run workerwars hostile.js example:Avenger --rounds 1 --seed 1 --format json --js {js}"
+    ));
     let mut host = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut printed = String::new();
     host.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
     let ended = host.wait4().unwrap();
-    assert!(ended.status.success() && ended.rusage.maxrss < MAX_RESIDENT_BYTES, "{ended:?}");
+    let most = if js == "jit" { MAX_JIT_BYTES } else { MAX_RESIDENT_BYTES };
+    assert!(ended.status.success() && ended.rusage.maxrss < most, "{ended:?}");
     serde_json::from_str(&printed).unwrap()
 }
 
 /// The hostile bot loses every match, and its faults are of one of `kinds`.
 #[track_caller]
-fn assert_harmless(source: &str, kinds: &[&str]) {
-    let report = contest(source);
+fn assert_harmless(source: &str, kinds: &[&str], js: &str) {
+    let report = contest(source, js);
     assert_eq!((score(&report, "Avenger"), score(&report, "hostile")), (1.0, 0.0));
     assert_eq!(standing(&report, "Avenger")["faults"], 0);
     let hostile = standing(&report, "hostile");
@@ -55,9 +59,18 @@ fn assert_harmless(source: &str, kinds: &[&str]) {
 
 macro_rules! harmless {
     ($($name:ident: $source:expr => $kinds:expr;)*) => {$(
-        #[test]
-        fn $name() {
-            assert_harmless($source, &$kinds);
+        mod $name {
+            #[test]
+            fn on_quickjs() {
+                super::assert_harmless($source, &$kinds, "quickjs");
+            }
+
+            #[test]
+            fn on_the_jit() {
+                if crate::jit::has_node() {
+                    super::assert_harmless($source, &$kinds, "jit");
+                }
+            }
         }
     )*};
 }
@@ -72,6 +85,7 @@ harmless! {
     catastrophic_expression: "on(() => /(a+)+$/.test('a'.repeat(64) + '!'));" => ["timeout"];
     runaway_allocation: "const kept = []; on(() => { for (;;) kept.push(new Array(1e5).fill(1)); });" => ["out_of_memory"];
     runaway_small_allocation: "let kept; on(() => { for (;;) kept = { kept }; });" => ["out_of_memory", "timeout"];
+    runaway_buffers: "const kept = []; on(() => { for (;;) kept.push(new Uint8Array(1e7).fill(1)); });" => ["out_of_memory"];
     runaway_recursion: "on(function again() { again(); });" => ["exception"];
     deep_native_recursion: "on(() => JSON.parse('['.repeat(1e6)));" => ["exception"];
     flood_of_messages: "on(() => { for (;;) answer(); });" => ["timeout"];
@@ -88,8 +102,10 @@ harmless! {
 /// No interrupt is polled inside this sort, so only the kill from outside ends it.
 #[test]
 fn huge_sparse_sort() {
-    let report =
-        contest("on(() => { const sparse = []; sparse.length = 2 ** 32 - 1; sparse.sort(); });");
+    let report = contest(
+        "on(() => { const sparse = []; sparse.length = 2 ** 32 - 1; sparse.sort(); });",
+        "quickjs",
+    );
     assert_eq!(
         (score(&report, "Avenger"), &standing(&report, "hostile")["fault_kinds"]["timeout"]),
         (1.0, &6.into())

@@ -15,6 +15,7 @@ mod history;
 mod host_failures;
 mod hostile_workers;
 mod import;
+mod jit;
 mod library;
 mod limits;
 mod manual;

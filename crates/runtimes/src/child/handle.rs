@@ -1,5 +1,6 @@
 //! The host's end of a child: it never blocks on one, and kills it when it overruns.
 
+use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -9,12 +10,14 @@ use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind, HostError};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Signal;
 use serde::de::DeserializeOwned;
 
 use super::cpu_affinity::CpuAffinity;
 use super::mailbox::{Delivery, Mailbox};
 use super::program::{NOT_SERVING, Program, spawn_from_a_lasting_thread};
 use super::{NO_MEMORY, Role};
+use crate::node::{HEAP_BYTES, Node};
 use crate::retry::is_sent_to_kill;
 use crate::sandbox::{kill_session, usage};
 use crate::time_limit::TimeUsed;
@@ -63,6 +66,13 @@ impl Lost {
         }
     }
 
+    /// V8 aborts, or traps, when it has no more memory.
+    fn is_out_of_memory(&self) -> bool {
+        let signals =
+            [Signal::ABORT, Signal::TRAP, Signal::ILL].map(|signal| Some(signal.as_raw()));
+        matches!(self, Self::Ended(Some(status)) if signals.contains(&status.signal()))
+    }
+
     fn into_response(self) -> Response {
         let (kind, time) = match self {
             Self::Overran(limit) => (FaultKind::Timeout, limit),
@@ -91,7 +101,7 @@ impl Child {
     pub(crate) fn start(program: &Program, role: Role) -> Result<Self, HostError> {
         let (mailbox, file) =
             matches!(role, Role::Engine | Role::Module).then(Mailbox::create).flatten().unzip();
-        Self::start_with(program, role, file.map_or_else(Stdio::null, Into::into), mailbox)
+        Self::start_with(program, role, &[], file.map_or_else(Stdio::null, Into::into), mailbox)
     }
 
     /// The supervisor can pass pipes to the host through the `socket`, which is its standard error.
@@ -99,25 +109,33 @@ impl Child {
         program: &Program,
         socket: UnixStream,
     ) -> Result<Self, HostError> {
-        Self::start_with(program, Role::Supervisor, OwnedFd::from(socket).into(), None)
+        Self::start_with(program, Role::Supervisor, &[], OwnedFd::from(socket).into(), None)
+    }
+
+    pub(crate) fn start_node(program: &Program, node: &Node) -> Result<Self, HostError> {
+        Self::start_with(program, Role::Node, &node.0, Stdio::null(), None)
     }
 
     fn start_with(
         program: &Program,
         role: Role,
+        arguments: &[OsString],
         errors: Stdio,
         mailbox: Option<Mailbox>,
     ) -> Result<Self, HostError> {
         let cannot =
             |cause: String| HostError::new(format!("cannot start a process for a bot: {cause}"));
-        let mut child =
-            Self::spawn(program, role, errors).map_err(|cause| cannot(cause.to_string()))?;
+        let mut child = Self::spawn(program, role, arguments, errors)
+            .map_err(|cause| cannot(cause.to_string()))?;
         match child.transfer::<Result<bool, String>>(&[], CHILD_TIMEOUT) {
             Ok(has_mailbox) => {
                 child.mailbox = has_mailbox.map_err(cannot)?.then_some(mailbox).flatten();
                 Ok(child)
             }
             Err(lost) if let Some(error) = lost.host_error() => Err(error),
+            Err(lost) if role == Role::Node => {
+                Err(cannot(format!("Node did not start: {}", lost.message())))
+            }
             Err(lost) if program.0.is_some() => {
                 Err(cannot(format!("{}; {NOT_SERVING}", lost.message())))
             }
@@ -125,9 +143,14 @@ impl Child {
         }
     }
 
-    fn spawn(program: &Program, role: Role, errors: Stdio) -> io::Result<Self> {
+    fn spawn(
+        program: &Program,
+        role: Role,
+        arguments: &[OsString],
+        errors: Stdio,
+    ) -> io::Result<Self> {
         let mut command = program.command(role)?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
         let mut process = spawn_from_a_lasting_thread(command)?;
         let pipes = process.stdin.take().zip(process.stdout.take());
         let (input, output) = pipes.ok_or_else(|| io::Error::other("it has no pipes"))?;
@@ -155,9 +178,24 @@ impl Child {
         request: &ChildRequest,
         limit: Duration,
     ) -> Result<Response, HostError> {
-        let frame = wire::encode(request).map_err(|_| Lost::Ended(None));
-        let mut response: Response = match frame.and_then(|frame| self.transfer(&frame, limit)) {
+        self.request_as(wire::encode(request), limit, Some)
+    }
+
+    /// As [`Self::request`], for a child whose responses take `reading`.
+    pub(crate) fn request_as<T: DeserializeOwned>(
+        &mut self,
+        frame: io::Result<Vec<u8>>,
+        limit: Duration,
+        reading: impl FnOnce(T) -> Option<Response>,
+    ) -> Result<Response, HostError> {
+        let sent =
+            frame.map_err(|_| Lost::Ended(None)).and_then(|frame| self.transfer(&frame, limit));
+        let mut response = match sent.and_then(|sent| reading(sent).ok_or(Lost::Garbled)) {
             Ok(response) => response,
+            Err(lost) if self.role == Role::Node && lost.is_out_of_memory() => {
+                let message = format!("it needed more than {} MiB", HEAP_BYTES >> 20);
+                Response::spent(Fault::new(FaultKind::OutOfMemory, message).not_reproducible())
+            }
             Err(lost) if let Some(error) = lost.host_error() => return Err(error),
             Err(lost) => lost.into_response(),
         };
@@ -187,6 +225,10 @@ impl Child {
     pub(crate) fn share_core(&mut self, together: bool) {
         self.affinity = None;
         self.affinity = together.then(|| CpuAffinity::new(self.process.id()));
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        self.role
     }
 
     pub(crate) fn is_running(&mut self) -> bool {

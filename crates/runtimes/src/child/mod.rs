@@ -30,6 +30,8 @@ pub(crate) enum Role {
     Engine,
     /// An engine that also runs WebAssembly, and so may make memory executable.
     Module,
+    /// Enters the sandbox, and then becomes Node, which runs JavaScript.
+    Node,
     /// Watches over a process bot, and cleans up after it even if the host is killed.
     Supervisor,
     /// Enters the sandbox, and then becomes the bot.
@@ -39,13 +41,14 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 5] =
-        [Self::Engine, Self::Module, Self::Supervisor, Self::Launcher, Self::Probe];
+    const ALL: [Self; 6] =
+        [Self::Engine, Self::Module, Self::Node, Self::Supervisor, Self::Launcher, Self::Probe];
 
     fn argument(self) -> &'static str {
         match self {
             Self::Engine => "engine",
             Self::Module => "module",
+            Self::Node => "node",
             Self::Supervisor => "supervisor",
             Self::Launcher => "launcher",
             Self::Probe => "probe",
@@ -69,6 +72,7 @@ pub fn serve_if_child() {
     let parent = parent.to_str().and_then(|parent| parent.parse().ok()).unwrap_or_default();
     let served = match role {
         Role::Engine | Role::Module => engine::serve(parent, role == Role::Module),
+        Role::Node => crate::node::become_node(parent, rest),
         Role::Supervisor => crate::process::supervise(),
         Role::Probe => crate::sandbox::mount_private_shm(1 << 20),
         Role::Launcher => crate::sandbox::launch_confined(parent, rest),

@@ -114,13 +114,27 @@ impl Loader for Folder {
     ) -> Result<Module<'js, Declared>> {
         let source = match BUILT_IN.iter().find(|(known, _)| name == *known) {
             Some((_, exports)) => wrap(name, exports),
-            None if [".js", ".mjs", ".cjs"].iter().any(|ending| name.ends_with(ending)) => {
-                as_module(ctx, name, self.text(ctx, name)?)
-            }
+            None if is_script(name) => as_module(ctx, name, self.text(ctx, name)?),
             None => wrap(name, ""),
         };
         Module::declare(ctx.clone(), name, source)
     }
+}
+
+fn is_script(name: &str) -> bool {
+    [".js", ".mjs", ".cjs"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// What is imported in place of a file that is data, or that turns out to be CommonJS.
+pub(crate) fn wrapper(name: &str, text: &str) -> Option<String> {
+    match is_script(name) {
+        true => text.contains("exports").then(|| wrap(name, text)),
+        false => Some(wrap(name, "")),
+    }
+}
+
+pub(crate) fn built_in_wrappers() -> [(String, String); 2] {
+    BUILT_IN.map(|(name, exports)| (name.into(), wrap(name, exports)))
 }
 
 /// The source of a file of the folder as an ES module, even if it is CommonJS.

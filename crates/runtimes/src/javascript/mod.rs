@@ -3,11 +3,11 @@
 mod allocator;
 mod data;
 mod environment;
-mod folder;
+pub(crate) mod folder;
 mod functions;
 mod module;
 mod our_module;
-mod posted_source;
+pub(crate) mod posted_source;
 mod runtime;
 mod vm;
 mod work_budget;

@@ -11,6 +11,35 @@ const AS_SCRIPT: [&str; 2] = ["(function(){", "\n;return [undefined, $name => ev
 const AS_EXPRESSION: [&str; 2] = ["(function(){return [[", "\n].at(-1), $name => eval($name)]})"];
 const AS_MODULE: &str = "\n;export const $lookUp = $name => eval($name);";
 
+/// What a file may be meant as.
+pub(crate) struct Readings {
+    /// Expressions for a function that runs it, the likelier first, each with how far its first line has moved.
+    pub(crate) wrapped: [(String, usize); 2],
+    /// Whether the first one's error is the one to report, if neither compiles.
+    is_first_error_apt: bool,
+    pub(crate) module: Option<String>,
+}
+
+impl Readings {
+    pub(crate) fn of(source: &str) -> Self {
+        let source = &source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));
+        let wrap = |[before, after]: [&str; 2], source: &str| {
+            (format!("{before}{source}{after}"), before.len())
+        };
+        let (script, expression) =
+            (wrap(AS_SCRIPT, source), wrap(AS_EXPRESSION, without_last_semicolon(source)));
+        let start = after_comments(source);
+        let is_declaration =
+            ["function", "async", "class"].iter().any(|word| start.starts_with(word));
+        Self {
+            // `{ run: () => 1 }` is a sound script too, but one that does nothing.
+            wrapped: if is_declaration { [script, expression] } else { [expression, script] },
+            is_first_error_apt: is_declaration || start.starts_with('{'),
+            module: may_be_a_module(source).then(|| format!("{source}{AS_MODULE}")),
+        }
+    }
+}
+
 /// Gives the file's value or its exports, and a function that evaluates a name at its top level.
 pub(super) fn run<'js>(
     vm: &Vm,
@@ -19,25 +48,14 @@ pub(super) fn run<'js>(
     source: &str,
 ) -> Result<[Value<'js>; 2], Fault> {
     let fault = |error| vm.fault(ctx, error);
-    let source = &source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));
-    let compile = |[before, after]: [&str; 2], source: &str| {
-        let compiled = run_script(ctx, name, &format!("{before}{source}{after}"))
-            .and_then(|function| function.get());
-        compiled.map_err(|error| without_wrapper(fault(error), name, before.len()))
+    let Readings { wrapped: [first, second], is_first_error_apt, module } = Readings::of(source);
+    let compile = |(source, shift): (String, usize)| {
+        let compiled = run_script(ctx, name, &source).and_then(|function| function.get());
+        compiled.map_err(|error| without_wrapper(fault(error), name, shift))
     };
-    let as_script = || compile(AS_SCRIPT, source);
-    let as_expression = || compile(AS_EXPRESSION, without_last_semicolon(source));
-
-    let start = after_comments(source);
-    let is_declaration = ["function", "async", "class"].iter().any(|word| start.starts_with(word));
-    let compiled: Result<Function, _> = match () {
-        // `{ run: () => 1 }` is a sound script too, but one that does nothing.
-        () if start.starts_with('{') => {
-            as_expression().or_else(|error| as_script().map_err(|_| error))
-        }
-        () if is_declaration => as_script().or_else(|error| as_expression().map_err(|_| error)),
-        () => as_expression().or_else(|_| as_script()),
-    };
+    let compiled: Result<Function, _> = compile(first).or_else(|error| {
+        compile(second).map_err(|later| if is_first_error_apt { error } else { later })
+    });
     let ran = match compiled {
         Ok(function) => {
             let exports = ctx.globals().get::<_, Value>("exports").map_err(fault)?;
@@ -45,8 +63,8 @@ pub(super) fn run<'js>(
             vm.settle(ctx)?;
             [ran.get(0), ran.get(1)]
         }
-        Err(_) if may_be_a_module(source) => {
-            let exports = run_module(vm, ctx, name, &format!("{source}{AS_MODULE}"))?;
+        Err(_) if let Some(module) = module => {
+            let exports = run_module(vm, ctx, name, &module)?;
             [Ok(exports.clone().into_value()), exports.get("$lookUp")]
         }
         Err(error) => return Err(error),
@@ -81,7 +99,7 @@ fn run_module<'js>(
     vm.evaluate(ctx, Module::declare(ctx.clone(), name, source))
 }
 
-fn may_be_a_module(source: &str) -> bool {
+pub(crate) fn may_be_a_module(source: &str) -> bool {
     source.split(|c: char| !c.is_alphanumeric()).any(|word| matches!(word, "import" | "export"))
 }
 

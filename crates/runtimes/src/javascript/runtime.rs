@@ -1,12 +1,13 @@
 //! The host's side of a JavaScript bot.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use hilltop_engine::{Declared, Language, Protocol, RuntimeVersion};
+use hilltop_engine::{Declared, JsEngine, Language, Protocol, RuntimeVersion};
 
 use super::{LOAD_TIMEOUT, engine_limit};
 use crate::child::Role;
+use crate::node::NodeScript;
 use crate::pool::Pool;
 use crate::remote::{Code, RemoteBot};
 use crate::runtime::{Preparation, PrepareError, Runtime, SeatSeeds, declaration_keys};
@@ -17,6 +18,7 @@ use crate::{BotOptions, locate};
 pub(crate) struct JavaScript {
     pool: Arc<Pool>,
     script: Arc<Script>,
+    for_node: OnceLock<Arc<NodeScript>>,
     content_hash: [u8; 32],
 }
 
@@ -40,11 +42,20 @@ impl Runtime for JavaScript {
         }
         pool.give_back(entry.content_hash(), child);
         *declared = response.declared;
-        Ok(Self { pool: Arc::clone(pool), script, content_hash: *entry.content_hash() })
+        Ok(Self {
+            pool: Arc::clone(pool),
+            script,
+            for_node: OnceLock::new(),
+            content_hash: *entry.content_hash(),
+        })
     }
 
     fn start(&self, seeds: SeatSeeds, options: BotOptions) -> Box<dyn MeteredBot> {
-        let code = Code::Script(self.script.clone(), self.content_hash);
+        let for_node = || self.for_node.get_or_init(|| Arc::new(NodeScript::new(&self.script)));
+        let code = match options.js {
+            JsEngine::Jit => Code::Node(for_node().clone(), self.content_hash),
+            _ => Code::Script(self.script.clone(), self.content_hash),
+        };
         Box::new(RemoteBot::new(Arc::clone(&self.pool), code, seeds, options))
     }
 }

@@ -15,7 +15,7 @@ mod pipes;
 mod runtime;
 mod scratch;
 mod supervisor;
-mod toolchain;
+pub(crate) mod toolchain;
 mod working_copy;
 mod workspace;
 

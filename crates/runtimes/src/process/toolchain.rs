@@ -115,6 +115,17 @@ pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
     parts.filter(|part| fs::symlink_metadata(part).is_ok_and(|found| !found.is_symlink())).collect()
 }
 
+/// What it takes to run `program` and nothing else: itself, and the libraries that it may be linked with.
+pub(crate) fn libraries_of(program: &Path) -> Vec<PathBuf> {
+    let is_library = |path: &PathBuf| !path.ends_with("bin") && !path.ends_with("sbin");
+    let system = ["/", "/usr", "/usr/local"]
+        .iter()
+        .flat_map(|prefix| PARTS.map(|part| Path::new(prefix).join(part)));
+    let settings = ["/etc/ld.so.cache", "/etc/ssl/openssl.cnf", "/nix/store"].map(PathBuf::from);
+    let libraries = system.chain(installation_of(program)).filter(is_library);
+    libraries.chain(settings).chain([program.into()]).collect()
+}
+
 /// The environments directly inside a bot's folder.
 pub(super) fn environments_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     children(folder)

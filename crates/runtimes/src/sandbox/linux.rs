@@ -42,14 +42,26 @@ pub(crate) fn confine_engine(parent: u32, runs_modules: bool) -> io::Result<()> 
 pub(super) fn confine(parent: u32, policy: &Policy) -> io::Result<()> {
     let scopes_signals = policy.landlock_abi >= 6
         && strictly().scope(Scope::Signal).and_then(Ruleset::create).is_ok();
-    let controls_truncation = policy.landlock_abi >= 3
-        && strictly().handle_access(AccessFs::Truncate).and_then(Ruleset::create).is_ok();
+    let controls_truncation = controls_truncation(policy);
     if policy.has_private_shm {
         mount_private_shm(policy.disk_bytes)?;
     }
     // The kernel counts whole stacks against this limit. The supervisor holds the bot to what it really uses.
     restrict(parent, policy, policy.memory_bytes + MAX_THREADS * STACK_BYTES)?;
     syscalls::filter_program(scopes_signals, controls_truncation)
+}
+
+/// As [`confine`], for a process that nothing supervises. So it can start no other, and signal none.
+pub(crate) fn confine_node(parent: u32, policy: &Policy) -> io::Result<()> {
+    let controls_truncation = controls_truncation(policy);
+    restrict(parent, policy, policy.memory_bytes)?;
+    syscalls::filter_lone_process()?;
+    syscalls::filter_program(false, controls_truncation)
+}
+
+fn controls_truncation(policy: &Policy) -> bool {
+    policy.landlock_abi >= 3
+        && strictly().handle_access(AccessFs::Truncate).and_then(Ruleset::create).is_ok()
 }
 
 /// Whether this kernel can sandbox a process bot.

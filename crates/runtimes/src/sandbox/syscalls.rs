@@ -5,7 +5,7 @@ use std::io;
 
 #[allow(clippy::wildcard_imports, reason = "the lists name some 150 constants")]
 use libc::*;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
@@ -107,6 +107,16 @@ fn apply(rules: Rules, matched: SeccompAction, otherwise: SeccompAction) -> io::
 pub(super) fn filter_engine(runs_modules: bool) -> io::Result<()> {
     let calls = ENGINE.iter().chain(runs_modules.then_some(&SYS_mprotect));
     apply(unconditional(calls), SeccompAction::Allow, SeccompAction::Errno(EPERM as u32))
+}
+
+/// Takes from [`filter_program`] the means to start a process, and to raise any signal but that of `abort`.
+pub(super) fn filter_lone_process() -> io::Result<()> {
+    let mut refused = unconditional(&[SYS_kill, SYS_timer_create]);
+    refused.insert(SYS_clone, when(0, MaskedEq(CLONE_THREAD as u64), &[0])?);
+    refused.insert(SYS_tgkill, when(2, Ne, &[SIGABRT])?);
+    #[cfg(target_arch = "x86_64")]
+    refused.extend(unconditional(&[SYS_fork, SYS_vfork]));
+    apply(refused, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
 }
 
 /// Opens that empty a file without asking to write it. Before ABI 3, Landlock lets them through.

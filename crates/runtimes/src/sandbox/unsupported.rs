@@ -13,6 +13,10 @@ pub(super) fn confine(_parent: u32, _policy: &Policy) -> io::Result<()> {
     Err(io::Error::other("this system has no sandbox"))
 }
 
+pub(crate) fn confine_node(parent: u32, policy: &Policy) -> io::Result<()> {
+    confine(parent, policy)
+}
+
 pub(crate) fn is_available() -> bool {
     false
 }

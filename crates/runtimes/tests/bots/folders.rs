@@ -42,7 +42,7 @@ fn each_way_of_loading_a_file_works() {
     ] {
         let entry =
             with_main(&format!("{head} onmessage = ({{ data }}) => postMessage(twice(data));"));
-        let reply = Tested::new(&entry).ask("21");
+        let reply = Tested::on_both_engines(&entry, "1").ask("21");
         assert_eq!(summary(&reply), "42", "{head}: {reply:?}");
     }
 }

@@ -4,6 +4,7 @@ mod children;
 mod clocks;
 mod folders;
 mod host_failures;
+mod jit;
 mod processes;
 mod sandbox;
 mod stray_lines;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hilltop_engine::{Bot, Entry, Hosting, Protocol, Reply, Request, Seed};
+use hilltop_engine::{Bot, Entry, Hosting, JsEngine, Protocol, Reply, Request, Seed};
 use hilltop_runtimes::{BotOptions, Runtimes, Settings};
 
 pub(crate) static HOSTING: Hosting =
@@ -14,10 +14,28 @@ pub(crate) fn settings() -> Settings {
     settings
 }
 
+pub(crate) fn on_jit() -> BotOptions {
+    let mut options = BotOptions::default();
+    options.js = JsEngine::Jit;
+    options
+}
+
+/// It must be there in CI.
+pub(crate) fn has_jit() -> bool {
+    static HAS_JIT: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *HAS_JIT.get_or_init(|| {
+        let found = Runtimes::new(settings()).ensure_jit();
+        assert!(found.is_ok() || std::env::var_os("CI").is_none(), "{found:?}");
+        found.is_ok()
+    })
+}
+
 pub(crate) struct Tested {
     pub(crate) bot: Box<dyn Bot>,
     pub(crate) allowance: Duration,
-    _runtimes: Runtimes,
+    /// The same entry on the JIT, which must reply alike.
+    twin: Option<Box<dyn Bot>>,
+    runtimes: Runtimes,
 }
 
 impl Tested {
@@ -42,17 +60,32 @@ impl Tested {
         let runtimes = Runtimes::new(settings);
         assert_eq!(runtimes.inspect(&HOSTING, entry).unwrap().diagnostics, []);
         let bot = runtimes.start_with(&HOSTING, entry, &Seed::new(seed), 0, options).unwrap();
-        Self { bot, allowance: Duration::from_secs(2), _runtimes: runtimes }
+        Self { bot, twin: None, allowance: Duration::from_secs(2), runtimes }
     }
 
+    #[track_caller]
+    pub(crate) fn on_both_engines(entry: &Entry, seed: &str) -> Self {
+        let mut tested = Self::with(settings(), entry, seed);
+        let start = || tested.runtimes.start_with(&HOSTING, entry, &Seed::new(seed), 0, on_jit());
+        tested.twin = has_jit().then(|| start().unwrap());
+        tested
+    }
+
+    #[track_caller]
     pub(crate) fn ask(&mut self, question: &str) -> Reply {
         self.ask_after(&[], question)
     }
 
+    #[track_caller]
     pub(crate) fn ask_after(&mut self, notices: &[&str], question: &str) -> Reply {
         let notices = Vec::from_iter(notices.iter().map(|&notice| notice.into()));
         let request = Request::new(Some(question.as_bytes()), 1 << 16, self.allowance);
-        self.bot.ask(&request.after(&notices)).unwrap()
+        let reply = self.bot.ask(&request.after(&notices)).unwrap();
+        if let Some(twin) = &mut self.twin {
+            let other = twin.ask(&request.after(&notices)).unwrap();
+            assert_eq!((summary(&other), &other.log), (summary(&reply), &reply.log), "{other:?}");
+        }
+        reply
     }
 }
 

@@ -1,18 +1,18 @@
-//! What a JavaScript worker finds around it.
+//! What a JavaScript worker finds around it, on either engine.
 
 use hilltop_engine::{Entry, Request, Seed};
 use hilltop_runtimes::Runtimes;
 
-use crate::support::{HOSTING, Tested, settings, summary};
+use crate::support::{HOSTING, Tested, has_jit, on_jit, settings, summary};
 
 fn worker(source: &str) -> Tested {
-    Tested::new(&Entry::new("bot", "js", source))
+    Tested::on_both_engines(&Entry::new("bot", "js", source), "1")
 }
 
 /// What `source` logs at its top level.
 fn logs_with_seed(source: &str, seed: &str) -> Vec<String> {
     let entry = Entry::new("bot", "js", format!("{source}; onmessage = () => postMessage(1);"));
-    let reply = Tested::with(settings(), &entry, seed).ask("");
+    let reply = Tested::on_both_engines(&entry, seed).ask("");
     assert_eq!(summary(&reply), "1", "{reply:?}");
     reply.log
 }
@@ -45,7 +45,9 @@ fn the_console_shows_any_value() {
 fn timers_run_in_order_and_can_be_cleared() {
     let source = "const at = (name) => console.log(name, performance.now());
         setTimeout(at, 900, 'late'); setTimeout(at, 5, 'soon'); clearTimeout(setTimeout(at, 7, 'never')); Promise.resolve('now').then(at)";
-    assert_eq!(logs(source), ["now 0", "soon 5", "late 900"]);
+    let timed = Tested::new(&Entry::new("bot", "js", source)).ask("");
+    assert_eq!(timed.log, ["now 0", "soon 5", "late 900"]);
+    assert_eq!(logs(&source.replace(", performance.now()", "")), ["now", "soon", "late"]);
 }
 
 #[test]
@@ -53,6 +55,9 @@ fn chance_follows_the_seed() {
     let draws = |seed| logs_with_seed("console.log(Math.random(), Math.random())", seed);
     assert_eq!(draws("a"), draws("a"));
     assert_ne!(draws("a"), draws("b"));
+    let many =
+        logs("let sum = 0; for (let i = 0; i < 1e5; i++) sum += Math.random(); console.log(sum)");
+    assert!((49_000.0..51_000.0).contains(&many[0].parse().unwrap()));
 }
 
 #[test]
@@ -70,6 +75,12 @@ fn it_has_the_web_apis_that_bots_use() {
         )
     };
     assert!(draws("a") == draws("a") && draws("a") != draws("b"));
+}
+
+#[test]
+fn it_has_base64_and_microtasks() {
+    let source = "queueMicrotask(() => console.log(btoa('é'), atob('6Q=='))); try { btoa('€') } catch (e) { console.log(e.name) }";
+    assert_eq!(logs(source), ["InvalidCharacterError", "6Q== é"]);
 }
 
 #[test]
@@ -95,7 +106,8 @@ fn onerror_may_still_answer_and_close_ends_the_worker() {
 #[test]
 fn the_clock_starts_in_2020() {
     let source = "console.log(new Date().toISOString(), Date.now(), new (new Date().constructor)().getHours(), new Date(5) instanceof Date)";
-    assert_eq!(logs(source), ["2020-01-01T00:00:00.000Z 1577836800000 0 true"]);
+    let log = Tested::new(&Entry::new("bot", "js", source)).ask("").log;
+    assert_eq!(log, ["2020-01-01T00:00:00.000Z 1577836800000 0 true"]);
 }
 
 #[test]
@@ -153,8 +165,9 @@ fn an_exception_at_load_or_in_a_notice_is_a_fault_that_costs_no_answer() {
 fn nothing_survives_from_one_match_to_the_next() {
     let source = "const seen = [self.mark, [].mark]; self.mark = Array.prototype.mark = 1; onmessage = () => postMessage(seen);";
     let (runtimes, entry) = (Runtimes::new(settings()), Entry::new("bot", "js", source));
-    for _ in 0..3 {
-        let mut bot = runtimes.start(&HOSTING, &entry, &Seed::new("1"), 0).unwrap();
+    let engines = [Default::default()].into_iter().chain(has_jit().then(on_jit));
+    for options in engines.flat_map(|options| vec![options; 3]) {
+        let mut bot = runtimes.start_with(&HOSTING, &entry, &Seed::new("1"), 0, options).unwrap();
         let reply = bot.ask(&Request::new(Some(b""), 99, std::time::Duration::from_secs(1)));
         assert_eq!(summary(&reply.unwrap()), "[null,null]");
     }
@@ -164,9 +177,10 @@ fn nothing_survives_from_one_match_to_the_next() {
 fn a_bot_keeps_its_memory_after_an_overrun_and_gets_a_fresh_vm_after_a_kill() {
     for (trouble, count) in [("for (;;);", "2"), ("for (;;) new Promise(() => { for (;;); })", "1")]
     {
-        let mut bot = worker(&format!(
+        let source = format!(
             "let asked = 0; onmessage = ({{ data }}) => {{ asked++; if (data) {trouble}; postMessage(asked); }};"
-        ));
+        );
+        let mut bot = Tested::new(&Entry::new("bot", "js", source));
         assert_eq!([summary(&bot.ask("hang")), summary(&bot.ask(""))], ["none, timeout", count]);
     }
 }

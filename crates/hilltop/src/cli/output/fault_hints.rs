@@ -18,6 +18,7 @@ pub(crate) fn print(report: &Report, entrants: &[Entrant], game: &GameInfo, argu
         flags += &format!(" --set {name}={}", shell_word(value));
     }
     flags.extend(report.rules.match_seconds().map(|seconds| format!(" --match-seconds {seconds}")));
+    flags.extend(report.rules.changed_js(game).map(|js| format!(" --js {js}")));
     let play = |seats: &[String], seed: &str| {
         let seats = Vec::from_iter(seats.iter().filter_map(origin)).join(" ");
         format!(

@@ -361,7 +361,8 @@ fn large_entries_leave_room_for_small_ones_in_a_match() {
         Folder::empty(),
         "codebots --set turns=1 --set copies=1 --rounds 1 --max-rounds 1",
     );
-    let (admin, padded) = (hill.admin(), format!("Start: Flag\n{}", format!("//{:1000}\n", "x").repeat(64)));
+    let (admin, padded) =
+        (hill.admin(), format!("Start: Flag\n{}", format!("//{:1000}\n", "x").repeat(64)));
     let refused = (0..70)
         .map(|number| hill.submit(&admin, &format!("B{number}.bot"), &padded))
         .find(|answer| answer.status != 201);

@@ -23,10 +23,13 @@ fn all_play(extension: &str, sources: &[&str]) {
     sources.iter().enumerate().for_each(|(number, source)| {
         folder.write(&format!("bots/Bot{number}.{extension}"), source)
     });
-    let report = folder.json("play g bots");
-    assert_eq!(names(&report).len(), sources.len());
-    for (number, source) in sources.iter().enumerate() {
-        assert_eq!(score(&report, &format!("Bot{number}")), 21.0, "{source}");
+    let has_jit = extension == "js" && crate::jit::has_node();
+    for js in ["quickjs"].into_iter().chain(has_jit.then_some("jit")) {
+        let report = folder.json(&format!("play g bots --js {js}"));
+        assert_eq!(names(&report).len(), sources.len());
+        for (number, source) in sources.iter().enumerate() {
+            assert_eq!(score(&report, &format!("Bot{number}")), 21.0, "{js}: {source}");
+        }
     }
 }
 
