@@ -11,7 +11,7 @@ use hilltop_contest::Store;
 use hilltop_engine::Game;
 use hilltop_runner::{Referee, Registry, Runtimes};
 use hilltop_web::Limiter;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
 use crate::error::{Error, Result};
 use crate::rates::Rates;
@@ -45,6 +45,8 @@ pub(crate) struct App {
     /// Rises with each change to who is on the hill.
     pub(crate) revision: AtomicU64,
     pub(crate) rates: Rates,
+    /// For [`Self::reading`].
+    pub(crate) readers: Semaphore,
     pub(crate) checks: Limiter,
     pub(crate) passwords: Limiter,
     pub(crate) films: Limiter,
@@ -133,6 +135,15 @@ impl App {
     ) -> Result<T> {
         let app = Arc::clone(self);
         hilltop_web::blocking(move || Ok(work(&app))).await?
+    }
+
+    /// For pages that anyone may ask for. They wait in order here, as the database's lock would keep a few waiting for long.
+    pub(crate) async fn reading<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let _turn = self.readers.acquire().await;
+        self.blocking(work).await
     }
 
     /// For work that is slow, and takes its turn with others of its kind.

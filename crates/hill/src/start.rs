@@ -11,6 +11,7 @@ use hilltop_contest::{
     League, LeagueTerms, MAX_ENTRIES, MAX_ROUNDS, Member, Store, describe_rules,
 };
 use hilltop_engine::{Game, JsEngine, Rules, Seed};
+use hilltop_runner::Runtimes;
 use hilltop_web::Limiter;
 use tokio::sync::watch;
 
@@ -31,6 +32,8 @@ const SPARE_FACTOR: u32 = 10;
 const MATCH_SECONDS: [f64; 2] = [10.0, 120.0];
 /// A shorter seed could be found by trying seeds against those of the matches.
 const SAFE_SEED_LENGTH: usize = 20;
+/// Pages that are written at once. They share their connections to the database, so more would only wait.
+const READERS: usize = 4;
 const MAX_TITLE_LENGTH: usize = 200;
 
 pub(crate) fn open(mut options: Options) -> Result<(Arc<App>, Receiver<Command>)> {
@@ -48,6 +51,9 @@ pub(crate) fn open(mut options: Options) -> Result<(Arc<App>, Receiver<Command>)
         ));
     }
     check(&options)?;
+    if options.rules.js() == JsEngine::Jit {
+        Runtimes::new(options.settings.clone()).ensure_jit().map_err(Error::bad)?;
+    }
 
     let lock = lock(&options.database)?;
     let store = Store::open_with(options.registry.clone(), &options.database)?;
@@ -97,6 +103,7 @@ pub(crate) fn open(mut options: Options) -> Result<(Arc<App>, Receiver<Command>)
         commands,
         revision: 1.into(),
         rates: Rates::new(),
+        readers: tokio::sync::Semaphore::new(READERS),
         checks: limiter(),
         passwords: limiter(),
         films: limiter(),

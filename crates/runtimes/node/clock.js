@@ -10,12 +10,18 @@ export class Clock {
   /** Milliseconds. It stands still until the bot reads it, so the timers of a bot that never does are exact. */
   #now = 0;
   #lapBegan = microseconds();
+  /** How much of the processor time is in `#now`. */
   #counted = this.#lapBegan;
+
+  /** Leaves out all the time so far. */
+  start() {
+    this.#lapBegan = this.#counted = microseconds();
+  }
 
   /** The microseconds since the last call. The process takes none while it waits for the host. */
   lap() {
     const began = this.#lapBegan;
-    this.#lapBegan = this.#counted = microseconds();
+    this.#lapBegan = microseconds();
     return this.#lapBegan - began;
   }
 

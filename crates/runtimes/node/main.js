@@ -40,6 +40,8 @@ export async function serve(sources) {
       else bot = await load(realm, request.load.script);
     } catch (thrown) {
       reply.failure = realm.describe(thrown);
+      // The promise callbacks that it has left belong to this exchange.
+      await finishTask();
     }
     reply.microseconds = realm.clock.lap();
     send(JSON.stringify(reply.summary()), reply.answer ?? NOTHING);

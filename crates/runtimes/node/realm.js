@@ -37,6 +37,8 @@ export class Realm {
   /** @type {Map<string, vm.SourceTextModule>} */
   #modules = new Map();
   #sources;
+  /** Modules may share what they import, so one is linked at a time. @type {Promise<unknown>} */
+  #linking = Promise.resolve();
 
   /**
    * @param {Record<string, string>} sources
@@ -71,7 +73,7 @@ export class Realm {
     }
     (await realm.load("environment.js"))({ now, random, log });
     if (script.files.length > 0) (await realm.load("require.js"))(realm.folder.host(), script.fileName);
-    realm.clock.lap();
+    realm.clock.start();
     return realm;
   }
 
@@ -170,8 +172,9 @@ export class Realm {
   async #importLater(name, identifier) {
     try {
       const module = this.#import(name, { identifier });
-      if (module.status === "unlinked") await module.link(this.#import);
-      if (module.status === "linked") await module.evaluate();
+      const link = () => (module.status === "unlinked" ? module.link(this.#import) : undefined);
+      await (this.#linking = this.#linking.then(link, link));
+      await module.evaluate();
       return module;
     } catch (thrown) {
       throw thrown instanceof Error ? new this.builtIns.Error(thrown.message) : thrown;

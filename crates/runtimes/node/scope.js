@@ -26,6 +26,19 @@ export default function install(webApis, base64) {
     Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
   }
 
+  // QuickJS knows of no locale. V8 would sort "a" before "B", and write 1234 with a comma.
+  const codePoints = (/** @type {unknown} */ text) => Array.from(`${text}`.normalize(), (letter) => letter.codePointAt(0) ?? 0);
+  String.prototype.localeCompare = function (/** @type {string} */ other) {
+    const [mine, theirs] = [codePoints(this), codePoints(other)];
+    const at = mine.findIndex((code, index) => code !== theirs[index]);
+    return at < 0 || at === theirs.length ? Math.sign(mine.length - theirs.length) : mine[at] - theirs[at];
+  };
+  for (const { prototype } of [Number, BigInt]) {
+    prototype.toLocaleString = function () {
+      return `${this}`;
+    };
+  }
+
   // A stack has only the bot's own frames, and does not repeat the message.
   Error.prepareStackTrace = (_, frames) => {
     const own = frames.filter((frame) => !/^(?:$|<hilltop>|node:|file:)/.test(frame.getFileName() ?? ""));

@@ -17,6 +17,8 @@ const ENGINE_BYTES: u64 = 256 << 20;
 /// A child that has grown past this is not kept.
 const MAX_IDLE_BYTES: u64 = 32 << 20;
 const MAX_IDLE_NODE_BYTES: u64 = 128 << 20;
+/// Of all that are kept. Node's own code is shared, and yet is counted for each.
+const MAX_TOTAL_BYTES: u64 = 2 << 30;
 
 /// A child only ever runs one entry, so a bot that broke out of its VM would find no rival's source.
 pub(crate) struct Pool {
@@ -24,8 +26,14 @@ pub(crate) struct Pool {
     settings: Settings,
     has_private_shm: OnceLock<bool>,
     node: OnceLock<Node>,
-    /// With the hash of its entry; the longest unused first.
-    idle: Mutex<Vec<([u8; 32], Child)>>,
+    /// The longest unused first.
+    idle: Mutex<Vec<Idle>>,
+}
+
+struct Idle {
+    entry: [u8; 32],
+    child: Child,
+    bytes: u64,
 }
 
 impl Pool {
@@ -49,8 +57,8 @@ impl Pool {
     pub(crate) fn take(&self, role: Role, entry: &[u8; 32]) -> Result<Child, HostError> {
         let waiting = self.idle.lock().ok().and_then(|mut idle| {
             let place =
-                idle.iter().rposition(|(owner, child)| owner == entry && child.role() == role)?;
-            Some(idle.remove(place).1)
+                idle.iter().rposition(|idle| idle.entry == *entry && idle.child.role() == role)?;
+            Some(idle.remove(place).child)
         });
         let running = waiting.and_then(|mut child| child.is_running().then_some(child));
         let start = || match role {
@@ -63,17 +71,24 @@ impl Pool {
 
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
         child.share_core(false);
+        let bytes = child.resident_bytes();
         let is_kept = match child.role() {
-            Role::Node => child.resident_bytes() <= MAX_IDLE_NODE_BYTES,
-            _ => child.resident_bytes() <= MAX_IDLE_BYTES && child.notify(&ChildRequest::Unload),
+            Role::Node => bytes <= MAX_IDLE_NODE_BYTES,
+            _ => bytes <= MAX_IDLE_BYTES && child.notify(&ChildRequest::Unload),
         };
         if !is_kept {
             return;
         }
         // Ending a child takes a while, so that happens after the lock is released.
-        let _oldest = self.idle.lock().ok().and_then(|mut idle| {
-            idle.push((*entry, child));
-            (idle.len() > MAX_IDLE).then(|| idle.remove(0))
+        let _oldest = self.idle.lock().ok().map(|mut idle| {
+            idle.push(Idle { entry: *entry, child, bytes });
+            let mut total = 0;
+            let fits = |idle: &&Idle| {
+                total += idle.bytes;
+                total <= MAX_TOTAL_BYTES
+            };
+            let surplus = idle.len() - idle.iter().rev().take(MAX_IDLE).take_while(fits).count();
+            Vec::from_iter(idle.drain(..surplus))
         });
     }
 }

@@ -14,9 +14,9 @@ pub struct Settings {
     /// The executable that children run, such as `hilltop`. By default it is the running one.
     /// Its `main` must begin with [`serve_if_child`](crate::serve_if_child).
     pub program: Option<PathBuf>,
-    /// Whether process bots may be built and run at all, and Node with them.
+    /// Whether process bots may be built and run at all.
     pub processes: bool,
-    /// Whether process bots are sandboxed. The others always are.
+    /// Whether process bots, and Node for the JIT, are sandboxed. The others always are.
     pub sandbox: bool,
     /// Whether WebAssembly runs in a sandboxed child. That is slower than running it in this process.
     pub isolates_webassembly: bool,

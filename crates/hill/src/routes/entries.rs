@@ -16,7 +16,7 @@ pub(super) const VERSIONS_LISTED: usize = 100;
 pub(super) const PLACES_LISTED: usize = 500;
 
 pub(super) async fn entry(State(app): Shared, Path(name): Path<String>) -> Result<Json<Value>> {
-    app.blocking(move |app| {
+    app.reading(move |app| {
         let entry = app.database.entry(&name)?;
         let mut answer = json!(entry);
         answer["versions"] =

@@ -169,7 +169,7 @@ impl Chart {
 }
 
 pub(super) async fn page(State(app): Shared, visitor: Visitor, Path(name): Path<String>) -> Result {
-    app.blocking(move |app| {
+    app.reading(move |app| {
         let (snapshot, entry) = (app.snapshot(), app.database.entry(&name)?);
         let (report, is_active) = (&snapshot.report, entry.state == EntryState::Active);
         let standing = snapshot.standing(&entry.name).filter(|_| is_active);

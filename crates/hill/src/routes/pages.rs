@@ -152,7 +152,7 @@ pub(super) async fn history(
     visitor: Visitor,
     Query(Before { before }): Query<Before>,
 ) -> Result {
-    app.blocking(move |app| {
+    app.reading(move |app| {
         let (database, mut end) = (&app.database, None);
         let kings = database.events(Some(EventKind::King), None, EVENTS_LISTED)?.into_iter();
         let kings = kings.map(|event| (event.clone(), end.replace(event.at))).collect();

@@ -67,7 +67,7 @@ pub(super) async fn events(
     Query(Before { before }): Query<Before>,
 ) -> Result<Json<Value>> {
     Ok(Json(
-        json!({"events": app.blocking(move |app| app.database.events(None, before, EVENTS_LISTED)).await?}),
+        json!({"events": app.reading(move |app| app.database.events(None, before, EVENTS_LISTED)).await?}),
     ))
 }
 

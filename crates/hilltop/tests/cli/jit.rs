@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, has_tool, run};
+use crate::support::{Folder, has_tool, run, standing};
 
 pub(crate) fn has_node() -> bool {
     has_tool(&["node", "--eval", "require('vm').constants.DONT_CONTEXTIFY.toString()"])
@@ -92,14 +92,38 @@ fn a_game_may_choose_the_jit_and_its_answers_are_kept_for_verify() {
 }
 
 #[test]
+fn a_runaway_is_charged_where_it_began_and_capped_even_with_no_sandbox() {
+    if !has_node() {
+        return;
+    }
+    let folder = Folder::with(&[
+        ("g/game.toml", "seats = 'all'"),
+        (
+            "g/referee.js",
+            "function play(match) { return match.bots.map((bot) => bot.ask() ?? 0); }",
+        ),
+        ("Leaver.js", "function choose() { (async () => { for (;;) await 0; })(); throw 1; }"),
+        (
+            "Filler.js",
+            "function choose() { return Array.from({ length: 10 }, () => new Uint8Array(1e8)).length; }",
+        ),
+    ]);
+    let report = folder.json("play g Leaver.js Filler.js --js jit --no-sandbox");
+    assert_eq!(standing(&report, "Leaver")["fault_kinds"], json!({"timeout": 1}));
+    assert_eq!(standing(&report, "Filler")["fault_kinds"], json!({"out_of_memory": 1}));
+}
+
+#[test]
 fn a_missing_or_old_node_is_named() {
     let folder =
         Folder::with(&[("old/node", "#!/bin/sh\necho '[\"/old/node\", \"v18.19.0\", false]'")]);
     std::fs::set_permissions(folder.path("old/node"), PermissionsExt::from_mode(0o755)).unwrap();
-    for (path, cause) in
-        [("old", "/old/node is v18.19.0"), ("none", "there is no `node` on the PATH")]
-    {
-        let mut command = folder.command("run workerwars --js jit");
+    for (path, line, cause) in [
+        ("old", "run workerwars", "/old/node is v18.19.0"),
+        ("none", "run deepsea", "there is no `node` on the PATH"),
+        ("none", "hill workerwars --port 0 --allow-processes", "there is no `node`"),
+    ] {
+        let mut command = folder.command(&format!("{line} --js jit"));
         command.env("PATH", folder.path(path));
         let ran = run(command);
         assert!(ran.status != 0 && ran.stdout.is_empty());

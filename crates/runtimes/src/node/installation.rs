@@ -54,9 +54,7 @@ pub(crate) struct Node(pub(crate) Vec<OsString>);
 
 impl Node {
     pub(crate) fn find(settings: &Settings) -> Result<Self, HostError> {
-        if !settings.processes {
-            return Err(HostError::new("the JIT runs bots on Node, and no program is run here"));
-        } else if settings.sandbox && !sandbox::is_available() {
+        if settings.sandbox && !sandbox::is_available() {
             return Err(HostError::new(
                 "the JIT runs bots on Node, and this machine cannot sandbox a program; choose `--js quickjs`, or `--no-sandbox` for code that you trust",
             ));
@@ -106,7 +104,11 @@ pub(crate) fn become_node(parent: u32, arguments: &[OsString]) -> io::Result<()>
         return Err(io::Error::other("there is no command"));
     };
     let policy: Option<Policy> = serde_json::from_slice(policy.as_encoded_bytes())?;
-    let cause = match policy.map_or(Ok(()), |policy| sandbox::confine_node(parent, &policy)) {
+    let confined = match policy {
+        Some(policy) => sandbox::confine_node(parent, &policy),
+        None => sandbox::limit(parent, PROCESS_BYTES, 0),
+    };
+    let cause = match confined {
         Ok(()) => format!("cannot run Node: {}", Command::new(program).args(rest).exec()),
         Err(cause) => format!("it cannot be sandboxed: {cause}"),
     };

@@ -15,6 +15,9 @@ use crate::javascript::{folder, posted_source};
 use crate::time_limit::TimeUsed;
 use crate::wire::{Response, Script};
 
+/// For what is not the bot's own work: passing its data, compiling, and collecting an earlier match's garbage.
+const GRACE: Duration = Duration::from_millis(25);
+
 /// A [`Script`], with the choices made that QuickJS would make as it runs.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -160,7 +163,7 @@ impl NodeResponse {
         reply.failure = summary.failure.map(Into::into);
         reply.faults = summary.faults.into_iter().map(Into::into).collect();
         let used = Duration::from_micros(summary.microseconds);
-        if used > allowance {
+        if used > allowance + GRACE {
             let message =
                 format!("it used more than {} s of processor time", allowance.as_secs_f64());
             let fault = Fault::new(FaultKind::Timeout, message).not_reproducible();

@@ -78,13 +78,18 @@ fn restrict(parent: u32, policy: &Policy, data_bytes: u64) -> io::Result<()> {
     let none = CapabilitySet::empty();
     restrict_files(policy).map_err(io::Error::other)?;
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    limit(parent, data_bytes, policy.disk_bytes)
+}
+
+/// Caps what this process may use, and has it die with its `parent`.
+pub(crate) fn limit(parent: u32, data_bytes: u64, file_bytes: u64) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     if getppid().is_none_or(|pid| pid.as_raw_pid() as u32 != parent) {
         return Err(io::Error::other("the host has gone"));
     }
     for (resource, soft, hard) in [
         (Resource::Data, data_bytes, data_bytes),
-        (Resource::Fsize, policy.disk_bytes, policy.disk_bytes),
+        (Resource::Fsize, file_bytes, file_bytes),
         (Resource::Stack, STACK_BYTES, MAX_STACK_BYTES),
         (Resource::Nofile, OPEN_FILES, OPEN_FILES),
         (Resource::Core, 0, 0),

@@ -21,7 +21,7 @@ mod syscalls;
 use self::linux::confine;
 #[cfg(target_os = "linux")]
 pub(crate) use self::{
-    linux::{confine_engine, confine_node, is_available},
+    linux::{confine_engine, confine_node, is_available, limit},
     proc_stats::{
         adopt_orphans, has_ended, kill_session, may_be_in_group, members, oom_kills, orphans_cpu,
         usage, waiting,

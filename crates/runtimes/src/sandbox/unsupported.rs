@@ -17,6 +17,10 @@ pub(crate) fn confine_node(parent: u32, policy: &Policy) -> io::Result<()> {
     confine(parent, policy)
 }
 
+pub(crate) fn limit(_parent: u32, _data_bytes: u64, _file_bytes: u64) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn is_available() -> bool {
     false
 }

@@ -33,6 +33,7 @@ fn each_way_of_loading_a_file_works() {
         "import common from './common.js'; const { twice } = common;",
         "import data from '../data.json' with { type: 'json' }; const twice = (n) => data.two * n;",
         "const { twice } = await import('./twice.js');",
+        "const [, { twice }] = await Promise.all(['./twice.js', './twice', './deep/one.js'].map((name) => import(name)));",
         "const { twice } = require('./common');",
         "import { twice } from './common.js';",
         "const { twice } = require('./common'); exports.a = module.exports.b = require.main === module;",

@@ -30,8 +30,16 @@ fn the_clock_is_processor_time_and_a_look_at_it_is_noted() {
 }
 
 #[test]
+fn the_clock_runs_while_nobody_looks() {
+    let source = "onmessage = () => { postMessage(performance.now() > 5); for (let i = 0; i < 3e7; i++) Math.random(); };";
+    let Some(mut bot) = worker(source) else { return };
+    bot.ask("");
+    assert_eq!(summary(&bot.ask("")), "true");
+}
+
+#[test]
 fn a_bot_that_overruns_is_started_afresh() {
-    for trouble in ["for (;;);", "for (const end = Date.now() + 150; Date.now() < end;);"] {
+    for trouble in ["for (;;);", "for (const end = Date.now() + 200; Date.now() < end;);"] {
         let source = format!(
             "let asked = 0; onmessage = ({{ data }}) => {{ asked++; if (data) {trouble} postMessage(asked); }};"
         );

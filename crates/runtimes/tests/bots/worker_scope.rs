@@ -84,6 +84,12 @@ fn it_has_base64_and_microtasks() {
 }
 
 #[test]
+fn it_knows_of_no_locale() {
+    let source = "console.log(['b', 'ab', 'é', 'a', 'B', 'f', 'a'].sort((a, b) => a.localeCompare(b)).join(), (1234.5).toLocaleString())";
+    assert_eq!(logs(source), ["B,a,a,ab,b,f,é 1234.5"]);
+}
+
+#[test]
 fn a_bot_may_use_those_names_itself() {
     let source = "const crypto = 1; var TextEncoder = 2; function structuredClone() { return 3 } class TextDecoder {}
         let close = 4; console.log(crypto, TextEncoder, structuredClone(), close)";
