@@ -40,6 +40,8 @@ const FLAGS: &[&str] = &[
     // Compiling and collecting then happen in the bot's own turn.
     "--single-threaded",
     "--v8-pool-size=1",
+    // Node will not start if it cannot read this file, which each build keeps somewhere else.
+    "--openssl-config=/dev/null",
     "--stack-size=4000",
     "--input-type=module",
 ];

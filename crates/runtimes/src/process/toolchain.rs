@@ -121,7 +121,7 @@ pub(crate) fn libraries_of(program: &Path) -> Vec<PathBuf> {
     let system = ["/", "/usr", "/usr/local"]
         .iter()
         .flat_map(|prefix| PARTS.map(|part| Path::new(prefix).join(part)));
-    let settings = ["/etc/ld.so.cache", "/etc/ssl/openssl.cnf", "/nix/store"].map(PathBuf::from);
+    let settings = ["/etc/ld.so.cache", "/dev/null", "/nix/store"].map(PathBuf::from);
     let libraries = system.chain(installation_of(program)).filter(is_library);
     libraries.chain(settings).chain([program.into()]).collect()
 }
