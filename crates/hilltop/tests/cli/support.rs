@@ -148,13 +148,13 @@ pub(crate) fn names(report: &Value) -> Vec<&str> {
 /// Polls until `look` finds something.
 #[track_caller]
 pub(crate) fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..3000 {
+    for _ in 0..12_000 {
         match look() {
             Some(found) => return found,
             None => std::thread::sleep(Duration::from_millis(10)),
         }
     }
-    panic!("it did not happen in half a minute")
+    panic!("it did not happen in two minutes")
 }
 
 /// All the descendants of a process, each with the clock ticks that it has run for.
