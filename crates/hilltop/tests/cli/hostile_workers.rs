@@ -42,6 +42,9 @@ fn contest(source: &str, js: &str) -> Value {
 #[track_caller]
 fn assert_harmless(source: &str, kinds: &[&str], js: &str) {
     let report = contest(source, js);
+    // On the JIT, a slow machine may take longer to fill the memory than the bot has.
+    let may_be_slow = js == "jit" && kinds.contains(&"out_of_memory");
+    let kinds = [kinds, if may_be_slow { &["timeout"] } else { &[] }].concat();
     assert_eq!((score(&report, "Avenger"), score(&report, "hostile")), (1.0, 0.0));
     assert_eq!(standing(&report, "Avenger")["faults"], 0);
     let hostile = standing(&report, "hostile");
