@@ -4,6 +4,7 @@
 //! comparing ids.
 
 use std::hash::Hash;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -16,8 +17,8 @@ use crate::language::tree::{Action, Condition, Half, Part, Program, Whose};
 pub(crate) type Seat = u16;
 
 pub(crate) struct CodeTable {
-    pub(crate) conditions: Vec<Half<Condition>>,
-    pub(crate) actions: Vec<Half<Action>>,
+    pub(crate) conditions: Vec<Rc<Half<Condition>>>,
+    pub(crate) actions: Vec<Rc<Half<Action>>>,
     /// For each action, the entry that owns it, if it is a flag.
     pub(crate) flag_owners: Vec<Option<Seat>>,
     /// Each entry's program as it was loaded, and its `Start` line.

@@ -1,6 +1,6 @@
 //! The two rule sets. Loading resolves their differences, so a turn never asks which is in force.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Edition {
     /// The rules as they were written.
     Standard,

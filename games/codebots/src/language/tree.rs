@@ -1,5 +1,7 @@
 //! Well-typed conditions and actions, with the edition's meaning already applied.
 
+use std::rc::Rc;
+
 use crate::reduce;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -133,16 +135,16 @@ pub(crate) struct Half<T> {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Line {
-    pub(crate) condition: Half<Condition>,
-    pub(crate) action: Half<Action>,
+    pub(crate) condition: Rc<Half<Condition>>,
+    pub(crate) action: Rc<Half<Action>>,
     /// A flag that `classic` tells apart from its entry's others, as it is not spelled `Flag`.
     pub(crate) odd_flag: bool,
 }
 
 impl Line {
     pub(super) fn unconditional(text: &str, tree: Action) -> Self {
-        let condition = Half { text: String::new(), tree: Condition::Never };
-        Self { condition, action: Half { text: text.into(), tree }, odd_flag: false }
+        let condition = Half { text: String::new(), tree: Condition::Never }.into();
+        Self { condition, action: Half { text: text.into(), tree }.into(), odd_flag: false }
     }
 }
 

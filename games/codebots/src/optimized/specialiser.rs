@@ -11,13 +11,22 @@ use super::guard::{self, Guards};
 use super::step::{CopyToOpponent, Simple, Step};
 use super::table::Site;
 use crate::LINES;
+use crate::cache::Cache;
 use crate::code::Id;
 use crate::code_table::CodeTable;
-use crate::language::tree::Part;
+use crate::language::tree::{Action, Condition, Half, Part};
 
 /// How many characters of code a match may specialise. The rest is interpreted, so that huge
 /// programs cannot exhaust memory.
 pub(super) const DEFAULT_BUDGET: usize = 2_000_000;
+
+/// What has been specialised for earlier matches, by the code and its line.
+type Specialised<Code, T> = RefCell<Cache<(Rc<Half<Code>>, u8), T>>;
+
+thread_local! {
+    static CONDITIONS: Specialised<Condition, Rc<CompiledCondition>> = Cache::new(200_000).into();
+    static STEPS: Specialised<Action, [Step; 2]> = Cache::new(200_000).into();
+}
 
 /// A line's condition: it is true when the guards are open and the graph says so.
 pub(super) struct CompiledCondition {
@@ -40,7 +49,7 @@ impl CompiledCondition {
 pub(super) struct Specialiser {
     pub(super) code_table: CodeTable,
     /// By condition, then by line.
-    conditions: Box<[[OnceCell<CompiledCondition>; LINES]]>,
+    conditions: Box<[[OnceCell<Rc<CompiledCondition>>; LINES]]>,
     /// By action, then by line, then by whether there is an opponent.
     steps: Box<[[OnceCell<[Step; 2]>; LINES]]>,
     simple_steps: RefCell<FxHashSet<Rc<Simple>>>,
@@ -78,17 +87,21 @@ impl Specialiser {
     #[inline(never)]
     fn build_condition<'a>(
         &self,
-        cell: &'a OnceCell<CompiledCondition>,
+        cell: &'a OnceCell<Rc<CompiledCondition>>,
         id: Id,
         line: u8,
-    ) -> &'a CompiledCondition {
+    ) -> &'a Rc<CompiledCondition> {
         cell.get_or_init(|| {
             if !self.try_spend_budget(Part::Condition, id) {
-                return CompiledCondition::new(Graph::interpreted(), guard::OPEN);
+                return CompiledCondition::new(Graph::interpreted(), guard::OPEN).into();
             }
-            let (guards, rest) =
-                guard::split(&self.code_table.conditions[usize::from(id)].tree, line);
-            CompiledCondition::new(Graph::new(&rest, line), guards)
+            let condition = &self.code_table.conditions[usize::from(id)];
+            let make = || {
+                let (guards, rest) = guard::split(&condition.tree, line);
+                CompiledCondition::new(Graph::new(&rest, line), guards).into()
+            };
+            let (key, length) = ((Rc::clone(condition), line), condition.text.len());
+            CONDITIONS.with_borrow_mut(|known| known.get_or_make(key, length, make))
         })
     }
 
@@ -99,9 +112,12 @@ impl Specialiser {
             if !self.try_spend_budget(Part::Action, id) {
                 return [Step::interpreted(), Step::interpreted()];
             }
-            let action = &self.code_table.actions[usize::from(id)].tree;
-            [false, true]
-                .map(|has_opponent| self.shared(Step::new(action, Site { this, has_opponent })))
+            let action = &self.code_table.actions[usize::from(id)];
+            let step = |has_opponent| Step::new(&action.tree, Site { this, has_opponent });
+            let (key, length) = ((Rc::clone(action), this), action.text.len());
+            STEPS
+                .with_borrow_mut(|known| known.get_or_make(key, length, || [false, true].map(step)))
+                .map(|step| self.shared(step))
         })
     }
 

@@ -7,10 +7,11 @@ use super::table::{Address, Lookup, Register, Single, Site, Table, Unfolded, bot
 use crate::bot::variable_mark;
 use crate::language::tree::{Action, Part, Slot, Variable, Whose};
 
+#[derive(Clone)]
 pub(super) enum Step {
     Simple(Rc<Simple>),
     CopyToOpponent(Rc<CopyToOpponent>),
-    Rare(Box<RareStep>),
+    Rare(Rc<RareStep>),
 }
 
 /// Sets one of the bot's own variables from another, or moves, or does nothing. These share one
@@ -73,7 +74,7 @@ impl Step {
     }
 
     pub(super) fn interpreted() -> Self {
-        Self::Rare(Box::new(RareStep::Interpret))
+        Self::Rare(Rc::new(RareStep::Interpret))
     }
 
     fn fold(action: &Action, site: Site) -> Result<Self, Unfolded> {
@@ -123,6 +124,6 @@ impl Step {
                 }
             }
         };
-        Ok(Self::Rare(Box::new(rare)))
+        Ok(Self::Rare(Rc::new(rare)))
     }
 }
