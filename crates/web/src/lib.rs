@@ -10,10 +10,12 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod byte_cache;
 mod http_error;
 mod limiter;
 mod responses;
 
+pub use crate::byte_cache::{ByteCache, byte_cache};
 pub use crate::http_error::{HttpError, HttpResult};
 pub use crate::limiter::{Deadline, Limiter, blocking};
 pub use crate::responses::{ASSETS, download, html, serve_asset};

@@ -6,26 +6,14 @@ use hilltop_contest::{Error, Store, StoredMatch};
 use hilltop_engine::{Game, MatchId, MatchSpec};
 use hilltop_replay::Replay;
 use hilltop_runner::{MatchOptions, Referee, Turn};
-use hilltop_web::{Deadline, HttpResult};
-use quick_cache::sync::{Cache, DefaultLifecycle};
-use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
+use hilltop_web::{ByteCache, Deadline, HttpResult, byte_cache};
 
 use crate::validation::validate;
 
 const MAX_KEPT: usize = 8;
 const MAX_BYTES: usize = 256 << 20;
 
-pub(crate) struct ReplayCache(Cache<MatchId, Arc<Replay>, BySize>);
-
-/// A small replay counts as its share of the cache, which so bounds their number too.
-#[derive(Clone)]
-struct BySize;
-
-impl Weighter<MatchId, Arc<Replay>> for BySize {
-    fn weight(&self, _: &MatchId, replay: &Arc<Replay>) -> u64 {
-        replay.size().max(MAX_BYTES / MAX_KEPT) as u64
-    }
-}
+pub(crate) struct ReplayCache(ByteCache<MatchId, Arc<Replay>>);
 
 /// A match of the host's own is shown whatever its size, and its programs give their recorded answers.
 pub(crate) fn admit(
@@ -43,19 +31,8 @@ pub(crate) fn admit(
 
 impl ReplayCache {
     pub(crate) fn new() -> Self {
-        // One shard, so that a large replay may have all the room.
-        let options = OptionsBuilder::new()
-            .shards(1)
-            .estimated_items_capacity(MAX_KEPT)
-            .weight_capacity(MAX_BYTES as u64)
-            .build();
-        let options = options.expect("both capacities are set");
-        Self(Cache::with_options(
-            options,
-            BySize,
-            DefaultHashBuilder::default(),
-            DefaultLifecycle::default(),
-        ))
+        // A small replay counts as its share of the cache, which so bounds their number too.
+        Self(byte_cache(MAX_BYTES, |replay| replay.size().max(MAX_BYTES / MAX_KEPT)))
     }
 
     /// The replay has every bot's answers.

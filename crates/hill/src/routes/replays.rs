@@ -10,9 +10,7 @@ use hilltop_contest::StoredMatch;
 use hilltop_engine::MatchId;
 use hilltop_replay::Sources;
 use hilltop_runner::MatchOptions;
-use hilltop_web::Deadline;
-use quick_cache::sync::{Cache, DefaultLifecycle};
-use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
+use hilltop_web::{ByteCache, Deadline, byte_cache};
 
 use super::Shared;
 use crate::app::App;
@@ -20,7 +18,7 @@ use crate::auth::Visitor;
 use crate::error::{Error, Result};
 use crate::limits::FILM_TIMEOUT;
 
-const MAX_CACHED_BYTES: u64 = 32 << 20;
+const MAX_CACHED_BYTES: usize = 32 << 20;
 
 /// A match, and by seat whether its source and log are shown. The referee's log is for the host.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -30,33 +28,11 @@ struct View {
     is_whole: bool,
 }
 
-pub(crate) struct PageCache(Cache<View, Bytes, BySize>);
-
-#[derive(Clone)]
-struct BySize;
-
-impl Weighter<View, Bytes> for BySize {
-    fn weight(&self, _: &View, page: &Bytes) -> u64 {
-        page.len() as u64
-    }
-}
+pub(crate) struct PageCache(ByteCache<View, Bytes>);
 
 impl PageCache {
     pub(crate) fn new() -> Self {
-        // One shard, so that a large replay may have all the room.
-        let mut options = OptionsBuilder::new();
-        let options = options
-            .shards(1)
-            .estimated_items_capacity(100)
-            .weight_capacity(MAX_CACHED_BYTES)
-            .build();
-        let options = options.expect("both capacities are set");
-        Self(Cache::with_options(
-            options,
-            BySize,
-            DefaultHashBuilder::default(),
-            DefaultLifecycle::default(),
-        ))
+        Self(byte_cache(MAX_CACHED_BYTES, Bytes::len))
     }
 }
 
