@@ -97,7 +97,7 @@ fn against_jar(arguments: &Arguments, without: &str, java_flags: &[&str]) -> Res
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let mut met = judge("times faster than the jar", against_jar(&arguments, "", &[])?, 40.0..);
+    let mut met = judge("times faster than the jar", against_jar(&arguments, "", &[])?, 100.0..);
     println!("the same without Borg: {:.2}", against_jar(&arguments, "Borg", &[])?);
     let no_traces = against_jar(&arguments, "", &["-XX:-StackTraceInThrowable"])?;
     println!("the same with the jar's stack traces off: {no_traces:.2}");
@@ -124,6 +124,9 @@ fn main() -> Result<()> {
     );
     let scaling = median(runs.iter().map(|[one, _, tenfold]| tenfold.seconds / one.seconds));
     met &= judge("time per bot-turn with ten times the entries", scaling, ..2.0);
+    let short = ours(&small, "--jobs 1 --rounds 500 --set turns=500 --set copies=10")?.seconds;
+    let long = median(runs.iter().map(|[one, ..]| one.seconds));
+    println!("time per bot-turn in short matches, against full ones: {:.2}", short / long);
     ensure!(met, "a target was missed");
     Ok(())
 }

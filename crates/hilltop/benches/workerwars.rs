@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::common::{hilltop, judge, median, time};
 
 const NODE_DUELS: f64 = 60.0;
-const OUR_DUELS: f64 = 1000.0;
+const OUR_DUELS: f64 = 2000.0;
 
 #[derive(Parser)]
 struct Arguments {
@@ -49,6 +49,19 @@ fn main() -> Result<()> {
         Ok(rate / theirs)
     };
     let ratios = (0..5).map(round).collect::<Result<Vec<_>>>()?;
-    ensure!(judge("times as many duels as Node", median(ratios), 10.0..), "the target was missed");
+    let met = judge("times as many duels as Node", median(ratios), 30.0..);
+
+    let starter = |seed, language| {
+        let file = format!(
+            "{}/../../games/workerwars/bots/starter.{language}",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let line = format!("run workerwars --jobs 1 --rounds 200 --seed {seed}");
+        time(hilltop(&line).args([&file, &file])).map(|timed| timed.seconds)
+    };
+    let ratios = (0..5).map(|seed| Ok(starter(seed, "py")? / starter(seed, "js")?));
+    let python = median(ratios.collect::<Result<Vec<_>>>()?);
+    println!("the Python starter's duels, times as long as the JavaScript one's: {python:.1}");
+    ensure!(met, "the target was missed");
     Ok(())
 }

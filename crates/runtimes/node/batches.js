@@ -1,10 +1,11 @@
 // An entry that is a module. The game's driver calls it for each record of a batch.
 
-import { settle } from "./realm.js";
+import { copyPayload } from "./host-link.js";
 import { Fault } from "./reply.js";
+import { settle } from "./tasks.js";
 
 const UNANSWERED = 0xff;
-const { fill, indexOf, set } = Uint8Array.prototype;
+const { fill, indexOf } = Uint8Array.prototype;
 
 /** @type {(realm: import("./realm.js").Realm, script: import("./types.js").Script, driver: string) => Promise<import("./types.js").Bot>} */
 export async function loadBatches(realm, { source, fileName, files }, driver) {
@@ -25,13 +26,14 @@ export async function loadBatches(realm, { source, fileName, files }, driver) {
   // Fresh memory for each question would cost more than the bot does.
   let [buffer, room] = [new ArrayBuffer(0), 0];
 
-  return async ({ answerSize, focus }, question) => {
-    if (question.length > room) buffer = new ArrayBuffer((room = 8 * Math.ceil(question.length / 4)));
-    const [bytes, answer] = [new Bytes(buffer, 0, question.length), new Bytes(answerSize)];
-    set.call(bytes, question);
+  return (request) => {
+    const { answerSize, focus, payloadSize } = request;
+    if (payloadSize > room) buffer = new ArrayBuffer((room = 8 * Math.ceil(payloadSize / 4)));
+    const [bytes, answer] = [new Bytes(buffer, 0, payloadSize), new Bytes(answerSize)];
+    copyPayload(request, new Uint8Array(buffer, 0, payloadSize));
     fill.call(answer, UNANSWERED);
     // A driver answers in order, so it is at the first gap.
-    realm.isInFocus = () => focus === null || indexOf.call(answer, UNANSWERED) === focus;
+    realm.isInFocus = () => focus < 0 || indexOf.call(answer, UNANSWERED) === focus;
     let length = answerSize;
     try {
       length = Number(handler(bytes, answer));
@@ -39,6 +41,6 @@ export async function loadBatches(realm, { source, fileName, files }, driver) {
       realm.isInFocus = () => true;
       realm.reply.answer = new Uint8Array(answer).subarray(0, length);
     }
-    await settle();
+    settle();
   };
 }

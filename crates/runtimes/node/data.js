@@ -28,7 +28,12 @@ export function decode(bytes, { list, dictionary, revive }) {
   }
   function items() {
     const items = list();
-    for (let index = 0, length = integer(); index < length; index++) items[index] = read();
+    for (let index = 0, length = integer(); index < length; index++) {
+      // Most long lists are of numbers, which are read here with no further call.
+      if (bytes[at] === FLOAT) items[index] = view.getFloat64((at += 9) - 8, true);
+      else if (bytes[at] === INTEGER) items[index] = view.getInt32((at += 5) - 4, true);
+      else items[index] = read();
+    }
     return items;
   }
   function long() {

@@ -1,8 +1,9 @@
 // An entry whose functions are called.
 
 import { decode, encode } from "./data.js";
-import { settle } from "./realm.js";
+import { payload } from "./host-link.js";
 import { Fault } from "./reply.js";
+import { inTask, settle } from "./tasks.js";
 
 /**
  * @typedef {import("./realm.js").Realm} Realm
@@ -31,7 +32,7 @@ async function runPosted(realm, name, { wrapped, module }) {
     return { value: exports, lookUp: exports.$lookUp };
   }
   const ran = Reflect.apply(realm.runScript(source ?? wrapped[0], name), realm.context.exports, []);
-  await settle();
+  await inTask(settle);
   return { value: ran[0], lookUp: ran[1] };
 }
 
@@ -44,9 +45,9 @@ export async function loadFunctions(realm, { fileName, source, stem }, calls) {
   const handler = helpers.adopt(calls.function, { ...(await runPosted(realm, fileName, calls)), source, stem }, given);
   if (!handler) throw new Fault("exception", `it has no function \`${calls.function}\``);
 
-  return async ({ answerSize }, question) => {
-    const call = decode(question, makers);
-    const { value } = await realm.outcome(handler(call[0], call[1], call[2]), "it gave a promise that nothing can fulfil");
-    realm.reply.answer = encode(value, answerSize, makers);
+  return (request) => {
+    const call = decode(payload(request), makers);
+    const value = realm.outcome(handler(call[0], call[1], call[2]), "it gave a promise that nothing can fulfil");
+    realm.reply.answer = encode(value, request.answerSize, makers);
   };
 }

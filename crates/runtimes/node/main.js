@@ -2,11 +2,12 @@
 
 import { loadBatches } from "./batches.js";
 import { loadFunctions } from "./functions.js";
-import { receive, send } from "./host-link.js";
-import { Realm, finishTask } from "./realm.js";
+import { payload, receive, sayReady, send } from "./host-link.js";
+import { Realm } from "./realm.js";
+import { inTask, settle } from "./tasks.js";
 import { loadWorker } from "./worker.js";
 
-const NOTHING = new Uint8Array();
+const QUESTIONS_IN_A_TASK = 256;
 
 /** @type {(realm: Realm, script: import("./types.js").Script) => Promise<import("./types.js").Bot>} */
 function load(realm, script) {
@@ -23,27 +24,39 @@ export async function serve(sources) {
   /** @param {unknown} thrown */
   const noteUncaught = (thrown) => void (realm && (realm.uncaught ??= { thrown }));
   process.on("unhandledRejection", noteUncaught).on("uncaughtException", noteUncaught);
-  // These two bytes say that it is ready, and has no mailbox.
-  send("", NOTHING);
+  sayReady();
+
+  /** Answers some questions. It stops early at a request to load, and gives that. */
+  function answerQuestions() {
+    for (let count = 0; count < QUESTIONS_IN_A_TASK; count++) {
+      const request = receive();
+      if (request.details?.load || !realm) return request;
+      const reply = realm.begin(request.milliseconds);
+      try {
+        bot?.(request);
+      } catch (thrown) {
+        reply.failure = realm.describe(thrown);
+        // The promise callbacks that it has left belong to this exchange.
+        settle();
+      }
+      send(reply, realm.clock.lap());
+    }
+    return undefined;
+  }
 
   for (;;) {
-    const { request, payload } = receive();
-    if ("load" in request) {
-      // What the last match has left to report must not reach this one.
-      await finishTask();
-      [realm, bot] = [await Realm.create(sources, request.load, payload), undefined];
-    }
-    if (!realm) return;
+    const request = await inTask(answerQuestions);
+    if (!request?.details?.load) continue;
+    // What the last match has left to report must not reach this one.
+    await inTask(settle);
+    [realm, bot] = [await Realm.create(sources, request.details.load, Buffer.from(payload(request))), undefined];
     const reply = realm.begin(request.milliseconds);
     try {
-      if ("ask" in request) await bot?.(request.ask, payload);
-      else bot = await load(realm, request.load.script);
+      bot = await load(realm, request.details.load.script);
     } catch (thrown) {
       reply.failure = realm.describe(thrown);
-      // The promise callbacks that it has left belong to this exchange.
-      await finishTask();
+      await inTask(settle);
     }
-    reply.microseconds = realm.clock.lap();
-    send(JSON.stringify(reply.summary()), reply.answer ?? NOTHING);
+    send(reply, realm.clock.lap());
   }
 }

@@ -9,18 +9,10 @@ import vm from "node:vm";
 import { Clock } from "./clock.js";
 import { Folder } from "./folder.js";
 import { Fault, Reply } from "./reply.js";
+import { inTask, settle } from "./tasks.js";
 
 const OUR_FILE = "<hilltop>";
 const OUT_OF_MEMORY = "RangeError: Array buffer allocation failed";
-
-const SETTLINGS_BETWEEN_TURNS = 64;
-let settlings = 0;
-
-/** Takes a turn of the event loop, in which Node reports unhandled rejections and V8 collects garbage. @returns {Promise<void>} */
-export const finishTask = () => new Promise((resolve) => setImmediate(resolve));
-
-/** Lets promise callbacks run until none is left, which is quicker. @returns {Promise<void>} */
-export const settle = () => (++settlings % SETTLINGS_BETWEEN_TURNS === 0 ? finishTask() : new Promise((resolve) => process.nextTick(resolve)));
 
 export class Realm {
   context = vm.createContext(vm.constants.DONT_CONTEXTIFY);
@@ -47,7 +39,7 @@ export class Realm {
    */
   constructor(sources, script, payload) {
     this.#sources = sources;
-    this.folder = new Folder(this, script, Buffer.from(payload));
+    this.folder = new Folder(this, script, payload);
   }
 
   /** @type {(sources: Record<string, string>, load: import("./types.js").Load, payload: Buffer) => Promise<Realm>} */
@@ -138,20 +130,19 @@ export class Realm {
   async runModule(source, name) {
     const module = this.#declare(source, name);
     await module.link(this.#import);
-    await this.outcome(module.evaluate(), "its top level waits for a promise that nothing can fulfil");
-    await finishTask();
+    await inTask(() => void this.outcome(module.evaluate(), "its top level waits for a promise that nothing can fulfil"));
     this.uncaught = undefined;
     return { exports: module.namespace };
   }
 
-  /** What `value` comes to, if it is a promise. @type {(value: unknown, ifPending: string) => Promise<{value: unknown}>} */
-  async outcome(value, ifPending) {
+  /** Runs promise callbacks, and gives what `value` has come to if it is a promise. @type {(value: unknown, ifPending: string) => unknown} */
+  outcome(value, ifPending) {
+    if (typeof value !== "object" || !util.types.isPromise(value)) return settle(), value;
     /** @type {{value: unknown} | {thrown: unknown} | undefined} */
     let outcome;
-    if (!util.types.isPromise(value)) outcome = { value };
-    else Promise.prototype.then.call(value, (value) => void (outcome = { value }), (thrown) => void (outcome = { thrown }));
-    await settle();
-    if (outcome && "value" in outcome) return outcome;
+    Promise.prototype.then.call(value, (value) => void (outcome = { value }), (thrown) => void (outcome = { thrown }));
+    settle();
+    if (outcome && "value" in outcome) return outcome.value;
     throw outcome ? outcome.thrown : new Fault("exception", ifPending);
   }
 

@@ -26,7 +26,6 @@ export class Reply {
   /** @type {string[] | undefined} */
   log;
   sawRealClock = false;
-  microseconds = 0;
 
   /** @param {Fault} fault */
   addFault(fault) {
@@ -36,9 +35,9 @@ export class Reply {
     else this.faults.push(fault);
   }
 
-  /** All but the answer's bytes. */
-  summary() {
-    const { answer, failure, faults, log, sawRealClock, microseconds } = this;
-    return { hasAnswer: answer !== undefined, failure, faults, log, sawRealClock, microseconds };
+  /** All but the answer, as JSON. It is empty if there is nothing to tell. */
+  details() {
+    const { failure, faults, log, sawRealClock } = this;
+    return failure || faults || log || sawRealClock ? JSON.stringify({ failure, faults, log, sawRealClock }) : "";
   }
 }

@@ -35,14 +35,17 @@ export interface Load {
   logRoom: number;
 }
 
-export interface Ask {
-  notices: string[];
+export interface Request {
+  milliseconds: number;
+  answerSize: number;
+  /** The one record whose log and faults are wanted, or -1 for all. */
+  focus: number;
   /** Whether the payload is a question. */
   hasQuestion: boolean;
-  answerSize: number;
-  focus: number | null;
+  payloadSize: number;
+  /** Where the payload is in the frame, or 0 if it is in the shared file. */
+  payloadAt: number;
+  details: { load?: Load; notices?: string[] } | undefined;
 }
 
-export type Request = { milliseconds: number } & ({ load: Load } | { ask: Ask });
-
-export type Bot = (ask: Ask, question: Buffer) => Promise<void>;
+export type Bot = (request: Request) => void;

@@ -1,7 +1,8 @@
 // A classic worker script, and its event loop. It takes the same steps as `src/javascript/worker.rs`.
 
-import { finishTask } from "./realm.js";
+import { payload } from "./host-link.js";
 import { Fault } from "./reply.js";
+import { inTask, settle } from "./tasks.js";
 
 /** Between messages, pending timers run, then those that they set, and so on this many times. */
 const IDLE_ROUNDS = 4;
@@ -45,7 +46,7 @@ export async function loadWorker(realm, { source, fileName, files }) {
   }
 
   /** Runs a task and the promise callbacks that it leaves, and throws the first fault. @param {() => unknown} work */
-  async function task(work) {
+  function task(work) {
     let isTrue = false;
     /** @type {Fault | undefined} */
     let fault;
@@ -54,7 +55,7 @@ export async function loadWorker(realm, { source, fileName, files }) {
     } catch (thrown) {
       fault = report(thrown);
     }
-    await finishTask();
+    settle();
     fault ??= realm.uncaught && realm.describe(realm.uncaught.thrown);
     realm.uncaught = undefined;
     if (fault) throw fault;
@@ -68,21 +69,30 @@ export async function loadWorker(realm, { source, fileName, files }) {
     realm.reply.addFault(fault);
   }
 
+  /** @param {() => unknown} work */
+  function tryTask(work) {
+    try {
+      task(work);
+    } catch (thrown) {
+      carryOn(thrown);
+    }
+  }
+
   /** Lets time pass between messages, so that a late reply is not taken for the next one. @param {number} rounds */
-  async function idle(rounds) {
+  function idle(rounds) {
     for (let round = 0; round < rounds; round++) {
       const pending = controls.pendingTimers(round === 0);
       if (pending.length === 0) break;
-      for (let index = 0; index < pending.length; index++) await task(() => controls.runTimer(pending[index])).catch(carryOn);
+      for (let index = 0; index < pending.length; index++) tryTask(() => controls.runTimer(pending[index]));
     }
   }
 
   /** @param {string} question */
-  async function awaitAnswer(question) {
+  function awaitAnswer(question) {
     const deadline = clock.now() + realm.milliseconds;
-    await task(() => controls.deliver(question));
+    task(() => controls.deliver(question));
     while (room !== undefined) {
-      if (await task(() => controls.runTimerDueBy(deadline))) continue;
+      if (task(() => controls.runTimerDueBy(deadline))) continue;
       clock.waitUntil(deadline);
       throw new Fault("no_reply", `it posted no message within ${(realm.milliseconds / 1000).toFixed(1)} s`);
     }
@@ -90,23 +100,24 @@ export async function loadWorker(realm, { source, fileName, files }) {
 
   // As in a browser, a script that throws keeps the handlers that it had set.
   const isModule = files.length > 0 && !realm.isClassicScript(source, fileName);
-  await (isModule ? realm.runModule(source, fileName) : task(() => realm.runScript(source, fileName))).catch(carryOn);
-  await idle(IDLE_ROUNDS);
+  if (isModule) await realm.runModule(source, fileName).catch(carryOn);
+  else await inTask(() => tryTask(() => realm.runScript(source, fileName)));
+  await inTask(() => idle(IDLE_ROUNDS));
 
-  return async ({ notices, hasQuestion, answerSize }, question) => {
-    for (const notice of notices) {
-      await task(() => controls.deliver(notice)).catch(carryOn);
-      await idle(IDLE_ROUNDS);
+  return (request) => {
+    for (const notice of request.details?.notices ?? []) {
+      tryTask(() => controls.deliver(notice));
+      idle(IDLE_ROUNDS);
     }
-    if (!hasQuestion) return;
-    room = answerSize;
+    if (!request.hasQuestion) return;
+    room = request.answerSize;
     try {
-      await awaitAnswer(question.toString());
+      awaitAnswer(payload(request).toString());
     } catch (fault) {
       room = undefined;
-      if (isMinor(fault)) await idle(OVERDUE_ROUNDS);
+      if (isMinor(fault)) idle(OVERDUE_ROUNDS);
       throw fault;
     }
-    await idle(IDLE_ROUNDS);
+    idle(IDLE_ROUNDS);
   };
 }

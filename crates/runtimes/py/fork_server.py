@@ -1,27 +1,23 @@
 """Runs a Python entry whose functions are called: `fork_server.py SCRIPT FUNCTION PRELUDE...`.
 
-This process runs none of the entry's code. It forks a child for each match, so that a match neither
-waits for Python to start nor finds anything of the one before. If there is a module `hilltop` beside
-this file, the entry is a referee, and that module drives it.
+If there is a module `hilltop` beside this file, the entry is a referee, and that module drives it.
 """
 
 from __future__ import annotations
 
 import faulthandler
-import gc
 import importlib
 import marshal
 import os
 import random
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from hilltop_data import SCALARS, NotPlainData, encode, plain, receive, send
 from hilltop_entry import FILE_NAME, OUR_FOLDER, compile_file, describe, make_module, seed, take_pipes
+from hilltop_fork import fork_for_each_match, preload
 from hilltop_functions import Functions, MissingFunction
 
 # The first byte of a frame.
@@ -29,28 +25,7 @@ STARTED, ANSWER, EXCEPTION, INVALID = b"S", b"A", b"E", b"I"
 ASK, HAS, CREATE, TELL, ASK_WITH_CHANGES = range(5)
 WHOLE, REMEMBER, EXTEND = range(3)
 
-# These are slow to import, and do nothing else when they are.
-PRELOADED = """collections copy dataclasses decimal enum fractions functools heapq itertools json math numpy
-re statistics string typing""".split()  # noqa: SIM905
-
 MAIN, *PRELUDES = sys.argv[2:]
-
-
-def names_in(code: CodeType) -> Iterator[str]:
-    yield from (name.partition(".")[0] for name in code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in(constant)
-
-
-def preload(codes: list[CodeType]) -> None:
-    own = {os.path.splitext(name)[0] for _, folders, files in os.walk("entry") for name in folders + files}
-    if os.listdir("entry") != [FILE_NAME] and own.intersection(PRELOADED):
-        return
-    named = {name for code in codes for name in names_in(code)}
-    for name in filter(named.__contains__, PRELOADED):
-        with suppress(ImportError):
-            importlib.import_module("numpy.random" if name == "numpy" else name)
 
 
 def load(codes: list[CodeType], bot: ModuleType) -> Functions:
@@ -155,15 +130,7 @@ def main() -> None:
     except Exception as thrown:
         error = thrown
     preload(codes)
-    # The collector would otherwise touch, and so copy, every page in every child.
-    gc.freeze()
-    while child := os.fork():
-        status = os.waitpid(child, 0)[1]
-        # A match ends when the supervisor kills its child. Any other end is the entry's.
-        if not os.WIFSIGNALED(status):
-            os._exit(os.WEXITSTATUS(status))
-        if os.WTERMSIG(status) != signal.SIGKILL:
-            os._exit(128 + os.WTERMSIG(status))
+    fork_for_each_match(pipes)
     try:
         serve(codes, error, driver, *pipes)
     except BaseException as thrown:

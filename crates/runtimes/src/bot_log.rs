@@ -7,6 +7,7 @@ const MAX_LINE_LENGTH: usize = 2000;
 /// Charged for each line, so that empty ones are not free.
 const LINE_OVERHEAD: usize = 16;
 
+#[derive(Clone)]
 pub(crate) struct BotLog {
     room: usize,
     lines: Vec<String>,

@@ -26,6 +26,7 @@ pub(crate) fn thread_time() -> Duration {
 }
 
 /// Times one exchange after another, on one thread.
+#[derive(Clone)]
 pub(crate) struct CpuClock {
     lap_began: Cell<Duration>,
     resumed: Cell<Instant>,
@@ -42,6 +43,12 @@ impl CpuClock {
     /// Notes that an exchange begins.
     pub(crate) fn resume(&self) {
         self.resumed.set(Instant::now());
+    }
+
+    /// Forgets the time that no lap has had yet.
+    pub(crate) fn restart(&self) {
+        self.lap_began.set(thread_time());
+        self.untimed.set(0);
     }
 
     /// The time since the last call. Reading it takes a system call, so short exchanges are added up first.

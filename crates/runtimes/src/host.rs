@@ -55,7 +55,6 @@ type Key = (usize, [u8; 32], String, Option<PathBuf>);
 /// All the runtimes. One serves a whole contest from any number of threads, and compiles or builds
 /// each entry once.
 pub struct Runtimes {
-    settings: Settings,
     pool: Arc<Pool>,
     /// Nothing is evicted, as a process bot's folder lasts only as long as its item.
     prepared: AssertUnwindSafe<Cache<Key, Arc<Prepared>>>,
@@ -67,9 +66,9 @@ impl Runtimes {
         // If this fails, a large contest reports the lack of them.
         let most = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
-        let pool = Arc::new(Pool::new(settings.clone()));
+        let pool = Arc::new(Pool::new(settings));
         let prepared = Cache::with_weighter(32, u32::MAX.into(), UnitWeighter);
-        Self { settings, pool, prepared: AssertUnwindSafe(prepared) }
+        Self { pool, prepared: AssertUnwindSafe(prepared) }
     }
 
     /// Compiles or builds an entry, and says what is wrong with it.
@@ -184,7 +183,7 @@ impl Runtimes {
         Inspection { diagnostics, declared }: &mut Inspection,
     ) -> Result<Box<dyn Runtime>, PrepareError> {
         let language = hosting.language_of(entry);
-        if language.is_process() && !self.settings.processes {
+        if language.is_process() && !self.pool.settings.processes {
             let refusal = format!("`{}` is a program, and no program is run here", entry.name());
             return Err(HostError::new(refusal).into());
         }
@@ -196,7 +195,7 @@ impl Runtimes {
             }
         };
         let text = &source::read_main(entry, diagnostics)?;
-        let (settings, pool, manifest) = (&self.settings, &self.pool, manifest.as_ref());
+        let (settings, pool, manifest) = (&self.pool.settings, &self.pool, manifest.as_ref());
         let job = &Preparation { settings, pool, hosting, entry, text, manifest, forgiven_kills };
         let runtime = match language {
             Language::WebAssembly | Language::WebAssemblyText if settings.isolates_webassembly => {

@@ -23,7 +23,7 @@ const MAX_TOTAL_BYTES: u64 = 2 << 30;
 /// A child only ever runs one entry, so a bot that broke out of its VM would find no rival's source.
 pub(crate) struct Pool {
     pub(crate) program: Program,
-    settings: Settings,
+    pub(crate) settings: Settings,
     has_private_shm: OnceLock<bool>,
     node: OnceLock<Node>,
     /// The longest unused first.
@@ -64,18 +64,19 @@ impl Pool {
         let start = || match role {
             Role::Node => ensure_room(node::PROCESS_BYTES, 0)
                 .and_then(|()| Child::start_node(&self.program, self.node()?)),
+            Role::Supervisor => Child::start(&self.program, role),
             _ => ensure_room(ENGINE_BYTES, 0).and_then(|()| Child::start(&self.program, role)),
         };
         running.map_or_else(start, Ok)
     }
 
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
-        child.share_core(false);
         let bytes = child.resident_bytes();
         let is_kept = match child.role() {
             Role::Node => bytes <= MAX_IDLE_NODE_BYTES,
             _ => bytes <= MAX_IDLE_BYTES && child.notify(&ChildRequest::Unload),
         };
+        child.share_core(false);
         if !is_kept {
             return;
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hilltop_engine::{Bot, Fault, HostError, Reply, Request};
+use hilltop_engine::{Bot, Fault, HostError, Reply, Request, RuntimeVersion};
 
 use crate::BotOptions;
 use crate::bot_log::{self, LOG_BYTES};
@@ -24,7 +24,39 @@ pub(crate) enum Code {
     Script(Arc<Script>, [u8; 32]),
     Node(Arc<NodeScript>, [u8; 32]),
     Module(Arc<CompiledModule>, [u8; 32]),
-    Process(Arc<Launch>),
+    Process(Arc<Launch>, [u8; 32]),
+}
+
+impl Code {
+    /// Under what its children wait between matches, if they do.
+    fn pool_key(&self) -> Option<(Role, &[u8; 32])> {
+        match self {
+            Self::Script(_, entry) => Some((Role::Engine, entry)),
+            Self::Node(_, entry) => Some((Role::Node, entry)),
+            Self::Module(_, entry) => Some((Role::Module, entry)),
+            Self::Process(launch, entry) => {
+                launch.is_fork_server.then_some((Role::Supervisor, entry))
+            }
+        }
+    }
+
+    /// The processor time after which its child is killed.
+    fn limit(&self, allowance: Duration, version: RuntimeVersion) -> Duration {
+        match self {
+            Self::Script(..) | Self::Node(..) => engine_limit(allowance, version),
+            Self::Module(..) => module_limit(allowance),
+            Self::Process(..) => supervisor_limit(allowance),
+        }
+    }
+
+    /// Whether it gains by sharing the host's core. A batch takes too long.
+    fn has_short_calls(&self) -> bool {
+        match self {
+            Self::Script(script, _) => script.driver.is_none(),
+            Self::Node(script, _) => script.driver.is_none(),
+            Self::Module(..) | Self::Process(..) => false,
+        }
+    }
 }
 
 pub(crate) struct RemoteBot {
@@ -65,9 +97,12 @@ impl RemoteBot {
             return Ok(loading);
         };
         let (allowance, log_room) = (exchange.allowance, self.log_room);
+        let limit = self.code.limit(allowance, self.options.version);
         let mut reply = match self.code {
-            Code::Node(..) => self.converse(child, |child| node::ask(child, &exchange, log_room)),
-            _ => self.call(child, &ChildRequest::Ask(exchange), allowance),
+            Code::Node(..) => {
+                self.converse(child, |child| node::ask(child, &exchange, limit, log_room))
+            }
+            _ => self.converse(child, |child| child.request(&ChildRequest::Ask(exchange), limit)),
         }?;
         reply.log.splice(..0, loading.log);
         reply.faults.splice(..0, loading.faults);
@@ -77,57 +112,35 @@ impl RemoteBot {
 
     fn load(&mut self) -> Result<Reply, HostError> {
         let code = self.code.clone();
-        let usual = if matches!(code, Code::Process(_)) { START_TIMEOUT } else { LOAD_TIMEOUT };
+        let usual = if matches!(code, Code::Process(..)) { START_TIMEOUT } else { LOAD_TIMEOUT };
         let start_timeout = self.options.time_limit.map_or(usual, |limit| limit.min(usual));
         let seeds = self.seeds.clone();
         let (seed, log_room, version) =
             (self.seeds.next_seed(), self.log_room, self.options.version);
         let session = Session { seed, log_room, version, start_timeout };
-        let reply = match &code {
-            Code::Script(script, entry) => {
-                let request = ChildRequest::Load(Cow::Borrowed(script), session);
-                self.call(self.pool.take(Role::Engine, entry)?, &request, start_timeout)
+        let (limit, time_limit) = (code.limit(start_timeout, version), self.options.time_limit);
+        let mut child = match code.pool_key() {
+            Some((role, entry)) => self.pool.take(role, entry)?,
+            None => Child::start(&self.pool.program, Role::Supervisor)?,
+        };
+        child.share_core(code.has_short_calls());
+        let reply = self.converse(child, |child| match &code {
+            Code::Script(script, _) => {
+                child.request(&ChildRequest::Load(Cow::Borrowed(script), session), limit)
             }
-            Code::Node(script, entry) => self
-                .converse(self.pool.take(Role::Node, entry)?, |child| {
-                    node::load(child, script, session)
-                }),
-            Code::Module(module, entry) => {
-                let session = ModuleSession { seeds, version, time_limit: self.options.time_limit };
-                let request = ChildRequest::LoadModule(Cow::Borrowed(module), session);
-                self.call(self.pool.take(Role::Module, entry)?, &request, start_timeout)
+            Code::Node(script, _) => node::load(child, script, session, limit),
+            Code::Module(module, _) => {
+                let session = ModuleSession { seeds, version, time_limit };
+                child.request(&ChildRequest::LoadModule(Cow::Borrowed(module), session), limit)
             }
-            Code::Process(launch) => {
-                let request = ChildRequest::Launch(Launch::clone(launch), session);
-                self.call(
-                    Child::start(&self.pool.program, Role::Supervisor)?,
-                    &request,
-                    start_timeout,
-                )
+            Code::Process(launch, _) => {
+                child.request(&ChildRequest::Launch(Launch::clone(launch), session), limit)
             }
-        }?;
-        // A batch takes too long to gain by it.
-        match (&mut self.child, &code) {
-            (Some(child), Code::Script(script, _)) => child.share_core(script.driver.is_none()),
-            (Some(child), Code::Node(script, _)) => child.share_core(script.driver.is_none()),
-            _ => {}
-        }
+        })?;
+        // A slow load has parted them.
+        self.child.iter_mut().for_each(|child| child.share_core(code.has_short_calls()));
         self.failure_to_load.clone_from(&reply.failure);
         Ok(reply)
-    }
-
-    fn call(
-        &mut self,
-        child: Child,
-        request: &ChildRequest,
-        allowance: Duration,
-    ) -> Result<Reply, HostError> {
-        let limit = match self.code {
-            Code::Script(..) | Code::Node(..) => engine_limit(allowance, self.options.version),
-            Code::Module(..) => module_limit(allowance),
-            Code::Process(_) => supervisor_limit(allowance),
-        };
-        self.converse(child, |child| child.request(request, limit))
     }
 
     /// Keeps the child if it is still of use.
@@ -160,8 +173,7 @@ impl MeteredBot for RemoteBot {
 
 impl Drop for RemoteBot {
     fn drop(&mut self) {
-        if let (Some(child), Code::Script(_, entry) | Code::Node(_, entry) | Code::Module(_, entry)) =
-            (self.child.take(), &self.code)
+        if let Some((child, (_, entry))) = self.child.take().zip(self.code.pool_key())
             && !self.is_suspended
         {
             self.pool.give_back(entry, child);

@@ -24,7 +24,7 @@ const MAX_FRAME_BYTES: usize = 256 << 20;
 pub(crate) enum ChildRequest<'a> {
     /// Finds syntax errors, and the values of these declarations.
     Inspect(Cow<'a, Script>, Vec<String>),
-    /// Makes a fresh VM, and runs the script's top level.
+    /// Gets a VM in which nothing but the script's top level has run.
     Load(Cow<'a, Script>, Session),
     /// Answers with a WebAssembly module as machine code.
     Compile(#[serde(with = "serde_bytes")] &'a [u8]),
@@ -40,11 +40,11 @@ pub(crate) enum ChildRequest<'a> {
     Ask(Exchange<'a>),
     /// Answers with the status of a fork server.
     ForkServer(ForkServerRequest),
-    /// Frees the VM. This alone gets no response.
+    /// Ends the match. This alone gets no response.
     Unload,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Script {
     pub(crate) file_name: String,
     pub(crate) source: String,
@@ -57,7 +57,7 @@ pub(crate) struct Script {
 }
 
 /// What a bot is given when it starts.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Session {
     pub(crate) seed: [u8; 32],
     /// How many more bytes of log the match will take from it.

@@ -21,7 +21,12 @@ impl<K, V> Weighter<K, (V, usize)> for ByLength {
 impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     /// It holds what was made from about this many characters of code.
     pub(crate) fn new(characters: u64) -> Self {
-        Self(quick_cache::unsync::Cache::with(characters, ByLength, FxBuildHasher, Default::default()))
+        Self(quick_cache::unsync::Cache::with(
+            characters,
+            ByLength,
+            FxBuildHasher,
+            Default::default(),
+        ))
     }
 
     pub(crate) fn get_or_make(&mut self, key: K, length: usize, make: impl FnOnce() -> V) -> V {

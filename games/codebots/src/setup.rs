@@ -45,7 +45,8 @@ pub(crate) fn set_up(spec: &MatchSpec) -> Result<(CodeTable, World, Rng), SetupE
     }
     let edition = Edition::named(spec.rules.edition()).map_err(SetupError::new)?;
     let programs = spec.seats.iter().map(|entry| {
-        program(entry, edition).ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
+        program(entry, edition)
+            .ok_or_else(|| SetupError::new(format!("entry `{}` has errors", entry.name())))
     });
     let code_table = CodeTable::new(&programs.collect::<Result<Vec<_>, _>>()?, edition);
     let mut rng = spec.seed.engine_stream();

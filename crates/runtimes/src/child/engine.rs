@@ -23,21 +23,21 @@ pub(super) fn serve(parent: u32, runs_modules: bool) -> io::Result<()> {
 
     let mut buffer = Vec::new();
     let mut bot: Option<Running> = None;
+    let mut restored = None;
     let mut module: Option<SeatedModule> = None;
     loop {
         let response = match host_link::receive(&mut buffer)? {
             ChildRequest::Unload => {
-                (bot, module) = (None, None);
+                (restored, module) = (bot.take().and_then(Running::unload).or(restored), None);
                 continue;
             }
             ChildRequest::Compile(module) => Ok(crate::wasm::compile(module)),
             ChildRequest::Inspect(script, keys) => javascript::inspect(&script, &keys),
-            ChildRequest::Load(script, session) => {
-                Running::load(&script, session).map(|(loaded, response)| {
+            ChildRequest::Load(script, session) => Running::load(&script, session, restored.take())
+                .map(|(loaded, response)| {
                     bot = Some(loaded);
                     response
-                })
-            }
+                }),
             ChildRequest::Ask(exchange) if let Some(bot) = &bot => Ok(bot.ask(&exchange)),
             ChildRequest::InspectModule(compiled, keys) => Ok(compiled.inspect(&keys)),
             ChildRequest::LoadModule(compiled, session) => {

@@ -1,8 +1,10 @@
 //! The host's end of a child: it never blocks on one, and kills it when it overruns.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{ChildStdin, ChildStdout, ExitStatus, Stdio};
@@ -16,7 +18,7 @@ use serde::de::DeserializeOwned;
 use super::cpu_affinity::CpuAffinity;
 use super::mailbox::{Delivery, Mailbox};
 use super::program::{NOT_SERVING, Program, spawn_from_a_lasting_thread};
-use super::{NO_MEMORY, Role};
+use super::{NO_MEMORY, Role, shared_file};
 use crate::node::{HEAP_BYTES, Node};
 use crate::retry::is_sent_to_kill;
 use crate::sandbox::{kill_session, usage};
@@ -91,6 +93,8 @@ pub(crate) struct Child {
     output: ChildStdout,
     received: Vec<u8>,
     affinity: Option<CpuAffinity>,
+    /// It is the standard error of Node.
+    shared_file: Option<File>,
     mailbox: Option<Mailbox>,
     /// How many of each have been posted there.
     requests: u32,
@@ -113,7 +117,11 @@ impl Child {
     }
 
     pub(crate) fn start_node(program: &Program, node: &Node) -> Result<Self, HostError> {
-        Self::start_with(program, Role::Node, &node.0, Stdio::null(), None)
+        let (writing, reading) = shared_file::create().unzip();
+        let errors = reading.map_or_else(Stdio::null, Into::into);
+        let mut child = Self::start_with(program, Role::Node, &node.0, errors, None)?;
+        child.shared_file = writing;
+        Ok(child)
     }
 
     fn start_with(
@@ -165,6 +173,7 @@ impl Child {
             output,
             received: Vec::new(),
             affinity: None,
+            shared_file: None,
             mailbox: None,
             requests: 0,
             responses: 0,
@@ -206,6 +215,11 @@ impl Child {
         Ok(response)
     }
 
+    /// False if there is no such file, or no room in it.
+    pub(crate) fn put_in_shared_file(&self, bytes: &[u8]) -> bool {
+        self.shared_file.as_ref().is_some_and(|file| file.write_all_at(bytes, 0).is_ok())
+    }
+
     /// Sends a short request that has no response. False if the child is gone.
     pub(crate) fn notify(&mut self, request: &ChildRequest) -> bool {
         self.announce(None);
@@ -223,8 +237,8 @@ impl Child {
 
     /// Shares this thread's core with the child, until it is slow to answer or is let go.
     pub(crate) fn share_core(&mut self, together: bool) {
-        self.affinity = None;
-        self.affinity = together.then(|| CpuAffinity::new(self.process.id()));
+        let start = || self.affinity.take().unwrap_or_else(|| CpuAffinity::new(self.process.id()));
+        self.affinity = together.then(start);
     }
 
     pub(crate) fn role(&self) -> Role {

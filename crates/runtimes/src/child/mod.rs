@@ -6,6 +6,7 @@ mod handle;
 pub(crate) mod host_link;
 mod mailbox;
 mod program;
+mod shared_file;
 
 use std::ffi::OsString;
 use std::process::exit;

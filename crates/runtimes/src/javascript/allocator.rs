@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use rquickjs::allocator::{Allocator, RustAllocator};
+use rquickjs::allocator::Allocator;
 
+use super::heap::Heap;
 use super::vm::Shared;
 use crate::child::NO_MEMORY;
 
@@ -23,27 +24,27 @@ impl ChargingAllocator {
     }
 }
 
-// SAFETY: every block comes from `RustAllocator` and goes back to it, untouched.
+// SAFETY: every block comes from the `Heap` and goes back to it, untouched.
 #[allow(unsafe_code)]
 unsafe impl Allocator for ChargingAllocator {
     fn alloc(&mut self, size: usize) -> *mut u8 {
-        self.granted(RustAllocator.alloc(size), size)
+        self.granted(self.0.heap.borrow_mut().alloc(size), size)
     }
 
     fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
-        self.granted(RustAllocator.calloc(count, size), count.saturating_mul(size))
+        self.granted(self.0.heap.borrow_mut().calloc(count, size), count.saturating_mul(size))
     }
 
     unsafe fn dealloc(&mut self, block: *mut u8) {
-        unsafe { RustAllocator.dealloc(block) }
+        unsafe { self.0.heap.borrow_mut().dealloc(block) }
     }
 
     unsafe fn realloc(&mut self, block: *mut u8, size: usize) -> *mut u8 {
         let growth = size.saturating_sub(unsafe { Self::usable_size(block) });
-        self.granted(unsafe { RustAllocator.realloc(block, size) }, growth)
+        self.granted(unsafe { self.0.heap.borrow_mut().realloc(block, size) }, growth)
     }
 
     unsafe fn usable_size(block: *mut u8) -> usize {
-        unsafe { RustAllocator::usable_size(block) }
+        unsafe { Heap::usable_size(block) }
     }
 }

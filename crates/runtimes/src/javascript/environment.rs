@@ -6,6 +6,7 @@ use hilltop_engine::RuntimeVersion;
 use rquickjs::object::{Accessor, Property};
 use rquickjs::{Ctx, Function, Object, Result, TypedArray, Value};
 
+use super::native::{Native, native};
 use super::our_module::OurModule;
 use super::vm::{Shared, copy_out};
 
@@ -20,7 +21,7 @@ pub(super) fn install(ctx: &Ctx, shared: &Rc<Shared>, version: RuntimeVersion) -
         if version >= RuntimeVersion::V2 && clock.budget.start_charging() {
             let payer = Rc::clone(&clock);
             let charge = move |nanoseconds: f64| payer.budget.charge(nanoseconds.min(1e9) as u64);
-            CHARGES.load(&ctx)?.call::<_, ()>((Function::new(ctx.clone(), charge)?,))?;
+            CHARGES.load(&ctx)?.call::<_, ()>((native(&ctx, charge)?,))?;
         }
         Result::Ok(clock.budget.read_clock() as f64)
     };
@@ -31,9 +32,9 @@ pub(super) fn install(ctx: &Ctx, shared: &Rc<Shared>, version: RuntimeVersion) -
         logger.bot_log.borrow().has_room()
     };
     let host = Object::new(ctx.clone())?;
-    host.set("now", Function::new(ctx.clone(), now)?)?;
+    host.set("now", native(ctx, now)?)?;
     host.set("random", random(ctx, shared)?)?;
-    host.set("log", Function::new(ctx.clone(), log)?)?;
+    host.set("log", native(ctx, log)?)?;
     ENVIRONMENT.load(ctx)?.call::<_, ()>((host,))?;
     if version >= RuntimeVersion::V2 {
         for name in ["structuredClone", "TextEncoder", "TextDecoder", "crypto"] {
@@ -45,7 +46,7 @@ pub(super) fn install(ctx: &Ctx, shared: &Rc<Shared>, version: RuntimeVersion) -
 
 fn random<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Function<'js>> {
     let shared = Rc::clone(shared);
-    Function::new(ctx.clone(), move || shared.rng.borrow_mut().fraction())
+    native(ctx, move || shared.draw())
 }
 
 /// Making a VM is much of a short match's cost, and few bots use these.
@@ -58,12 +59,12 @@ fn define_on_first_use<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>, name: &'static 
         let host = Object::new(ctx.clone())?;
         host.set("random", random(&ctx, &shared)?)?;
         let encode = |ctx: Ctx<'js>, text: String| TypedArray::new_copy(ctx, text.as_bytes());
-        host.set("encode", Function::new(ctx.clone(), encode)?)?;
+        host.set("encode", native(&ctx, encode)?)?;
         let decode =
             |bytes: TypedArray<'js, u8>| String::from_utf8_lossy(&copy_out(&bytes)).into_owned();
-        host.set("decode", Function::new(ctx.clone(), decode)?)?;
+        host.set("decode", native(&ctx, decode)?)?;
         let value: Value = WEB_APIS.load(&ctx)?.call::<_, Object>((host,))?.get(name)?;
         set(ctx, value.clone()).map(|()| value)
     };
-    ctx.globals().prop(name, Accessor::new(get, set).configurable())
+    ctx.globals().prop(name, Accessor::new(Native::new(get), Native::new(set)).configurable())
 }

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use hilltop_engine::text::{decode, shorten};
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::module::Declared;
-use rquickjs::{Ctx, Exception, Function, Module, Object, Result, TypedArray};
+use rquickjs::{Ctx, Exception, Module, Object, Result, TypedArray};
 use serde_bytes::ByteBuf;
 
+use super::native::native;
 use super::our_module::OurModule;
 use super::vm::{is_classic_script, run_script};
 
@@ -31,22 +32,19 @@ impl Folder {
         let host = Object::new(ctx.clone())?;
         let resolve =
             move |ctx: Ctx<'js>, base: String, name: String| finder.find(&ctx, &base, &name);
-        host.set("resolve", Function::new(ctx.clone(), resolve)?)?;
+        host.set("resolve", native(ctx, resolve)?)?;
         let exists =
             move |path: String| join("", &path).is_some_and(|path| prober.0.contains_key(&path));
-        host.set("exists", Function::new(ctx.clone(), exists)?)?;
-        host.set(
-            "paths",
-            Function::new(ctx.clone(), move || Vec::from_iter(lister.0.keys().cloned()))?,
-        )?;
+        host.set("exists", native(ctx, exists)?)?;
+        host.set("paths", native(ctx, move || Vec::from_iter(lister.0.keys().cloned()))?)?;
         let text = move |ctx: Ctx<'js>, path: String| text.text(&ctx, &path);
-        host.set("text", Function::new(ctx.clone(), text)?)?;
+        host.set("text", native(ctx, text)?)?;
         let bytes = move |ctx: Ctx<'js>, path: String| {
             TypedArray::new_copy(ctx.clone(), bytes.bytes(&ctx, &path)?)
         };
-        host.set("bytes", Function::new(ctx.clone(), bytes)?)?;
+        host.set("bytes", native(ctx, bytes)?)?;
         let run = |ctx: Ctx<'js>, source: String, name: String| run_script(&ctx, &name, &source);
-        host.set("run", Function::new(ctx.clone(), run)?)?;
+        host.set("run", native(ctx, run)?)?;
         REQUIRE.load(ctx)?.call((host, main))
     }
 

@@ -7,6 +7,7 @@ use hilltop_engine::{Fault, FaultKind};
 use rquickjs::{Ctx, Error, Exception, Function, Module, Object, Persistent, Result, Value};
 
 use super::data::{Codec, EncodeError};
+use super::native::native;
 use super::our_module::{OUR_FILE, OurModule};
 use super::posted_source;
 use super::vm::{Shared, Vm};
@@ -19,7 +20,7 @@ pub(super) struct Functions {
     /// What `functions.js` gives, and what carries out a call. They are freed before the VM.
     loaded: Option<(Persistent<Object<'static>>, Persistent<Function<'static>>)>,
     is_referee: bool,
-    vm: Vm,
+    pub(super) vm: Vm,
 }
 
 impl Functions {
@@ -129,7 +130,7 @@ fn drive<'js>(
     let exchange = move |helpers: Object<'js>, command: Value<'js>| {
         send_command(&shared, &Codec(helpers), command)
     };
-    let exchange = Function::new(ctx.clone(), exchange)?;
+    let exchange = native(ctx, exchange)?;
     let exchange: Function = exchange.get::<_, Function>("bind")?.call((
         rquickjs::function::This(exchange.clone()),
         (),

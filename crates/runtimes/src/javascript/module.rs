@@ -7,6 +7,7 @@ use rquickjs::{
     Coerced, Ctx, Error, Function, Module, Object, Persistent, Result, TypedArray, Value,
 };
 
+use super::native::native;
 use super::our_module::OUR_FILE;
 use super::vm::{Vm, copy_out};
 use crate::wire::{Exchange, Response, Script, Session};
@@ -14,7 +15,7 @@ use crate::wire::{Exchange, Response, Script, Session};
 pub(super) struct DrivenModule {
     /// Takes a question and the answer to fill in, and gives its length. It is freed before the VM.
     handler: Option<Persistent<Function<'static>>>,
-    vm: Vm,
+    pub(super) vm: Vm,
 }
 
 impl DrivenModule {
@@ -86,8 +87,8 @@ fn install<'js>(vm: &Vm, ctx: &Ctx<'js>, driver: &str) -> Result<Function<'js>> 
         }
     };
     let host = Object::new(ctx.clone())?;
-    host.set("exception", Function::new(ctx.clone(), exception)?)?;
-    host.set("invalid", Function::new(ctx.clone(), invalid)?)?;
+    host.set("exception", native(ctx, exception)?)?;
+    host.set("invalid", native(ctx, invalid)?)?;
     let (driver, _) = Module::declare(ctx.clone(), format!("{OUR_FILE} driver"), driver)?.eval()?;
     driver.get::<_, Function>("default")?.call((host,))
 }

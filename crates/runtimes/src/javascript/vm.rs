@@ -1,6 +1,6 @@
 //! One QuickJS VM: its limits, its exchanges and its errors.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::CString;
 use std::rc::Rc;
 use std::time::Duration;
@@ -14,9 +14,10 @@ use rquickjs::{
 
 use super::allocator::ChargingAllocator;
 use super::folder::{Folder, as_module};
+use super::heap::Heap;
 use super::our_module::OUR_FILE;
 use super::work_budget::{Verdict, WorkBudget};
-use super::{LOAD_TIMEOUT, environment};
+use super::{LOAD_TIMEOUT, environment, native};
 use crate::bot_log::BotLog;
 use crate::child::host_link;
 use crate::wire::{Response, Script, Session};
@@ -30,12 +31,19 @@ pub(super) struct Shared {
     /// The reply to the exchange in progress.
     pub(super) reply: RefCell<Reply>,
     pub(super) bot_log: RefCell<BotLog>,
-    pub(super) rng: RefCell<Rng>,
+    rng: RefCell<Rng>,
+    has_drawn: Cell<bool>,
+    pub(super) heap: RefCell<Heap>,
     /// The answer to the batch in progress, and the one record whose log and faults are wanted.
     pub(super) focus: RefCell<Option<(Persistent<TypedArray<'static, u8>>, usize)>>,
 }
 
 impl Shared {
+    pub(super) fn draw(&self) -> f64 {
+        self.has_drawn.set(true);
+        self.rng.borrow_mut().fraction()
+    }
+
     /// Whether what the bot now logs or throws is wanted. A driver answers in order, so it is at the first gap.
     pub(super) fn is_in_focus(&self, ctx: &Ctx) -> bool {
         let Some((answer, record)) = self.focus.borrow().clone() else { return true };
@@ -80,6 +88,13 @@ pub(super) struct Vm {
     pub(super) context: Context,
 }
 
+/// What [`Vm::restore`] needs beside the heap's own snapshot.
+pub(super) struct Snapshot {
+    native_changes: u64,
+    budget: WorkBudget,
+    bot_log: BotLog,
+}
+
 impl Vm {
     pub(super) fn new(script: &Script, session: Session) -> Result<Self> {
         let (bot_log, rng) = (BotLog::new(session.log_room).into(), Rng::new(session.seed).into());
@@ -88,6 +103,8 @@ impl Vm {
             reply: RefCell::default(),
             bot_log,
             rng,
+            has_drawn: Cell::new(false),
+            heap: RefCell::default(),
             focus: RefCell::default(),
         });
         shared.budget.allow(LOAD_TIMEOUT);
@@ -115,6 +132,38 @@ impl Vm {
             vm.context.with(|ctx| folder.install(&ctx, &script.file_name))?;
         }
         Ok(vm)
+    }
+
+    /// `None` if the VM is large, or its state depends on its seed.
+    pub(super) fn save(&self) -> Option<Snapshot> {
+        let Shared { budget, bot_log, has_drawn, heap, .. } = &*self.shared;
+        (!has_drawn.get() && heap.borrow_mut().save()).then(|| Snapshot {
+            native_changes: native::changes(),
+            budget: budget.clone(),
+            bot_log: bot_log.borrow().clone(),
+        })
+    }
+
+    /// Undoes all that has happened since `snapshot`, to the byte. False if it cannot.
+    ///
+    /// # Safety
+    ///
+    /// The snapshot is this VM's, and Rust holds the same values of the VM as it did then.
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn restore(&self, snapshot: &Snapshot) -> bool {
+        let Shared { budget, bot_log, heap, .. } = &*self.shared;
+        let holds = snapshot.native_changes == native::changes();
+        if holds {
+            // SAFETY: the VM is between exchanges, and owns the same native functions.
+            unsafe { heap.borrow_mut().restore() };
+            budget.restore(&snapshot.budget);
+            bot_log.replace(snapshot.bot_log.clone());
+        }
+        holds
+    }
+
+    pub(super) fn reseed(&self, seed: [u8; 32]) {
+        self.shared.rng.replace(Rng::new(seed));
     }
 
     /// Compiles a worker without running it.
@@ -178,6 +227,8 @@ impl Vm {
     /// Runs promise callbacks until none is left.
     pub(super) fn settle(&self, ctx: &Ctx) -> std::result::Result<(), Fault> {
         ctx.drain_jobs().map_err(|error| {
+            // The runtime keeps the error on the side of Rust.
+            native::note_change();
             self.shared
                 .describe(&error.into_value(ctx).unwrap_or_else(|_| Value::new_null(ctx.clone())))
         })?;

@@ -15,7 +15,7 @@ const MAX_INTERRUPTS: u64 = 20;
 const MILLISECOND: u64 = 1_000_000;
 const NANOSECONDS_TO_READ: u64 = 2000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct WorkBudget {
     allowed: Cell<u64>,
     polls: Cell<u64>,
@@ -41,6 +41,13 @@ impl WorkBudget {
         self.polls.set(0);
         self.charged.set(0);
         self.cpu.resume();
+    }
+
+    /// Puts the virtual clock back to where it was between two exchanges.
+    pub(super) fn restore(&self, earlier: &Self) {
+        self.now.set(earlier.now.get());
+        self.is_charging.set(earlier.is_charging.get());
+        self.cpu.restart();
     }
 
     /// Ends an exchange. Gives its time, and whether the bot was shown a real clock in it.

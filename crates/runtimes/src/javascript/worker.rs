@@ -8,6 +8,7 @@ use hilltop_engine::{Fault, FaultKind, RuntimeVersion};
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, Error, FromJs, Function, Object, Persistent, Value};
 
+use super::native::native;
 use super::our_module::OurModule;
 use super::vm::{Vm, is_module, run_script};
 use crate::wire::{Exchange, Response, Script, Session};
@@ -26,7 +27,7 @@ pub(super) struct Worker {
     /// The most bytes that the answer may have, while one is awaited.
     awaited: Rc<Cell<Option<usize>>>,
     rejections: Rc<RefCell<Vec<[Persistent<Value<'static>>; 2]>>>,
-    vm: Vm,
+    pub(super) vm: Vm,
 }
 
 impl Drop for Worker {
@@ -60,13 +61,11 @@ impl Worker {
                     ));
                 }
             };
-            host.set("isAwaited", Function::new(ctx.clone(), move || waiting.get().is_some())?)?;
-            host.set("post", Function::new(ctx.clone(), post)?)?;
+            host.set("isAwaited", native(&ctx, move || waiting.get().is_some())?)?;
+            host.set("post", native(&ctx, post)?)?;
             host.set(
                 "waitUntil",
-                Function::new(ctx.clone(), move |time: f64| {
-                    sleeper.budget.wait_until(time as u64)
-                })?,
+                native(&ctx, move |time: f64| sleeper.budget.wait_until(time as u64))?,
             )?;
             let controls: Object = WORKER.load(&ctx)?.call((host,))?;
             if session.version >= RuntimeVersion::V2 {
@@ -93,6 +92,11 @@ impl Worker {
                 }
             },
         )));
+    }
+
+    /// Whether Rust holds a promise of the VM, as it may after a task that was cut short.
+    pub(super) fn holds_rejections(&self) -> bool {
+        !self.rejections.borrow().is_empty()
     }
 
     /// As in a browser, a script that throws keeps the handlers that it had set.

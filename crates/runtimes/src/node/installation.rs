@@ -23,7 +23,7 @@ macro_rules! sources {
 /// The modules of Node's own context, by the names that they are imported under.
 const OUTSIDE: &[(&str, &str)] = &sources!("node", "./":
     "batches.js", "clock.js", "data.js", "folder.js", "functions.js", "host-link.js", "main.js",
-    "realm.js", "reply.js", "worker.js");
+    "realm.js", "reply.js", "tasks.js", "worker.js");
 /// Those that run in a bot's context. The second list is what QuickJS runs too.
 const INSIDE: [&[(&str, &str)]; 2] = [
     &sources!("node", "": "random.js", "scope.js"),
@@ -48,8 +48,8 @@ const FLAGS: &[&str] = &[
 
 const NEEDED: &str = "the JIT needs Node 20.18, 22.8 or later";
 const OTHER_WAY: &str = "install that, or choose `--js quickjs`";
-/// Without this constant, a context reaches its globals many times more slowly.
-const PROBE: &str = "JSON.stringify([process.execPath, process.version, !!(require('vm').constants || {}).DONT_CONTEXTIFY])";
+/// Without that constant, a context reaches its globals many times more slowly. `node/tasks.js` needs the function.
+const PROBE: &str = "JSON.stringify([process.execPath, process.version, !!((require('vm').constants || {}).DONT_CONTEXTIFY && process._tickCallback)])";
 
 /// The arguments of a child that becomes Node.
 pub(crate) struct Node(pub(crate) Vec<OsString>);

@@ -97,44 +97,57 @@ impl NodeCalls {
     }
 }
 
+/// The part of a request that goes as JSON. Most have none.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub(super) enum Action<'a> {
+pub(super) enum Details<'a> {
     Load { script: &'a NodeScript, seed: [u8; 32], log_room: usize },
-    Ask { notices: &'a [&'a str], has_question: bool, answer_size: usize, focus: Option<usize> },
+    Notices(&'a [&'a str]),
 }
 
-impl Action<'_> {
-    /// The lengths of the JSON and of the `payload`, and then those.
-    pub(super) fn frame(self, allowance: Duration, payload: &[u8]) -> io::Result<Vec<u8>> {
-        #[derive(Serialize)]
-        struct Request<'a> {
-            milliseconds: u128,
-            #[serde(flatten)]
-            action: Action<'a>,
-        }
-        let json =
-            serde_json::to_vec(&Request { milliseconds: allowance.as_millis(), action: self })?;
-        let length = |bytes: &[u8]| {
-            u32::try_from(bytes.len()).map(u32::to_le_bytes).map_err(io::Error::other)
-        };
-        Ok([&length(&json)?[..], &length(payload)?, &json, payload].concat())
+pub(super) struct NodeRequest<'a> {
+    pub(super) details: Option<Details<'a>>,
+    /// The question, or the files of a script.
+    pub(super) payload: Option<&'a [u8]>,
+    pub(super) allowance: Duration,
+    pub(super) answer_size: usize,
+    pub(super) focus: Option<usize>,
+}
+
+impl NodeRequest<'_> {
+    /// Six numbers, then the details, and then the payload unless that `is_in_file`.
+    pub(super) fn frame(&self, is_in_file: bool) -> io::Result<Vec<u8>> {
+        let json = self.details.as_ref().map(serde_json::to_vec).transpose()?.unwrap_or_default();
+        let payload = self.payload.unwrap_or_default();
+        let length = |bytes: &[u8]| i32::try_from(bytes.len()).map_err(io::Error::other);
+        let header = [
+            length(&json)?,
+            length(payload)?,
+            i32::from(self.payload.is_some()) + 2 * i32::from(is_in_file),
+            self.allowance.as_millis().try_into().unwrap_or(i32::MAX),
+            self.answer_size.try_into().unwrap_or(i32::MAX),
+            self.focus.map_or(-1, |record| record.try_into().unwrap_or(i32::MAX)),
+        ];
+        let header = header.map(i32::to_ne_bytes);
+        Ok([header.as_flattened(), &json, if is_in_file { &[] } else { payload }].concat())
     }
 }
 
-/// A [`Summary`] as JSON, and the answer.
 #[derive(Deserialize)]
-pub(super) struct NodeResponse(ByteBuf, ByteBuf);
+pub(super) struct NodeResponse {
+    microseconds: u32,
+    /// A [`Summary`] as JSON, or nothing.
+    summary: ByteBuf,
+    answer: Option<ByteBuf>,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Summary {
-    has_answer: bool,
     failure: Option<NodeFault>,
     faults: Vec<NodeFault>,
     log: Vec<String>,
     saw_real_clock: bool,
-    microseconds: u64,
 }
 
 #[derive(Deserialize)]
@@ -155,14 +168,17 @@ impl From<NodeFault> for Fault {
 impl NodeResponse {
     /// `None` if it makes no sense.
     pub(super) fn read(self, allowance: Duration, log_room: usize) -> Option<Response> {
-        let summary: Summary = serde_json::from_slice(&self.0).ok()?;
+        let summary: Summary = match &self.summary[..] {
+            [] => Summary::default(),
+            json => serde_json::from_slice(json).ok()?,
+        };
         let (mut reply, mut log) = (Reply::default(), BotLog::new(log_room));
         summary.log.iter().for_each(|line| log.write(line));
         (reply.log, reply.saw_real_clock) = (log.take(), summary.saw_real_clock);
-        reply.answer = summary.has_answer.then(|| self.1.into_vec());
+        reply.answer = self.answer.map(ByteBuf::into_vec);
         reply.failure = summary.failure.map(Into::into);
         reply.faults = summary.faults.into_iter().map(Into::into).collect();
-        let used = Duration::from_micros(summary.microseconds);
+        let used = Duration::from_micros(self.microseconds.into());
         if used > allowance + GRACE {
             let message =
                 format!("it used more than {} s of processor time", allowance.as_secs_f64());

@@ -3,13 +3,14 @@
 mod installation;
 mod messages;
 
-use hilltop_engine::{HostError, RuntimeVersion};
+use std::time::Duration;
+
+use hilltop_engine::HostError;
 
 pub(crate) use self::installation::{Node, become_node};
 pub(crate) use self::messages::NodeScript;
-use self::messages::{Action, NodeResponse};
+use self::messages::{Details, NodeRequest, NodeResponse};
 use crate::child::Child;
-use crate::javascript::engine_limit;
 use crate::wire::{Exchange, Response, Session};
 
 /// V8 ends the process when its heap passes this.
@@ -17,29 +18,49 @@ pub(crate) const HEAP_BYTES: u64 = 256 << 20;
 /// All that it may map: its heap, typed arrays, machine code and stacks.
 pub(crate) const PROCESS_BYTES: u64 = 768 << 20;
 
+/// A larger payload goes in a shared file, which takes fewer copies.
+const MAX_PIPED_BYTES: usize = 16 << 10;
+
 /// Makes a fresh context, and runs the script's top level.
 pub(crate) fn load(
     child: &mut Child,
     script: &NodeScript,
     Session { seed, log_room, start_timeout, .. }: Session,
+    limit: Duration,
 ) -> Result<Response, HostError> {
-    let frame = Action::Load { script, seed, log_room }.frame(start_timeout, &script.payload);
-    child.request_as(
-        frame,
-        engine_limit(start_timeout, RuntimeVersion::V2),
-        |sent: NodeResponse| sent.read(start_timeout, log_room),
-    )
+    let request = NodeRequest {
+        details: Some(Details::Load { script, seed, log_room }),
+        payload: Some(&script.payload),
+        allowance: start_timeout,
+        answer_size: 0,
+        focus: None,
+    };
+    send(child, &request, limit, log_room)
 }
 
 pub(crate) fn ask(
     child: &mut Child,
     exchange: &Exchange,
+    limit: Duration,
     log_room: usize,
 ) -> Result<Response, HostError> {
     let &Exchange { ref notices, question, answer_size, allowance, focus, .. } = exchange;
-    let action = Action::Ask { notices, has_question: question.is_some(), answer_size, focus };
-    let frame = action.frame(allowance, question.unwrap_or_default());
-    child.request_as(frame, engine_limit(allowance, RuntimeVersion::V2), |sent: NodeResponse| {
-        sent.read(allowance, log_room)
-    })
+    let details = (!notices.is_empty()).then_some(Details::Notices(notices));
+    send(
+        child,
+        &NodeRequest { details, payload: question, allowance, answer_size, focus },
+        limit,
+        log_room,
+    )
+}
+
+fn send(
+    child: &mut Child,
+    request: &NodeRequest,
+    limit: Duration,
+    log_room: usize,
+) -> Result<Response, HostError> {
+    let large = request.payload.filter(|payload| payload.len() > MAX_PIPED_BYTES);
+    let frame = request.frame(large.is_some_and(|payload| child.put_in_shared_file(payload)));
+    child.request_as(frame, limit, |sent: NodeResponse| sent.read(request.allowance, log_room))
 }

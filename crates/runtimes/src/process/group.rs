@@ -27,6 +27,8 @@ pub(super) struct Group {
     /// How the first process ended, once it has.
     status: Option<WaitStatus>,
     members: Vec<u32>,
+    /// Whether the first process is a fork server, which is then no member.
+    is_forked: bool,
     scanned: Instant,
     policy: Option<Policy>,
     /// Removed after the processes have been ended.
@@ -42,6 +44,7 @@ impl Group {
         workspace: Rc<Workspace>,
     ) -> io::Result<(Self, Streams)> {
         let Launch { command: words, folder: installed, environment, mut policy, .. } = launch;
+        let is_forked = launch.is_fork_server;
         let (home, folder) = (workspace.home.path(), &workspace.folder);
         let program = folder.join(&words[0]);
         let mut command = Command::new(&program);
@@ -70,9 +73,17 @@ impl Group {
         sandbox::adopt_orphans()?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let (leader, members) = (Pid::from_child(&child), vec![child.id()]);
-        let group =
-            Self { leader, status: None, members, scanned: Instant::now(), policy, workspace };
+        let (leader, members) =
+            (Pid::from_child(&child), Vec::from_iter((!is_forked).then_some(child.id())));
+        let group = Self {
+            leader,
+            status: None,
+            members,
+            is_forked,
+            scanned: Instant::now(),
+            policy,
+            workspace,
+        };
         match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
             (Some(input), Some(output), Some(errors)) => Ok((group, (input, output, errors))),
             _ => Err(io::Error::other("it has no pipes")),
@@ -107,10 +118,14 @@ impl Group {
     /// What the whole group has used, unless that is more than its sandbox allows.
     pub(super) fn measure(&mut self) -> Result<Usage, Fault> {
         let is_due = self.scanned.elapsed() >= RESCAN_INTERVAL;
-        if is_due {
-            self.set_members(sandbox::members(self.leader()));
+        if is_due || self.members.is_empty() {
+            let mut members = sandbox::members(self.leader());
+            members.retain(|&member| !self.is_forked || member != self.leader());
+            self.set_members(members);
         }
-        let mut total = Usage { cpu: sandbox::orphans_cpu(), ..Usage::default() };
+        // A bot is not asleep while it waits to be forked.
+        let is_awake = self.is_forked && self.members.is_empty();
+        let mut total = Usage { cpu: sandbox::orphans_cpu(), is_awake, ..Usage::default() };
         for usage in self.members.iter().filter_map(|&member| sandbox::usage(member)) {
             total.cpu += usage.cpu;
             total.resident_bytes += usage.resident_bytes;

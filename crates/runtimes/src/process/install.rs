@@ -65,6 +65,7 @@ impl Installer<'_> {
         let mut files = self.files("entry/");
         let shared = [
             ("hilltop_entry.py", include_str!("../../py/hilltop_entry.py")),
+            ("hilltop_fork.py", include_str!("../../py/hilltop_fork.py")),
             (&format!("entry/{main}"), text),
         ];
         files.extend(
@@ -121,7 +122,7 @@ impl Installer<'_> {
         let Preparation { entry, hosting, pool, .. } = *self.0;
         let ours =
             [("main.py", include_str!("../../py/main.py")), ("hilltop.py", hosting.python_helper)];
-        let installed = self.python_with(&ours, &[])?;
+        let mut installed = self.python_with(&ours, &[])?;
 
         let mut checking = Launch::clone(&installed.launch);
         checking
@@ -137,6 +138,11 @@ impl Installer<'_> {
             return Err(with_log(locate(fault, entry), &response.reply.log).into());
         }
         *declared = response.declared;
+        if self.is_python_trusted() {
+            let launch = Arc::make_mut(&mut installed.launch);
+            launch.command.push("--fork".into());
+            launch.is_fork_server = true;
+        }
         Ok(installed)
     }
 
@@ -199,7 +205,12 @@ impl Installer<'_> {
         found.map(Into::into)
     }
 
-    pub(super) fn environments(&self) -> Vec<PathBuf> {
+    /// With an environment of its own, even a fork server is the entry's code, and might remember a match.
+    pub(super) fn is_python_trusted(&self) -> bool {
+        self.environments().is_empty()
+    }
+
+    fn environments(&self) -> Vec<PathBuf> {
         self.0.entry.home().into_iter().flat_map(toolchain::environments_in).collect()
     }
 
@@ -251,6 +262,7 @@ impl Installer<'_> {
             environment,
             policy,
             style: ProcessStyle::Json,
+            is_fork_server: false,
         })
     }
 

@@ -2,7 +2,8 @@
 //!
 //! The host (`install`) has each entry copied to a folder and built once. For each match a child
 //! (`supervisor`) starts the program (`group`) and talks to it (`line_protocol`), or starts it
-//! anew for each question (`per_call`). A Python entry whose functions are called has a `fork_server`.
+//! anew for each question (`per_call`). Python stays running, and forks for each match (`recycling`).
+//! If its functions are called, the host talks to it with no supervisor between (`fork_server`).
 
 mod answer_lines;
 mod fork_server;
@@ -12,6 +13,7 @@ mod line_protocol;
 mod lone_program;
 mod per_call;
 mod pipes;
+mod recycling;
 mod runtime;
 mod scratch;
 mod supervisor;
@@ -47,7 +49,7 @@ pub(crate) fn supervisor_limit(allowance: Duration) -> Duration {
 }
 
 /// How to start a program.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Launch {
     /// The program, and then its arguments.
     command: Vec<OsString>,
@@ -56,6 +58,8 @@ pub(crate) struct Launch {
     /// `None` for no sandbox.
     policy: Option<Policy>,
     style: ProcessStyle,
+    /// Whether a program of lines forks a process for each match, which is sent its seed first.
+    pub(crate) is_fork_server: bool,
 }
 
 /// What a bot's folder is made of.

@@ -46,6 +46,11 @@ impl Pipes {
         })
     }
 
+    /// `None` if the bot has closed one, or has yet to be sent something.
+    pub(super) fn into_streams(self) -> Option<Streams> {
+        Some((self.input.filter(|_| self.unsent.is_empty())?, self.output?, self.errors?))
+    }
+
     pub(super) fn close_input(&mut self) {
         (self.input, self.unsent) = (None, Vec::new());
     }

@@ -20,6 +20,7 @@ pub(crate) struct Process {
     pool: Arc<Pool>,
     installed: Installed,
     protocol: &'static Protocol,
+    content_hash: [u8; 32],
 }
 
 impl Runtime for Process {
@@ -34,11 +35,16 @@ impl Runtime for Process {
                 }
                 None => Installer(job).python(declared)?,
             };
-        Ok(Self { pool: Arc::clone(job.pool), installed, protocol: &job.hosting.protocol })
+        Ok(Self {
+            pool: Arc::clone(job.pool),
+            installed,
+            protocol: &job.hosting.protocol,
+            content_hash: *job.entry.content_hash(),
+        })
     }
 
     fn start(&self, seeds: SeatSeeds, options: BotOptions) -> Box<dyn MeteredBot> {
-        let code = Code::Process(Arc::clone(&self.installed.launch));
+        let code = Code::Process(Arc::clone(&self.installed.launch), self.content_hash);
         let bot = RemoteBot::new(Arc::clone(&self.pool), code, seeds, options);
         match self.protocol {
             Protocol::Batches(batches) => Box::new(BatchesAsLines(bot, batches)),

@@ -16,6 +16,7 @@ use rustix::io::Errno;
 
 use super::fork_server::Watch;
 use super::line_protocol::LineProtocol;
+use super::line_protocol::forking::Forking;
 use super::per_call::PerCall;
 use super::scratch::Scratch;
 use super::{BUILD_TIMEOUT, BuildRequest, Launch};
@@ -30,6 +31,7 @@ pub(crate) fn supervise() -> io::Result<()> {
     let mut input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (mut buffer, mut _root, mut bot) = (Vec::new(), None, None::<LineProtocol>);
     let (mut per_call, mut watch) = (None::<PerCall>, Watch::default());
+    let mut forking = Forking::default();
     loop {
         if let Some(bot) = &mut bot {
             bot.idle();
@@ -50,6 +52,14 @@ pub(crate) fn supervise() -> io::Result<()> {
                 program.ask(&exchange).or_else(blame)
             }
             ChildRequest::ForkServer(request) => watch.handle(request),
+            ChildRequest::Launch(launch, session) if launch.is_fork_server => forking
+                .start(launch, session)
+                .map(|started| bot.insert(started).await_start())
+                .or_else(blame),
+            ChildRequest::Unload if let Some(bot) = bot.take() => {
+                forking.finish(bot);
+                continue;
+            }
             ChildRequest::Launch(launch, session) => LineProtocol::start(launch, session, false)
                 .map(|started| bot.insert(started).await_start())
                 .or_else(blame),

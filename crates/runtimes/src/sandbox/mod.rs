@@ -35,7 +35,7 @@ mod unsupported;
 pub(crate) use self::unsupported::*;
 
 /// What a sandboxed program may touch.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Policy {
     pub(crate) readable: Vec<PathBuf>,
     pub(crate) writable: Vec<PathBuf>,

@@ -6,6 +6,7 @@ mod folders;
 mod host_failures;
 mod jit;
 mod processes;
+mod reuse;
 mod sandbox;
 mod stray_lines;
 mod support;

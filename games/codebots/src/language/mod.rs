@@ -192,7 +192,11 @@ fn read_code(code: &Code, edition: Edition, findings: &mut Findings) -> Option<L
     if odd_flag {
         findings.add(Quirk::FlagSpelling.lint(), code.span(rest));
     }
-    Some(Line { condition: condition?.into(), action: action.into(), odd_flag: odd_flag && edition == Edition::Classic })
+    Some(Line {
+        condition: condition?.into(),
+        action: action.into(),
+        odd_flag: odd_flag && edition == Edition::Classic,
+    })
 }
 
 fn read_half<'a, 'source, T>(

@@ -81,7 +81,7 @@ impl ForkedBot {
     fn begin(&mut self, connection: &mut Connection) -> Result<Vec<u8>, Lost> {
         // The server's own start is not the bot's time.
         let before = self.time_used;
-        let greeting = self.wait(connection, START_TIMEOUT, true)?;
+        let greeting = self.wait(connection, START_TIMEOUT)?;
         let process = str::from_utf8(greeting.get(1..).unwrap_or_default())
             .ok()
             .and_then(|id| id.parse().ok())
@@ -93,7 +93,7 @@ impl ForkedBot {
             .send(&Writer::default().text(&self.seeds.next_seed().escape_ascii().to_string()).0);
         let allowance =
             self.options.time_limit.map_or(START_TIMEOUT, |limit| limit.min(START_TIMEOUT));
-        let loaded = self.wait(connection, allowance, false)?;
+        let loaded = self.wait(connection, allowance)?;
         connection.affinity = Some(CpuAffinity::new(process));
         Ok(loaded)
     }
@@ -109,24 +109,15 @@ impl ForkedBot {
             return Err(self.timeout(connection, "it has no time left".into()));
         }
         connection.send(request.question.unwrap_or_default());
-        self.wait(connection, request.allowance, false)
+        self.wait(connection, request.allowance)
     }
 
     /// Waits for a frame. The bot is charged for processor time and for sleep, but not for waiting for a core.
-    fn wait(
-        &mut self,
-        connection: &mut Connection,
-        allowance: Duration,
-        is_greeting: bool,
-    ) -> Result<Vec<u8>, Lost> {
+    fn wait(&mut self, connection: &mut Connection, allowance: Duration) -> Result<Vec<u8>, Lost> {
         let (started, mut asleep, mut worked_before) = (Instant::now(), Duration::ZERO, None);
         let mut ticked = started;
         loop {
             match connection.transfer(TICK, MAX_COMMAND_BYTES, &mut self.log) {
-                // The server has forked again, so something has killed the process.
-                Arrival::Frame(frame) if frame.starts_with(b"S") && !is_greeting => {
-                    return Err(self.ended(connection, Ending::Signal(9)));
-                }
                 Arrival::Frame(frame) => {
                     let (waited, worked) =
                         (started.elapsed(), self.worked - worked_before.unwrap_or(self.worked));

@@ -59,7 +59,6 @@ pub(crate) struct PythonFunctions(Arc<Servers>);
 /// One entry's servers.
 struct Servers {
     pool: Arc<Pool>,
-    /// With an environment of its own, even the server is the entry's code, and might remember.
     is_trusted: bool,
     /// They end before their folder is removed.
     idle: Mutex<Vec<Connection>>,
@@ -97,7 +96,7 @@ impl Runtime for PythonFunctions {
             (Installer(job), crate::calls::for_language(job.hosting, Language::Python));
         let servers = Arc::new(Servers {
             pool: Arc::clone(job.pool),
-            is_trusted: installer.environments().is_empty(),
+            is_trusted: installer.is_python_trusted(),
             idle: Mutex::default(),
             installed: installer.fork_server(&calls.unwrap_or_default())?,
         });

@@ -3,10 +3,7 @@
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
 use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
 use hilltop_engine::{Fault, FaultKind, Reply};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -16,12 +13,12 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::{ForkServerRequest, Status};
 use crate::process::Launch;
 use crate::process::group::{Group, Streams};
+use crate::process::recycling::Recycler;
 use crate::process::workspace::Workspace;
 use crate::sandbox;
 use crate::wire::{Blame, Response};
 
 const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
-const TIME_TO_DIE: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
 pub(in crate::process) struct Watch(Option<Server>);
@@ -29,10 +26,7 @@ pub(in crate::process) struct Watch(Option<Server>);
 struct Server {
     group: Group,
     pipes: Streams,
-    workspace: Rc<Workspace>,
-    has_private_shm: bool,
-    /// The writable folders, as they were before any match.
-    files: Vec<(PathBuf, [i64; 3])>,
+    recycler: Recycler,
     oom_kills_at_start: u64,
     /// The process that is playing a match.
     player: Option<u32>,
@@ -79,9 +73,9 @@ impl Watch {
 impl Server {
     fn start(launch: Launch) -> io::Result<Self> {
         let workspace = Rc::new(Workspace::new(&launch.folder, false)?);
-        let (files, oom_kills_at_start) = (list_files(&workspace), sandbox::oom_kills());
-        let has_private_shm = launch.policy.as_ref().is_some_and(|policy| policy.has_private_shm);
-        let (group, pipes) = Group::start(launch, 0, Rc::clone(&workspace))?;
+        let (recycler, oom_kills_at_start) =
+            (Recycler::new(&launch, &workspace), sandbox::oom_kills());
+        let (group, pipes) = Group::start(launch, 0, workspace)?;
 
         let descriptors = [pipes.0.as_fd(), pipes.1.as_fd(), pipes.2.as_fd()];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
@@ -91,9 +85,7 @@ impl Server {
         Ok(Self {
             group,
             pipes,
-            workspace,
-            has_private_shm,
-            files,
+            recycler,
             oom_kills_at_start,
             player: None,
             is_watched: true,
@@ -150,37 +142,14 @@ impl Server {
 
     /// Whether nothing is left that could tell the next match about this one.
     fn recycle(&mut self) -> bool {
-        let Some(player) = self.player.filter(|_| self.ended_for.is_none()) else { return false };
-        // While they are stopped, nothing can slip past the checks.
-        self.group.set_paused(true);
-        self.signal(Signal::KILL);
-        let killed = Instant::now();
-        while !sandbox::has_ended(player) && killed.elapsed() < TIME_TO_DIE {
-            std::thread::sleep(Duration::from_micros(100));
-        }
-        let (leader, (input, output, errors)) = (self.group.leader(), &self.pipes);
-        let shm = || std::fs::read_dir(format!("/proc/{leader}/root/dev/shm"));
-        let is_clean = sandbox::has_ended(player)
-            && sandbox::members(leader).into_iter().filter(|&member| member != player).eq([leader])
-            && [input.as_fd(), output.as_fd(), errors.as_fd()]
-                .iter()
-                .all(|pipe| rustix::io::ioctl_fionread(pipe) == Ok(0))
-            && list_files(&self.workspace) == self.files
-            && (!self.has_private_shm || shm().is_ok_and(|mut files| files.next().is_none()));
+        let (input, output, errors) = &self.pipes;
+        let pipes = [input.as_fd(), output.as_fd(), errors.as_fd()];
+        let is_clean = self.player.is_some()
+            && self.ended_for.is_none()
+            && self.recycler.end_match(&mut self.group, pipes);
         if is_clean {
             (self.player, self.is_watched) = (None, false);
-            self.group.set_paused(false);
         }
         is_clean
     }
-}
-
-/// Each file and folder, with its size and the time of its last change.
-fn list_files(workspace: &Workspace) -> Vec<(PathBuf, [i64; 3])> {
-    let items = workspace.writable().into_iter().flat_map(walkdir::WalkDir::new).flatten();
-    let stamp = |item: walkdir::DirEntry| {
-        let found = item.metadata().ok()?;
-        Some((item.into_path(), [found.size() as i64, found.ctime(), found.ctime_nsec()]))
-    };
-    items.filter_map(stamp).collect()
 }

@@ -1,6 +1,7 @@
 //! The line protocol, and the time that a program is charged for.
 
 pub(super) mod failures;
+pub(super) mod forking;
 mod plain_text;
 mod stray_lines;
 
@@ -13,7 +14,7 @@ use hilltop_engine::{Declared, Fault, FaultKind, RuntimeVersion};
 use rustix::event::PollFlags;
 
 use super::answer_lines::Likeness;
-use super::group::Group;
+use super::group::{Group, Streams};
 use super::pipes::Pipes;
 use super::workspace::Workspace;
 use super::{Launch, wall_clock_limit};
@@ -27,6 +28,7 @@ const MAX_FIRST_LINE_LENGTH: usize = 64 * 1024;
 const CHANCES_TO_START_WAITING: u32 = 3;
 /// So many exceptions are counted in one exchange beyond one for each call.
 const SPARE_ERRORS: usize = 16;
+const NOTICE_MARK: &[u8] = b"\0";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What ends a wait.
@@ -47,6 +49,8 @@ pub(super) struct LineProtocol {
     session: Session,
     style: ProcessStyle,
     is_sandboxed: bool,
+    /// Whether it is our own `py/main.py`, which writes no stray line, and can be told what is a notice.
+    is_ours: bool,
     oom_kills_at_start: u64,
     /// Whether to read on after an answer, until the program waits for its next question.
     reads_on: bool,
@@ -96,6 +100,11 @@ impl Turn {
     }
 }
 
+/// It has 53 bits, so that any language can hold it in a number.
+fn program_seed(session: &Session) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|index| session.seed[index])) >> 11
+}
+
 impl LineProtocol {
     pub(super) fn start(launch: Launch, session: Session, building: bool) -> io::Result<Self> {
         let workspace = Rc::new(Workspace::new(&launch.folder, building)?);
@@ -109,11 +118,22 @@ impl LineProtocol {
         session: Session,
         runs_once: bool,
     ) -> io::Result<Self> {
-        let (style, charged) = (launch.style, sandbox::orphans_cpu());
-        let tolerates_strays = session.version > RuntimeVersion::V1 && style == ProcessStyle::Json;
-        let seed = u64::from_le_bytes(std::array::from_fn(|index| session.seed[index]));
+        let started = Group::start(launch.clone(), program_seed(&session), workspace)?;
+        Self::attach(started, &launch, session, runs_once)
+    }
+
+    /// Begins a match with a program that has been started by `launch`.
+    fn attach(
+        (group, streams): (Group, Streams),
+        launch: &Launch,
+        session: Session,
+        runs_once: bool,
+    ) -> io::Result<Self> {
+        let (style, is_ours, charged) =
+            (launch.style, launch.is_fork_server, sandbox::orphans_cpu());
+        let tolerates_strays =
+            session.version > RuntimeVersion::V1 && style == ProcessStyle::Json && !is_ours;
         let (is_sandboxed, oom_kills_at_start) = (launch.policy.is_some(), sandbox::oom_kills());
-        let (group, streams) = Group::start(launch, seed >> 11, workspace)?;
         let mut pipes = Pipes::new(streams, session.log_room)?;
         if runs_once {
             pipes.close_input();
@@ -129,6 +149,7 @@ impl LineProtocol {
             session,
             style,
             is_sandboxed,
+            is_ours,
             oom_kills_at_start,
             reads_on: tolerates_strays,
             has_waited: false,
@@ -155,8 +176,12 @@ impl LineProtocol {
         self.discard_output();
         self.group.set_paused(false);
         let end: &[u8] = if self.style == ProcessStyle::Json { b"\n" } else { b"" };
-        if !exchange.notices.is_empty() {
-            exchange.notices.iter().for_each(|notice| self.pipes.send(notice.as_bytes(), end));
+        for notice in &exchange.notices {
+            self.pipes.send(if self.is_ours { NOTICE_MARK } else { b"" }, b"");
+            self.pipes.send(notice.as_bytes(), end);
+        }
+        // Any other program may answer a notice, which must not be taken for its answer to the question.
+        if !exchange.notices.is_empty() && !self.is_ours {
             self.ended_for = self.ended_for.take().or_else(|| self.wait().err());
             self.discard_output();
         }
