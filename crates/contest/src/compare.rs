@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use hilltop_engine::{Entry, Game, MatchSpec, Rules, Seating, Seed, VoidMatch};
+use hilltop_engine::{Entry, Game, MatchSpec, Rules, Seating, Seed};
 use hilltop_runner::{Executor, Registry, built_in_games};
-use hilltop_tournament::{PairRecords, Record, Schedule, Verdict};
+use hilltop_tournament::{PairRecords, Record, Verdict};
 
 use crate::comparison::are_too_weak;
 use crate::dispatcher::{Dispatcher, Step};
 use crate::limits::{MAX_MATCHES, MAX_ROUNDS, MAX_ROUNDS_FACTOR};
+use crate::lineup::{Fixture, Lineup, unscored_match, unused_name};
 use crate::report::rounded;
 use crate::scoreboard::Scoreboard;
 use crate::verify::unless_void;
@@ -112,21 +113,19 @@ impl ComparisonPlan {
         }
         let margin = self.margin.unwrap_or(seating.margin);
         let max_rounds = self.max_rounds()?;
-        self.opponents.sort_by(|a, b| a.name().cmp(b.name()));
-        let versions = self.versions.each_ref().map(|version| version.renamed(&self.shared_name()));
-        let names = versions[..1].iter().chain(&self.opponents).map(|entry| entry.name().into());
-        let schedule = Schedule::new(names.collect(), seating.group, self.seed.clone())
-            .with_varied_order(seating.varies_order);
-        let each = self.matches(&schedule, &versions, 0).count() / 2;
-        let mut matches =
-            (0..max_rounds).flat_map(|round| self.matches(&schedule, &versions, round));
+        let (rules, seed, name) =
+            (self.rules.clone(), self.seed.clone(), self.versions[OLD].name());
+        let lineup = Lineup::new(game, rules, seed, name, std::mem::take(&mut self.opponents))?;
+        self.opponents.clone_from(&lineup.opponents);
+        let each = lineup.matches_per_round() as usize;
+        let mut matches = (0..max_rounds).flat_map(|round| self.matches(&lineup, round));
 
         let mut dispatcher = Dispatcher::new(executor, &mut *on_progress);
         let (mut board, mut faults, mut unscored) =
             (Scoreboard::new(2, seating), [0; 2], Vec::new());
         let (mut pending, mut rounds, mut done) = (BTreeMap::<u32, RoundResults>::new(), 0, 0);
         let mut records = PairRecords::new(2 + self.opponents.len());
-        let (rotations, mut verdict) = (schedule.rotations(), Verdict::Open);
+        let (rotations, mut verdict) = (lineup.schedule.rotations(), Verdict::Open);
         while rounds < max_rounds && verdict == Verdict::Open {
             let is_whole = |results: &RoundResults| {
                 results.len() == each && results.values().flatten().all(Option::is_some)
@@ -243,10 +242,8 @@ impl ComparisonPlan {
         let Some(others) = seating.group.unwrap_or(everyone).checked_sub(2) else {
             return Ok(None);
         };
-        let mut names = [self.shared_name(), format!("{}'", self.shared_name())];
-        while self.opponents.iter().any(|entry| entry.name() == names[NEW]) {
-            names[NEW].push('\'');
-        }
+        let name = unused_name(self.versions[OLD].name(), &self.opponents);
+        let names = [name.clone(), unused_name(&format!("{name}'"), &self.opponents)];
         let entry = |number: usize| match number {
             OLD | NEW => self.versions[number].renamed(&names[number]),
             _ => self.opponents[number - 2].clone(),
@@ -297,54 +294,17 @@ impl ComparisonPlan {
         Ok(Some(records.record(NEW, OLD)))
     }
 
-    /// The old version's name, made to differ from the opponents'.
-    fn shared_name(&self) -> String {
-        let mut name = self.versions[OLD].name().to_owned();
-        while self.opponents.iter().any(|entry| entry.name() == name) {
-            name.push('\'');
-        }
-        name
-    }
-
-    /// In the schedule, the bot that is compared is entry 0.
-    fn matches(
-        &self,
-        schedule: &Schedule,
-        versions: &[Entry; 2],
-        round: u32,
-    ) -> impl Iterator<Item = (Slot, MatchSpec)> {
-        let pairs = schedule.round(round).into_iter().enumerate().filter_map(
-            move |(position, scheduled)| {
-                let seat = scheduled.seats.iter().position(|&entry| entry == 0)?;
-                Some([OLD, NEW].map(|version| {
-                    let seated = |entry: &usize| {
-                        entry
-                            .checked_sub(1)
-                            .map_or(&versions[version], |other| &self.opponents[other])
-                    };
-                    let seats = scheduled.seats.iter().map(seated).cloned().collect();
-                    let numbers = scheduled
-                        .seats
-                        .iter()
-                        .map(|&entry| if entry == 0 { version } else { entry + 1 });
-                    (
-                        Slot { round, position, version, seat, seats: numbers.collect() },
-                        MatchSpec::new(self.rules.clone(), scheduled.seed.clone(), seats),
-                    )
-                }))
-            },
-        );
-        pairs.flatten()
-    }
-}
-
-fn unscored_match(spec: &MatchSpec, round: u32, void: &VoidMatch) -> Unscored {
-    Unscored {
-        id: spec.id(),
-        round: round + 1,
-        seed: spec.seed.text().into(),
-        seats: spec.seats.iter().map(|entry| entry.name().into()).collect(),
-        cause: void.cause.clone(),
-        last_answers: Some(void.last_answers.clone()),
+    fn matches(&self, lineup: &Lineup, round: u32) -> impl Iterator<Item = (Slot, MatchSpec)> {
+        lineup.round(round).into_iter().flat_map(move |fixture| {
+            [OLD, NEW].map(|version| {
+                let Fixture { position, seat, ref scheduled } = fixture;
+                let seats = scheduled
+                    .seats
+                    .iter()
+                    .map(|&entry| if entry == 0 { version } else { entry + 1 });
+                let slot = Slot { round, position, version, seat, seats: seats.collect() };
+                (slot, lineup.spec(&fixture, &self.versions[version]))
+            })
+        })
     }
 }

@@ -88,6 +88,14 @@ pub enum Error {
         /// What is wrong, and what to do.
         cause: String,
     },
+    /// The numbers that an entry marks for tuning cannot be told.
+    #[error("{}", diagnostic.summary(file))]
+    InvalidMarks {
+        /// The entry, or a file of its folder.
+        file: String,
+        /// What is wrong, and where.
+        diagnostic: Diagnostic,
+    },
 }
 
 fn names(submissions: &[Submission]) -> String {

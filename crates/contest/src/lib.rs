@@ -19,7 +19,7 @@
 //! let contest = Contest::enter(&store, Plan::new(rules, submissions.entrants()?))?;
 //! let executor = &mut LocalExecutor::new(referee, None)?;
 //! let (report, _) = contest.run(executor, &mut |_| ControlFlow::Continue(()))?;
-//! assert_eq!((report.rounds, report.standings.len()), (10, 7));
+//! assert_eq!((report.rounds, report.standings.len()), (10, 8));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -33,17 +33,20 @@ mod contest_spec;
 mod dispatcher;
 mod entrant;
 mod error;
+mod evaluation;
 mod examples;
 mod files;
 mod history;
 mod language_prefix;
 mod league;
 mod limits;
+mod lineup;
 mod match_inspector;
 mod matches;
 mod plan;
 mod report;
 mod run;
+mod score;
 mod scoreboard;
 mod seed;
 mod single_match;
@@ -82,6 +85,8 @@ pub use report::{
     BotTime, FirstFault, HeadToHead, Neighbours, Report, SeatScore, Settling, Standing, Unscored,
 };
 pub use run::MatchCounts;
+pub use score::EntryScore;
+// For the searches, and for the `hilltop` crate.
 pub use seed::{random_seed, read_seed};
 pub use store::{SavedVersion, Store, StoredJob};
 pub use stored_match::StoredMatch;
@@ -89,6 +94,12 @@ pub use submission::Submission;
 pub use submissions::Submissions;
 pub use summary_text::{describe_rules, short_score};
 pub use verify::{Discrepancy, Verification};
+#[doc(hidden)]
+pub use {
+    evaluation::{Evaluation, Task, evaluate},
+    lineup::{Lineup, unused_name},
+    score::ScorePlan,
+};
 
 /// The released name of [`MAX_ROUNDS`].
 #[deprecated = "use `MAX_ROUNDS`"]

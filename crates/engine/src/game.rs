@@ -3,8 +3,8 @@
 use crate::calls::RefereeScript;
 use crate::text::unknown;
 use crate::{
-    Asset, Debugger, Declared, Diagnostic, Edition, Entry, Frames, GameFiles, HostError, Hosting,
-    MatchSpec, OptionInfo, Outcome, Players, Rules, RuntimeVersion, scenario,
+    Asset, Breeder, Debugger, Declared, Diagnostic, Edition, Entry, Frames, GameFiles, HostError,
+    Hosting, MatchSpec, OptionInfo, Outcome, Players, Rules, RuntimeVersion, scenario,
 };
 
 /// A game: its description, its checker and the way to begin a match.
@@ -90,6 +90,17 @@ pub trait Game: Sync {
     /// What reads the files of `hilltop scenario`, if the game has any.
     fn scenario_reader(&self) -> Option<scenario::Reader> {
         None
+    }
+
+    /// The mutations that `hilltop evolve` uses, if the game has any.
+    fn breeder(&self) -> Option<&dyn Breeder> {
+        None
+    }
+
+    /// How many examples it has had in earlier releases, fewest first. A new example goes at the end of the
+    /// list, and a stored contest of all the examples then keeps the field that it had.
+    fn earlier_example_counts(&self) -> &[usize] {
+        &[]
     }
 
     /// What `hilltop trace` and the workbench's debugger use, if the game has one.

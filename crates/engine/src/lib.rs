@@ -17,6 +17,7 @@
 //! A game implements [`Game`] and [`Match`]. This crate does no I/O and knows no game.
 
 mod bot;
+mod breeder;
 #[doc(hidden)]
 pub mod calls;
 mod debugging;
@@ -43,6 +44,7 @@ mod value;
 pub use bot::{
     Batches, Bot, Declared, HostError, Hosting, Protocol, Reply, Request, RuntimeVersion,
 };
+pub use breeder::Breeder;
 pub use debugging::{Debugger, Decision, Exchange, Subject, Trace};
 pub use description::GameDescription;
 pub use diagnostic::{Diagnostic, Severity};

@@ -124,6 +124,11 @@ impl Arena {
         Arc::new(Referee::with_registry(runtimes, self.registry.clone()))
     }
 
+    /// How many threads may work on this machine.
+    pub(crate) fn local_jobs(&self) -> NonZeroUsize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+
     pub(crate) fn executor(&self, referee: &Arc<Referee>) -> Result<Box<dyn Executor>, Error> {
         let Some(cluster) = &self.cluster else {
             return Ok(Box::new(LocalExecutor::new(Arc::clone(referee), self.jobs)?));

@@ -8,7 +8,7 @@
 //!     let setup = Setup::new("workerwars").entries(["example:all"]).seed("7");
 //!     let results = Arena::new().run(&setup, RunOptions::new().rounds(10))?;
 //!     results.report.standings.iter().for_each(|row| println!("{} {:.3}", row.name, row.score));
-//! #   assert_eq!(results.report.standings[0].name, "Duellist");
+//! #   assert_eq!(results.report.standings[0].name, "Tracker");
 //!     Ok(())
 //! }
 //! ```
@@ -21,6 +21,7 @@
 //! | Play one match | [`Arena::play`] |
 //! | Play a contest | [`Arena::run`] |
 //! | Tell whether a new version is better | [`Arena::compare`] |
+//! | Improve a bot by search | [`Arena::tune`], [`Arena::evolve`], [`Arena::score`] |
 //! | Read or verify a database | [`Arena::read_contest`], [`Arena::read_database`], [`Arena::verify`] |
 //! | Tell whether a game is fit for a contest | [`Arena::audit`] |
 //! | Add a game | [`Arena::with_game`], [`engine`], [`conformance`] |
@@ -36,19 +37,20 @@ mod use_cases;
 
 pub use hilltop_cluster::ConnectionSettings;
 pub use hilltop_contest::{
-    Audit, BotTime, Check, Comparison, Contest, Error, MatchCounts, MatchReport, Progress, Report,
-    Standing, Store, Submission, Submissions, Verdict, Verification,
+    Audit, BotTime, Check, Comparison, Contest, EntryScore, Error, MatchCounts, MatchReport,
+    Progress, Report, Standing, Store, Submission, Submissions, Verdict, Verification,
 };
 /// All that a game is made of.
 pub use hilltop_engine as engine;
 pub use hilltop_engine::{Diagnostic, Entry, ErrorKind};
 pub use hilltop_replay::{Replay, Sources};
 pub use hilltop_runner::{Registry, Settings, Turn, serve_if_child};
+pub use hilltop_search::{Budget, Constant, CurvePoint, GridPoint, Tuning};
 
 pub use crate::arena::Arena;
 pub use crate::observer::Observer;
 pub use crate::setup::{EntrySource, Setup};
 pub use crate::use_cases::{
-    AuditOptions, CompareOptions, ContestResults, MatchResults, PlayOptions, RunOptions,
-    VerifyOptions,
+    AuditOptions, CompareOptions, ContestResults, Evolution, EvolveOptions, MatchResults,
+    PlayOptions, RunOptions, ScoreOptions, TuneOptions, VerifyOptions,
 };

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use hilltop_engine::{MatchSpec, Seed};
 
-use crate::{Progress, Submissions, Turn};
+use crate::{CurvePoint, Progress, Submissions, Turn};
 
 /// Is told what happens while a use case runs. Each method does nothing by default.
 #[expect(unused_variables)]
@@ -28,6 +28,9 @@ pub trait Observer {
     fn progress(&mut self, progress: Progress) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
+
+    /// A search has ended a generation, and this is its best score as it has gone.
+    fn curve(&mut self, curve: &[CurvePoint]) {}
 
     /// A single match is about to be played.
     fn match_started(&mut self, spec: &MatchSpec) {}

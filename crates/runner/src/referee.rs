@@ -117,6 +117,11 @@ impl Referee {
         Ok(diagnostics)
     }
 
+    /// Frees what was built for an entry that will not play again, as a search's candidates would otherwise pile up.
+    pub fn forget(&self, entry: &Entry) {
+        self.runtimes.forget(entry);
+    }
+
     /// What is wrong with a script game's referee, as far as can be told without a match.
     pub fn check_game(&self, game: &dyn Game) -> Result<Vec<Diagnostic>, HostError> {
         let inspection = game

@@ -56,7 +56,7 @@ type Key = (usize, [u8; 32], String, Option<PathBuf>);
 /// each entry once.
 pub struct Runtimes {
     pool: Arc<Pool>,
-    /// Nothing is evicted, as a process bot's folder lasts only as long as its item.
+    /// Nothing is evicted unasked, as a process bot's folder lasts only as long as its item.
     prepared: AssertUnwindSafe<Cache<Key, Arc<Prepared>>>,
 }
 
@@ -78,6 +78,12 @@ impl Runtimes {
         entry: &Entry,
     ) -> Result<Inspection, HostError> {
         Ok(self.prepared(hosting, entry)?.inspection.clone())
+    }
+
+    /// Frees what was built for an entry, and its idle children. None of its bots may be playing.
+    pub fn forget(&self, entry: &Entry) {
+        self.pool.forget(entry.content_hash());
+        self.prepared.retain(|(_, hash, ..), _| hash != entry.content_hash());
     }
 
     /// Fails unless this machine can run bots on the JIT.

@@ -70,6 +70,14 @@ impl Pool {
         running.map_or_else(start, Ok)
     }
 
+    pub(crate) fn forget(&self, entry: &[u8; 32]) {
+        let _ended = self
+            .idle
+            .lock()
+            .ok()
+            .map(|mut idle| Vec::from_iter(idle.extract_if(.., |idle| idle.entry == *entry)));
+    }
+
     pub(crate) fn give_back(&self, entry: &[u8; 32], mut child: Child) {
         let bytes = child.resident_bytes();
         let is_kept = match child.role() {

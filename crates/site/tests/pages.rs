@@ -30,7 +30,7 @@ fn report() -> Report {
 #[test]
 fn the_page_lists_every_entry_and_keeps_names_as_text() {
     let page = hilltop_site::index(GAME.info(), &report(), &[]);
-    assert_eq!(page.matches("<line class=\"interval\"").count(), 7);
+    assert_eq!(page.matches("<line class=\"interval\"").count(), GAME.info().examples.len());
     assert!(
         page.contains("10 rounds") && page.contains("onerror=alert(1)") && !page.contains("<img")
     );

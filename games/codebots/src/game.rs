@@ -1,10 +1,11 @@
 //! Code Bots as a Hilltop game.
 
 use hilltop_engine::{
-    Debugger, Declared, Diagnostic, Entry, Game, GameInfo, Match, MatchSpec, OptionInfo,
+    Breeder, Debugger, Declared, Diagnostic, Entry, Game, GameInfo, Match, MatchSpec, OptionInfo,
     OptionValues, Rules, Seating, SetupError, Starter, assets, examples,
 };
 
+use crate::breeding::Mutator;
 use crate::check::check;
 use crate::edition::{EDITIONS, Edition};
 use crate::language::{MAX_FILE_BYTES, usages};
@@ -42,7 +43,7 @@ static INFO: GameInfo = GameInfo {
     extensions: &["bot", "txt"],
     largest_entry: MAX_FILE_BYTES as u64,
     figures: &[(NO_MAJORITY, "Bots with no majority")],
-    examples: examples!("bot": "Pebble", "Wanderer", "Turret", "Medic", "Hunter", "Hypnotist", "Spore"),
+    examples: examples!("bot": "Pebble", "Wanderer", "Turret", "Medic", "Hunter", "Hypnotist", "Spore", "Heir"),
     demonstration_games: None,
     starters: &[Starter {
         language: "codebots",
@@ -73,6 +74,10 @@ impl Game for CodeBots {
         }
     }
 
+    fn earlier_example_counts(&self) -> &[usize] {
+        &[7]
+    }
+
     fn seating(&self, rules: &Rules, seats: usize) -> Result<Seating, SetupError> {
         Ok(Seating::everyone(count_bots(rules, seats)? as f64))
     }
@@ -95,6 +100,10 @@ impl Game for CodeBots {
 
     fn scenario_reader(&self) -> Option<hilltop_engine::scenario::Reader> {
         Some(scenario::parse)
+    }
+
+    fn breeder(&self) -> Option<&dyn Breeder> {
+        Some(&Mutator)
     }
 
     fn debugger(&self) -> Option<&dyn Debugger> {

@@ -18,6 +18,7 @@
 //! `interpreter` defines a turn; `optimized` plays the same turn faster.
 
 mod bot;
+mod breeding;
 mod cache;
 mod check;
 mod code;

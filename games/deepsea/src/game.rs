@@ -67,7 +67,7 @@ static INFO: GameInfo = GameInfo {
     extensions: &["js", "mjs", "py", "wasm", "wat"],
     largest_entry: 4 << 20,
     figures: &[(DECISIONS, "Decisions in a match")],
-    examples: examples!("js": "Grazer", "Netdodger", "Lurker", "Raider", "Hermit", "Lookout"),
+    examples: examples!("js": "Grazer", "Netdodger", "Lurker", "Raider", "Hermit", "Lookout", "Migrant", "Invader", "Colonist"),
     demonstration_games: Some(2),
     starters: &[
         Starter {
@@ -111,6 +111,10 @@ impl Game for DeepSea {
 
     fn runtime_version(&self, rules: &Rules) -> RuntimeVersion {
         if rules.revision() == 1 { RuntimeVersion::V1 } else { RuntimeVersion::V2 }
+    }
+
+    fn earlier_example_counts(&self) -> &[usize] {
+        &[6]
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {

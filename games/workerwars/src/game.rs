@@ -51,7 +51,7 @@ static INFO: GameInfo = GameInfo {
     extensions: &["js", "py", "wasm", "wat"],
     largest_entry: 4 << 20,
     figures: &[(TURNS_PLAYED, "Turns in a match")],
-    examples: examples!("js": "Drunkard", "Sentry", "Avenger", "Duellist"),
+    examples: examples!("js": "Drunkard", "Sentry", "Avenger", "Duellist", "Tracker"),
     demonstration_games: None,
     starters: &[
         Starter {
@@ -103,6 +103,10 @@ impl Game for WorkerWars {
             |_| [&answer[..answer.len().min(200)], "…".as_bytes()].concat(),
             Order::to_json,
         ))
+    }
+
+    fn earlier_example_counts(&self) -> &[usize] {
+        &[4]
     }
 
     fn seating(&self, rules: &Rules, entries: usize) -> Result<Seating, SetupError> {

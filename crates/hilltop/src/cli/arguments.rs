@@ -11,8 +11,9 @@ use hilltop_replay::Sources;
 use hilltop_site::text::TextFormat;
 
 use crate::cli::commands::{
-    audit, check, compare, completions, export, games, hill, hill_admin, import, init, join, new,
-    play, report, run, scenario, serve, submit, trace, verify, view, withdraw, worker,
+    audit, check, compare, completions, evolve, export, games, hill, hill_admin, import, init,
+    join, new, play, report, run, scenario, score, serve, submit, trace, tune, verify, view,
+    withdraw, worker,
 };
 use crate::cli::output::site::Site;
 use crate::cli::output::terminal;
@@ -53,6 +54,9 @@ pub(crate) enum Command {
     Serve(serve::Arguments),
     Run(run::Arguments),
     Compare(compare::Arguments),
+    Tune(tune::Arguments),
+    Evolve(evolve::Arguments),
+    Score(score::Arguments),
     Report(report::Arguments),
     Verify(verify::Arguments),
     Export(export::Arguments),
@@ -143,6 +147,17 @@ pub(crate) struct SeedFlag {
 
 pub(crate) fn rounds_parser() -> impl TypedValueParser<Value = u32> {
     clap::value_parser!(u32).range(1..=i64::from(MAX_ROUNDS))
+}
+
+pub(crate) fn matches_parser() -> impl TypedValueParser<Value = u64> {
+    clap::value_parser!(u64).range(1..=1_000_000_000)
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct AgainstFlag {
+    /// The opponents to play [default: the built-in examples]
+    #[arg(long, value_name = "ENTRY", num_args = 1..)]
+    pub(crate) against: Vec<PathBuf>,
 }
 
 pub(crate) fn parse_margin(text: &str) -> Result<f64, &'static str> {
@@ -249,6 +264,20 @@ pub(crate) struct FormatFlag {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: Format,
+}
+
+/// For results that are more than one table.
+#[derive(Debug, Args)]
+pub(crate) struct SummaryFormatFlag {
+    /// How to print the results
+    #[arg(long, value_parser = ["table", "json"], default_value = "table")]
+    format: String,
+}
+
+impl SummaryFormatFlag {
+    pub(crate) fn is_json(&self) -> bool {
+        self.format == "json"
+    }
 }
 
 #[derive(Debug, Args)]

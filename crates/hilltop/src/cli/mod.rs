@@ -6,6 +6,7 @@ mod commands;
 mod hill_client;
 mod interrupt;
 mod output;
+mod search_output;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -61,6 +62,9 @@ fn run(arena: &Arena) -> ExitCode {
         Command::Serve(arguments) => commands::serve::run(arena, &arguments, out),
         Command::Run(arguments) => commands::run::run(arena, &arguments, out),
         Command::Compare(arguments) => commands::compare::run(arena, &arguments, out),
+        Command::Tune(arguments) => commands::tune::run(arena, &arguments, out),
+        Command::Evolve(arguments) => commands::evolve::run(arena, &arguments, out),
+        Command::Score(arguments) => commands::score::run(arena, &arguments, out),
         Command::Report(arguments) => commands::report::run(arena, &arguments, out),
         Command::Verify(arguments) => commands::verify::run(arena, &arguments, out),
         Command::Export(arguments) => commands::export::run(arena, &arguments, out),
@@ -88,9 +92,10 @@ fn run(arena: &Arena) -> ExitCode {
         }
         Err(error) => {
             match error.downcast_ref() {
-                Some(Error::InvalidGame { file, diagnostic }) => {
-                    terminal::diagnostic(diagnostic, file)
-                }
+                Some(
+                    Error::InvalidGame { file, diagnostic }
+                    | Error::InvalidMarks { file, diagnostic },
+                ) => terminal::diagnostic(diagnostic, file),
                 _ => terminal::error(&format!("{error:#}")),
             }
             ExitCode::from(2)

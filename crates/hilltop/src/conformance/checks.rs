@@ -91,7 +91,8 @@ fn recording_changes_nothing(subject: &Subject) -> Result<()> {
 
 fn the_committed_playthrough_still_plays(subject: &Subject) -> Result<()> {
     let Some(folder) = &subject.suite.playthroughs else { return Ok(()) };
-    let (spec, latest) = (subject.match_of_examples("playthrough")?, subject.rules.revision());
+    let (spec, latest) =
+        (subject.match_of_first_examples("playthrough")?, subject.rules.revision());
     let oldest = subject.game.oldest_revision(subject.rules.edition()).unwrap_or(latest);
     (oldest..=latest).try_for_each(|revision| {
         let rules = spec.rules.clone().at_revision(revision);

@@ -53,6 +53,13 @@ impl<'a> Subject<'a> {
         self.match_of(examples.iter().cycle().take(self.seats(examples.len())?), seed)
     }
 
+    /// As [`Self::match_of_examples`], with those of the game's first release, so that a new one changes no recorded match.
+    pub(super) fn match_of_first_examples(&self, seed: &str) -> Result<MatchSpec> {
+        let (examples, earlier) = (self.game.info().examples, self.game.earlier_example_counts());
+        let count = earlier.first().copied().unwrap_or(examples.len());
+        self.match_of(examples.iter().take(count).cycle().take(self.seats(count)?), seed)
+    }
+
     pub(super) fn match_of<'e>(
         &self,
         seats: impl IntoIterator<Item = &'e Example>,

@@ -1,7 +1,7 @@
 use hilltop_contest::ComparisonPlan;
 
+use super::checker::Checker;
 use crate::observer::or_silent;
-use crate::setup::gather;
 use crate::{Arena, Comparison, EntrySource, Error, Observer, Setup};
 
 /// How long [`Arena::compare`] plays.
@@ -53,28 +53,16 @@ impl Arena {
         versions: [EntrySource; 2],
         options: CompareOptions,
     ) -> Result<Comparison, Error> {
-        let referee = self.referee();
-        let game = self.playable_game(&setup.game, &referee)?;
-        let (rules, observer) = (setup.rules(game.info(), None)?, or_silent(options.observer));
-        let mut checked = |sources: &[EntrySource]| {
-            let mut submissions = gather(self.registry(), game, sources)?;
-            submissions.check(&referee, game, &rules)?;
-            observer.checked(&submissions);
-            submissions.all_playable()
+        let (checker, observer) = (Checker::new(self, setup)?, or_silent(options.observer));
+        let mut version = |source| {
+            checker
+                .check_one(source, "a version", observer)?
+                .all_playable()
+                .map(|mut found| found.remove(0))
         };
-        let mut version =
-            |source: &EntrySource| match (checked(std::slice::from_ref(source))?, source) {
-                (entries, EntrySource::Path(path)) if entries.len() != 1 => {
-                    Err(Error::Entries(format!(
-                        "{} is {} entries, and a version is one",
-                        path.display(),
-                        entries.len()
-                    )))
-                }
-                (mut entries, _) => Ok(entries.remove(0)),
-            };
-        let (versions, opponents) =
-            ([version(&versions[0])?, version(&versions[1])?], checked(&setup.entries)?);
+        let versions = [version(&versions[0])?, version(&versions[1])?];
+        let opponents = checker.playable(&setup.entries, observer)?;
+        let Checker { referee, rules, .. } = checker;
         let (registry, seed) = (self.registry().clone(), setup.given_or_drawn_seed()?);
         let mut plan = ComparisonPlan::with_registry(registry, rules, seed, versions, opponents);
         (plan.games, plan.margin) = (options.rounds, options.margin);

@@ -5,6 +5,7 @@ use hilltop_engine::text::{counted, listed};
 use hilltop_engine::{Diagnostic, Game, Rules};
 use hilltop_runner::Referee;
 
+use super::earlier_examples::keep_stored_field;
 use crate::observer::or_silent;
 use crate::setup::gather;
 use crate::{Arena, Contest, Error, MatchCounts, Observer, Report, Setup, Store};
@@ -130,6 +131,11 @@ impl Arena {
             Some(path) => Store::open_with(self.registry().clone(), path),
             None => Store::temporary_with(self.registry().clone()),
         }?;
+        let later = keep_stored_field(&store, game, setup, &mut plan)?;
+        if !later.is_empty() {
+            let names = listed(later.into_iter(), 5);
+            observer.note(&format!("this contest goes on with the examples that it began with, and so without {names}; another seed begins one with all of them"));
+        }
         let contest = enter(&store, plan, observer)?;
         observer.started(contest.seed());
         let (report, counts) =

@@ -29,7 +29,7 @@ for (const width of [360, 390]) {
     assert.ok((await page.locator(".plot svg").first().boundingBox()).width > 280);
 
     await page.locator(".meetings tbody tr").first().locator("td").last().tap();
-    assert.match(await page.locator(".record:visible").innerText(), /^Duellist against .*: won \d/);
+    assert.match(await page.locator(".record:visible").innerText(), /^Tracker against .*: won \d/);
     assert.ok((await page.locator(".meetings tbody th").first().boundingBox()).x >= 0);
 
     await page.locator(".standings").getByRole("link", { name: LONG, exact: true }).click();
@@ -39,11 +39,11 @@ for (const width of [360, 390]) {
     await page.locator("#transport output").filter({ hasText: "Turn" }).waitFor();
     assert.match(await page.locator("#caption").innerText(), / at (its|their) /);
     await page.getByRole("link", { name: "Results" }).click();
-    await page.getByText("Duellist leads").waitFor();
+    await page.getByText("Tracker leads").waitFor();
   });
 }
 
-const melee = film("workerwars", "example:all", "example:all");
+const melee = film("workerwars", "example:all", "example:Sentry", "example:Avenger", "example:Duellist");
 
 async function swipe(page, from, across, down) {
   const session = await page.context().newCDPSession(page);

@@ -3,13 +3,13 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Folder, names, score};
+use crate::support::{FIRST_CODEBOTS, Folder, names, score};
 
 const SHORT: &str = "--set turns=300 --set copies=10";
 
 #[test]
 fn a_contest_of_the_examples_is_pinned() {
-    assert_snapshot!(Folder::empty().run(&format!("run codebots --seed 7 {SHORT}")).ok(), @r"
+    assert_snapshot!(Folder::empty().run(&format!("run codebots {FIRST_CODEBOTS} --seed 7 {SHORT}")).ok(), @r"
     Code Bots 2, standard edition, copies=10, turns=300: 10 rounds, seed 7
 
     Place  Could be  Entry      Mean  95% interval
@@ -28,12 +28,12 @@ fn a_contest_of_the_examples_is_pinned() {
 }
 
 #[test]
-fn the_replicator_beats_the_other_examples_in_both_editions() {
+fn the_bred_replicator_beats_the_other_examples_in_both_editions() {
     for edition in ["standard", "classic"] {
         let report =
             Folder::empty().json(&format!("run codebots --seed 1 --rounds 20 --edition {edition}"));
-        assert_eq!(names(&report)[0], "Spore");
-        assert!(score(&report, "Spore") > 100.0);
+        assert_eq!(names(&report)[0], "Heir");
+        assert!(score(&report, "Heir") > 100.0);
     }
 }
 
@@ -80,7 +80,7 @@ fn every_bot_is_a_point_or_has_no_majority() {
     for played in report["matches"].as_array().unwrap() {
         let points: u64 =
             played["scores"].as_array().unwrap().iter().map(|score| score.as_u64().unwrap()).sum();
-        assert_eq!(points + played["figures"]["no_majority"].as_u64().unwrap(), 70);
+        assert_eq!(points + played["figures"]["no_majority"].as_u64().unwrap(), 80);
     }
 }
 

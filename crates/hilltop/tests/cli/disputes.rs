@@ -30,7 +30,7 @@ fn one_match_between_two_entries_is_found_and_verified() {
         .unwrap();
     assert_eq!(
         folder.run(&format!("verify c.db --match {}", &second[..8])).ok().trim(),
-        "Replayed 1 of 40 matches: 0 differ."
+        "Replayed 1 of 60 matches: 0 differ."
     );
     assert!(
         folder

@@ -77,7 +77,7 @@ fn what_is_no_entry_is_explained() {
     error: a.doc is not an entry: a codebots entry is a file ending in .bot or .txt
     error: none holds no entries: a codebots entry is a file ending in .bot or .txt
     error: cannot read gone.bot: No such file or directory (os error 2)
-    error: unknown example `Spoer` (did you mean `Spore`?); the choices are Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore, all
+    error: unknown example `Spoer` (did you mean `Spore`?); the choices are Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore, Heir, all
     error: cannot read this entry: the file has 70000 bytes; the limit is 64 KiB
     --> big.bot
 

@@ -29,6 +29,7 @@ mod released;
 mod replays;
 mod scenarios;
 mod script_games;
+mod search;
 mod seating;
 mod settling;
 mod site;

@@ -52,6 +52,29 @@ fn borg_wins_the_2014_contest_in_both_editions() {
 
 #[test]
 #[ignore = "needs HILLTOP_DATA"]
+fn heir_dethrones_borg_with_none_of_the_published_lines() {
+    let entries = argument("codebots/entries");
+    let report = Folder::empty().json(&format!(
+        "run codebots {entries} example:Heir --edition classic --rounds 30 --seed 1"
+    ));
+    assert!(score(&report, "Heir") > 2.0 * score(&report, "Borg"), "{}", report["standings"]);
+
+    let lines = |path: PathBuf| {
+        let text = String::from_utf8_lossy(&std::fs::read(path).unwrap())
+            .to_lowercase()
+            .replace([' ', '\t'], "");
+        Vec::from_iter(text.lines().map(|line| line.split("//").next().unwrap().to_owned()))
+    };
+    let published = std::fs::read_dir(data("codebots/entries"))
+        .unwrap()
+        .flat_map(|file| lines(file.unwrap().path()));
+    let (published, heir) =
+        (Vec::from_iter(published), lines("../../games/codebots/bots/Heir.bot".into()));
+    assert_eq!(Vec::from_iter(heir.iter().filter(|line| published.contains(line))), ["start:move"]);
+}
+
+#[test]
+#[ignore = "needs HILLTOP_DATA"]
 fn classic_agrees_with_the_2014_controller() {
     let fields: Value =
         serde_json::from_slice(&std::fs::read(data("codebots/controller-scores.json")).unwrap())

@@ -7,7 +7,7 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use crate::import::serving;
-use crate::support::{Folder, has_tool};
+use crate::support::{FIRST_CODEBOTS, Folder, has_tool};
 use crate::workbench::Server;
 
 /// These must stay, but their values may get sharper or be reworded.
@@ -48,6 +48,9 @@ fn assert_kept(then: &Value, now: &Value, place: &str) {
                 }
             }
         }
+        (Value::Array(then), Value::Array(now)) if place.ends_with(".examples") => {
+            assert!(now.starts_with(then), "{place}");
+        }
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
             for (index, (then, now)) in then.iter().zip(now).enumerate() {
                 assert_kept(then, now, &format!("{place}[{index}]"));
@@ -80,7 +83,13 @@ fn repeat(transcript: &str) {
     let steps = fs::read_to_string(folder.path(&format!("{transcript}.jsonl"))).unwrap();
     assert!(steps.lines().count() > 2);
     for step in steps.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let command = step["command"].as_str().unwrap();
+        // A new contest of the examples has the later ones too. A stored one must not.
+        let command = &match step["command"].as_str().unwrap() {
+            new if new.starts_with("run codebots --") && new.contains("new.db") => {
+                format!("{new} {FIRST_CODEBOTS}")
+            }
+            other => other.into(),
+        };
         let server = step["server_replies"].as_str().map(|body| serving(body.into()));
         let ran = folder.run(&format!("{command} {}", server.unwrap_or_default()));
         assert_eq!(ran.status, step["status"], "{command}: {}", ran.stderr);

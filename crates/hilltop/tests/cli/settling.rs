@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{FIRST_WORKERS, Folder};
 
 fn ranks(report: &Value) -> Vec<u64> {
     report["standings"]
@@ -37,7 +37,7 @@ fn copies_of_one_bot_share_a_place() {
 
 #[test]
 fn duels_show_ratings_meetings_and_seats() {
-    assert_snapshot!(Folder::empty().run("run workerwars --rounds 20 --seed 1").ok(), @r"
+    assert_snapshot!(Folder::empty().run(&format!("run workerwars {FIRST_WORKERS} --rounds 20 --seed 1")).ok(), @r"
     Web Worker Wars, standard edition: 20 rounds (240 matches), seed 1
 
     Place  Could be  Entry      Mean    95% interval  Rating  Faults
@@ -66,7 +66,10 @@ fn duels_show_ratings_meetings_and_seats() {
 fn a_contest_stops_at_the_same_round_however_it_is_played() {
     let (folder, line) = (Folder::empty(), "run workerwars --seed 1 --until-settled");
     let report = folder.json(&format!("{line} --jobs 1"));
-    assert_eq!((ranks(&report), &report["settling"]["settled"]), (vec![1, 2, 3, 4], &json!(true)));
+    assert_eq!(
+        (ranks(&report), &report["settling"]["settled"]),
+        (vec![1, 2, 3, 4, 5], &json!(true))
+    );
     let games = report["games"].as_u64().unwrap();
     assert!((2..200).contains(&games), "{games}");
     assert_eq!(folder.json(&format!("{line} --jobs 7")), report);
@@ -134,5 +137,5 @@ fn compare_serves_games_that_seat_everyone() {
     let line = "compare codebots example:Pebble example:Hypnotist --against example:Turret example:Medic --set turns=300";
     assert_eq!(Folder::empty().json(&format!("{line} --seed 1"))["verdict"], "better");
     let message = Folder::empty().run("compare codebots example:all example:Spore").refused();
-    assert_snapshot!(message, @"error: example:all is 7 entries, and a version is one");
+    assert_snapshot!(message, @"error: example:all is 8 entries, and a version is one");
 }

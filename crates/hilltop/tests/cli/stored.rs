@@ -77,7 +77,7 @@ fn fifty_kills_change_nothing() {
         kills += 1;
         if kills % 10 == 0 {
             assert_eq!(folder.run(&format!("{line} --db {file}.db")).ok(), whole);
-            assert_eq!(folder.stored_matches(&format!("{file}.db")), Some(480));
+            assert_eq!(folder.stored_matches(&format!("{file}.db")), Some(800));
             file += 1;
         }
     }
@@ -89,7 +89,7 @@ fn two_runs_on_one_file_agree_and_double_nothing() {
     let [first, second] =
         [(); 2].map(|()| folder.start(&line)).map(|running| running.finish().ok());
     assert_eq!(first, second);
-    assert_eq!(folder.stored_matches("c.db"), Some(360));
+    assert_eq!(folder.stored_matches("c.db"), Some(600));
     assert_eq!(folder.run("report c.db --format json").ok(), first);
     folder.run("verify c.db").ok();
 }

@@ -236,3 +236,8 @@ pub(crate) fn auction() -> Option<String> {
     let program = PathBuf::from(env!("CARGO_BIN_EXE_hilltop")).with_file_name("auction");
     Some(program.display().to_string()).filter(|program| has_tool(&[program, "--version"]))
 }
+
+/// The examples of the first release, for tests that pin a contest.
+pub(crate) const FIRST_CODEBOTS: &str = "example:Pebble example:Wanderer example:Turret example:Medic example:Hunter example:Hypnotist example:Spore";
+pub(crate) const FIRST_WORKERS: &str =
+    "example:Drunkard example:Sentry example:Avenger example:Duellist";

@@ -20,7 +20,7 @@ fn games_lists_editions_and_options() {
       option    copies     bots for each entry: a whole number from 1 to 10000 (default 50)
       contest   10 rounds unless --rounds says otherwise
       entries   .bot, .txt
-      examples  Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore
+      examples  Pebble, Wanderer, Turret, Medic, Hunter, Hypnotist, Spore, Heir
     ");
     let index = games().iter().position(|game| game.info().name == "codebots").unwrap();
     assert_eq!(Folder::empty().json("games")["games"][index]["options"][0]["default"], 5000);
@@ -41,7 +41,7 @@ fn nothing_falls_back_silently() {
     error: unknown option `turn` (did you mean `turns`?); the choices are turns, copies
     error: option `turns` must be a whole number from 1 to 1000000, not `0`
     error: option `copies` must be a whole number from 1 to 10000, not `many`
-    error: a match holds at most 200000 bots, not 210000; lower `copies`
+    error: a match holds at most 200000 bots, not 240000; lower `copies`
     error: unknown language `cobol`; the choices are codebots
     ");
     let refusal = Folder::empty().run("run codebot").refused();

@@ -84,12 +84,12 @@ fn each_limit_has_a_clear_refusal() {
     413 this may have at most 64 KiB
     400 here `copies` is at most 200, not 10000; the command line allows more
     400 unknown option `copys` (did you mean `copies`?); the choices are turns, copies
-    400 choose 1 to 40 entries, not 43
+    400 choose 1 to 40 entries, not 49
     404 this workbench has no Code Bots 2 entry `Mine@00`
     414 a query has at most 32768 bytes
     400 there is no bot 50; they are 0 to 49
     400 here `rounds` is 1 to 5000; the command line allows more
-    400 that could be 280000 matches, and here the limit is 200000; play fewer rounds
+    400 that could be 450000 matches, and here the limit is 200000; play fewer rounds
     429 8 contests and comparisons are under way already; wait, or cancel one
     ");
     server.process.interrupt();

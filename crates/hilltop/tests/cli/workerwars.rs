@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Folder, names, standing};
+use crate::support::{FIRST_WORKERS, Folder, names, standing};
 
 const CLUMSY: &str = r#"function aim(state) {
   return state.enemy.x;
@@ -19,13 +19,13 @@ onmessage = (event) => {
 #[test]
 fn the_examples_are_clearly_of_different_strength() {
     let report = Folder::empty().json("run workerwars --seed 1 --rounds 40");
-    assert_eq!(names(&report), ["Duellist", "Avenger", "Sentry", "Drunkard"]);
+    assert_eq!(names(&report), ["Tracker", "Duellist", "Avenger", "Sentry", "Drunkard"]);
     let rows = report["standings"].as_array().unwrap();
     assert!(
         rows.windows(2).all(|pair| pair[0]["low"].as_f64() > pair[1]["high"].as_f64()),
         "{rows:?}"
     );
-    assert!(rows.iter().all(|row| row["faults"] == 0 && row["matches"] == 240));
+    assert!(rows.iter().all(|row| row["faults"] == 0 && row["matches"] == 320));
 }
 
 #[test]
@@ -75,13 +75,15 @@ fn play_tells_the_match_with_logs_and_stack_traces() {
 #[test]
 fn play_seats_as_many_as_it_is_given() {
     let folder = Folder::empty();
-    assert_eq!(folder.json("play workerwars example:all example:all")["options"]["players"], 8);
-    let lines =
-        ["example:Sentry", "example:all example:all example:Sentry", "example:all --set players=3"];
+    assert_eq!(
+        folder.json(&format!("play workerwars {FIRST_WORKERS} {FIRST_WORKERS}"))["options"]["players"],
+        8
+    );
+    let lines = ["example:Sentry", "example:all example:all", "example:all --set players=3"];
     assert_snapshot!(lines.map(|line| folder.run(&format!("play workerwars {line}")).refused()).concat(), @"
     error: a match needs 2 entries, not 1; give a file twice, or add example:all
-    error: option `players` must be a whole number from 2 to 8, not `9`
-    error: `players` is 3, but 4 entries are seated
+    error: option `players` must be a whole number from 2 to 8, not `10`
+    error: `players` is 3, but 5 entries are seated
     ");
 }
 

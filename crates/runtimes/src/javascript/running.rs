@@ -127,12 +127,12 @@ mod tests {
     #[test]
     fn a_vm_is_kept_unless_its_load_or_its_native_functions_forbid_that() {
         for (top_level, in_match, is_kept) in [
-            ("", "Math.random(), console.log(1), setTimeout(() => {})", true),
+            ("", "Math.random(), console.log(1)", true),
             ("console.log(Date.now())", "Date.now()", true),
             ("", "for (let i = 0; i < 1e5; i++) { const a = []; a[0] = a; }", true),
             ("Math.random()", "", false),
             ("var large = new Uint8Array(1e7)", "", false),
-            ("", "delete Math.random", false),
+            ("", "crypto = 1", false),
             ("", "Date.now()", false),
         ] {
             let script = Script {

@@ -43,6 +43,7 @@ fn a_vm_is_restored_to_the_byte() {
         "for (let i = 0; i < 1e5; i++) { const cycle = {}; cycle.next = cycle; }",
         "setInterval(() => table.push(1), 1), setTimeout(() => {}, 500)",
         "delete Math.random; delete self.console",
+        "crypto = 1",
         "structuredClone(table)",
         "Date.now()",
         "Promise.reject(1); queueMicrotask(() => { throw 2; })",

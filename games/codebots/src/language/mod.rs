@@ -2,10 +2,10 @@
 
 mod quirk;
 mod source;
-mod syntax;
+pub(crate) mod syntax;
 pub(crate) mod tree;
 mod type_checker;
-mod vocabulary;
+pub(crate) mod vocabulary;
 
 pub(crate) use self::vocabulary::{pretty_print, usages};
 

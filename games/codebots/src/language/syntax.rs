@@ -14,9 +14,9 @@ type Input<'a> = LocatingSlice<&'a str>;
 
 /// A word or number, and the operands in brackets after it.
 #[derive(Debug)]
-pub(super) struct Term<'a> {
-    pub(super) word: &'a str,
-    pub(super) operands: Option<Vec<Term<'a>>>,
+pub(crate) struct Term<'a> {
+    pub(crate) word: &'a str,
+    pub(crate) operands: Option<Vec<Term<'a>>>,
     pub(super) span: Range<usize>,
 }
 
@@ -27,7 +27,7 @@ impl Term<'_> {
 }
 
 #[derive(Debug)]
-pub(super) struct SyntaxError {
+pub(crate) struct SyntaxError {
     pub(super) message: String,
     pub(super) span: Range<usize>,
 }
@@ -57,7 +57,7 @@ impl<'a> ParserError<Input<'a>> for SyntaxError {
 }
 
 /// `text` holds no white space.
-pub(super) fn parse(text: &str) -> Result<Term<'_>, SyntaxError> {
+pub(crate) fn parse(text: &str) -> Result<Term<'_>, SyntaxError> {
     let mut input = Input::new(text);
     let term = term(&mut input, 0)
         .map_err(|error| error.into_inner().unwrap_or_else(|_| SyntaxError::from_input(&input)))?;

@@ -7,7 +7,7 @@ use super::tree::Whose::{Opponent, Own};
 use super::tree::{Operator, Part, Variable, Whose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     Move,
     Copy,
     Flag,
@@ -90,18 +90,18 @@ impl Meaning {
     }
 }
 
-pub(super) struct Word {
+pub(crate) struct Word {
     /// The name, followed by its operands as the manual writes them.
     pub(super) usage: &'static str,
-    pub(super) meaning: Meaning,
+    pub(crate) meaning: Meaning,
 }
 
 impl Word {
-    pub(super) fn find(name: &str) -> Option<&'static Self> {
+    pub(crate) fn find(name: &str) -> Option<&'static Self> {
         WORDS.iter().find(|word| word.name().eq_ignore_ascii_case(name))
     }
 
-    pub(super) fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.usage.split_once('(').map_or(self.usage, |(name, _)| name)
     }
 
@@ -118,7 +118,7 @@ const fn word(usage: &'static str, meaning: Meaning) -> Word {
     Word { usage, meaning }
 }
 
-pub(super) const WORDS: &[Word] = &[
+pub(crate) const WORDS: &[Word] = &[
     word("Move", Meaning::Move),
     word("Copy(from, to)", Meaning::Copy),
     word("Flag", Meaning::Flag),

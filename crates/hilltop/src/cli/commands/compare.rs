@@ -8,7 +8,8 @@ use hilltop_site::text::{Cell, Table, sentence};
 
 use crate::cli::Status;
 use crate::cli::arguments::{
-    Format, FormatFlag, RulesFlags, SandboxFlags, SeedFlag, parse_margin, rounds_parser,
+    AgainstFlag, Format, FormatFlag, RulesFlags, SandboxFlags, SeedFlag, parse_margin,
+    rounds_parser,
 };
 use crate::cli::cluster_flags::ExecutorFlags;
 use crate::{Arena, CompareOptions, Comparison};
@@ -28,9 +29,8 @@ pub(crate) struct Arguments {
     old: PathBuf,
     /// The bot as it is now
     new: PathBuf,
-    /// The opponents that each version plays [default: the built-in examples]
-    #[arg(long, value_name = "ENTRY", num_args = 1..)]
-    against: Vec<PathBuf>,
+    #[command(flatten)]
+    against: AgainstFlag,
     /// The most rounds to play [default: 50 times those of a contest]
     #[arg(long, alias = "games", value_name = "N", value_parser = rounds_parser())]
     rounds: Option<u32>,
@@ -50,7 +50,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let arena = arguments.executor.apply(arguments.sandbox.apply(arena))?;
     let (setup, mut observer) = (
-        arguments.rules.setup(&arguments.against, Some(&arguments.seed)),
+        arguments.rules.setup(&arguments.against.against, Some(&arguments.seed)),
         TerminalObserver::default(),
     );
     let options = CompareOptions {

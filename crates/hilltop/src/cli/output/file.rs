@@ -16,7 +16,7 @@ pub(crate) struct OutputFile {
 impl OutputFile {
     /// Call it before the work, so that a bad path costs nothing. Files of this kind begin with `mark`.
     pub(crate) fn reserve(path: &Path, mark: &str) -> Result<Self> {
-        let destination = Self { path: path.into() };
+        let destination = Self::replacing(path);
         if let Ok(found) = fs::metadata(path) {
             ensure!(
                 found.is_file() && (found.len() == 0 || begins_with(path, mark)),
@@ -26,6 +26,11 @@ impl OutputFile {
         }
         destination.draft().with_context(|| destination.failure())?;
         Ok(destination)
+    }
+
+    /// For a caller that has made sure itself that nothing is lost.
+    pub(crate) fn replacing(path: &Path) -> Self {
+        Self { path: path.into() }
     }
 
     pub(crate) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! How results look. Whatever a stranger wrote stays text in every format.
 
+pub(crate) mod curve;
 pub(crate) mod fault_hints;
 pub(crate) mod fields;
 pub(crate) mod file;

@@ -5,15 +5,17 @@ use std::ops::ControlFlow;
 use hilltop_engine::{Seed, Severity};
 
 use super::progress::Progress;
-use super::{listed, terminal};
+use super::{curve, listed, terminal};
 use crate::cli::interrupt::Interrupt;
-use crate::{Observer, Submissions};
+use crate::{CurvePoint, Observer, Submissions};
 
 /// The progress bar goes when this is dropped.
 #[derive(Default)]
 pub(crate) struct TerminalObserver {
     interrupt: Interrupt,
     bar: Option<Progress>,
+    /// In a search, its best score so far.
+    sparkline: String,
 }
 
 pub(crate) fn note_passed_over(submissions: &Submissions) {
@@ -45,7 +47,10 @@ impl Observer for TerminalObserver {
     }
 
     fn warning(&mut self, text: &str) {
-        terminal::warning(text);
+        match &self.bar {
+            Some(bar) => bar.make_way(|| terminal::warning(text)),
+            None => terminal::warning(text),
+        }
     }
 
     /// Until now there is nothing to save, so Ctrl-C has ended the program at once.
@@ -56,7 +61,12 @@ impl Observer for TerminalObserver {
         self.bar = Some(Progress::new(seed));
     }
 
-    fn progress(&mut self, progress: crate::Progress) -> ControlFlow<()> {
+    fn curve(&mut self, curve: &[CurvePoint]) {
+        self.sparkline = curve::sparkline(curve) + " ";
+    }
+
+    fn progress(&mut self, mut progress: crate::Progress) -> ControlFlow<()> {
+        progress.activity.summary.insert_str(0, &self.sparkline);
         self.bar.iter().for_each(|bar| bar.update(&progress));
         self.interrupt.flow()
     }
