@@ -58,7 +58,7 @@ pub use js_engine::JsEngine;
 pub use language::Language;
 pub use match_log::{MatchLog, Remark, RemarkKind};
 pub use outcome::{Outcome, Score, VoidMatch};
-pub use players::{Answer, Players};
+pub use players::{Answer, Caller, Players};
 pub use random::{Rng, Seed};
 pub use rules::{Edition, OptionInfo, OptionValues, Rules, RulesError, RulesRecord};
 pub use spec::{MatchId, MatchSpec, digest};

@@ -15,11 +15,25 @@ pub struct Answer {
     pub failure: Option<FaultKind>,
 }
 
+/// Whoever plays some seats of a match from outside it, as a learning agent does.
+#[doc(hidden)]
+pub trait Caller {
+    /// Whether it wants to see the requests to `seat` before they are made.
+    fn wants_preview(&self, seat: usize) -> bool;
+
+    /// The next request to `seat` will be this one.
+    fn preview(&mut self, seat: usize, request: &Request);
+
+    /// A bot is about to be asked, and these are the replay's frames so far.
+    fn show(&mut self, frames: &Frames);
+}
+
 /// Asks the bots of one match, and counts their faults. What is only for spectators goes to its [`MatchLog`].
 pub struct Players {
     /// Empty for a game that runs its entries itself.
     bots: Vec<Box<dyn Bot>>,
     referee: Option<Box<dyn Bot>>,
+    caller: Option<Box<dyn Caller>>,
     faults: Vec<FaultRecord>,
     /// By seat, since it was last asked.
     answered_invalidly: Vec<bool>,
@@ -35,6 +49,7 @@ impl Players {
         Self {
             bots,
             referee: None,
+            caller: None,
             faults,
             answered_invalidly: vec![false; seats],
             reproducible: true,
@@ -56,6 +71,9 @@ impl Players {
             .ok_or_else(|| HostError::new(format!("seat {seat} has no bot")))?;
         let follows_invalid_answer =
             self.answered_invalidly.get_mut(seat).is_some_and(std::mem::take);
+        if let Some((caller, frames)) = self.caller.as_mut().zip(self.log.frames()) {
+            caller.show(frames);
+        }
         let reply = bot.ask(&Request { follows_invalid_answer, ..*request })?;
         self.log.add_exchange(self.turn, seat, request, &reply);
         for line in reply.log {
@@ -67,6 +85,26 @@ impl Players {
             self.fault(seat, fault);
         }
         Ok(Answer { bytes: reply.answer, failure })
+    }
+
+    /// Whether [`Self::preview`] would be of use for this seat.
+    pub fn wants_preview(&self, seat: usize) -> bool {
+        self.caller.as_ref().is_some_and(|caller| caller.wants_preview(seat))
+    }
+
+    /// Says what the next request to `seat` will be. A game whose seats decide at the same time does this for
+    /// all of them before it asks the first, so that one program can decide for several seats together.
+    pub fn preview(&mut self, seat: usize, request: &Request) {
+        if let Some(caller) = self.caller.as_mut().filter(|caller| caller.wants_preview(seat)) {
+            caller.preview(seat, request);
+        }
+    }
+
+    /// Adds whoever plays some of the seats from outside.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_caller(self, caller: Option<Box<dyn Caller>>) -> Self {
+        Self { caller, ..self }
     }
 
     /// Adds a script game's referee.

@@ -93,6 +93,15 @@ impl Arena {
         }
     }
 
+    /// The games with these names or paths, once their referees have been found to load. With none, all its own.
+    pub fn games(&self, names_or_paths: &[String]) -> Result<Vec<&'static dyn Game>, Error> {
+        if names_or_paths.is_empty() {
+            return Ok(self.registry.iter().collect());
+        }
+        let referee = self.referee();
+        names_or_paths.iter().map(|game| self.playable_game(game, &referee)).collect()
+    }
+
     /// As [`Self::game`], once a script game's referee has been found to load.
     pub(crate) fn playable_game(
         &self,

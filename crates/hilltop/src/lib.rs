@@ -22,6 +22,7 @@
 //! | Play a contest | [`Arena::run`] |
 //! | Tell whether a new version is better | [`Arena::compare`] |
 //! | Improve a bot by search | [`Arena::tune`], [`Arena::evolve`], [`Arena::score`] |
+//! | Play some seats yourself, as a learning agent does | [`Arena::environment`] |
 //! | Read or verify a database | [`Arena::read_contest`], [`Arena::read_database`], [`Arena::verify`] |
 //! | Tell whether a game is fit for a contest | [`Arena::audit`] |
 //! | Add a game | [`Arena::with_game`], [`engine`], [`conformance`] |
@@ -44,13 +45,18 @@ pub use hilltop_contest::{
 pub use hilltop_engine as engine;
 pub use hilltop_engine::{Diagnostic, Entry, ErrorKind};
 pub use hilltop_replay::{Replay, Sources};
-pub use hilltop_runner::{Registry, Settings, Turn, serve_if_child};
+pub use hilltop_runner::{
+    InteractiveMatch, MatchError, Played, Registry, SeatRequest, Settings, Step, Turn,
+    serve_if_child,
+};
 pub use hilltop_search::{Budget, Constant, CurvePoint, GridPoint, Tuning};
 
 pub use crate::arena::Arena;
+#[doc(hidden)]
+pub use crate::cli::printed;
 pub use crate::observer::Observer;
 pub use crate::setup::{EntrySource, Setup};
 pub use crate::use_cases::{
-    AuditOptions, CompareOptions, ContestResults, Evolution, EvolveOptions, MatchResults,
-    PlayOptions, RunOptions, ScoreOptions, TuneOptions, VerifyOptions,
+    Agent, AuditOptions, CompareOptions, ContestResults, Environment, Evolution, EvolveOptions,
+    MatchResults, PlayOptions, RunOptions, ScoreOptions, TuneOptions, VerifyOptions,
 };

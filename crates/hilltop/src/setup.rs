@@ -140,7 +140,17 @@ pub(crate) fn gather(
     sources: &[EntrySource],
 ) -> Result<Submissions, Error> {
     let (mut found, examples) = (Submissions::default(), [hilltop_contest::ALL_EXAMPLES.into()]);
-    for source in if sources.is_empty() { &examples } else { sources } {
+    add_sources(&mut found, registry, game, if sources.is_empty() { &examples } else { sources })?;
+    Ok(found)
+}
+
+pub(crate) fn add_sources(
+    found: &mut Submissions,
+    registry: &Registry,
+    game: &dyn Game,
+    sources: &[EntrySource],
+) -> Result<(), Error> {
+    for source in sources {
         match source {
             EntrySource::Path(path) => found
                 .add_for_game(game, path)
@@ -150,7 +160,7 @@ pub(crate) fn gather(
             }
         }
     }
-    Ok(found)
+    Ok(())
 }
 
 /// Names a game that takes a file which this one has refused for its extension.

@@ -18,11 +18,11 @@ pub(crate) struct Attempts {
 }
 
 impl Attempts {
-    pub(crate) fn new(seats: usize) -> Self {
-        let forgiven = (0..seats).map(|_| ForgivenKills::new(MAX_FORGIVEN_KILLS)).collect();
+    pub(crate) fn new(seats: usize, may_retry: bool) -> Self {
+        let forgiven = || ForgivenKills::new(if may_retry { MAX_FORGIVEN_KILLS } else { 0 });
         Self {
-            forgiven,
-            forgiven_of_referee: ForgivenKills::new(MAX_FORGIVEN_KILLS),
+            forgiven: (0..seats).map(|_| forgiven()).collect(),
+            forgiven_of_referee: forgiven(),
             turns: 0,
             answers: RecordedAnswers::default(),
         }

@@ -21,7 +21,9 @@ mod attempts;
 mod broken_bot;
 mod built_in;
 mod executor;
+mod external_seats;
 mod focus;
+mod interactive;
 mod local;
 mod match_error;
 mod progress_meter;
@@ -33,6 +35,7 @@ mod stopwatch;
 #[expect(deprecated)]
 pub use built_in::{GAMES, built_in_games, find_game, read_rules};
 pub use executor::{Activity, Executor, Finished};
+pub use external_seats::SeatRequest;
 pub use focus::Focus;
 pub use hilltop_replay::RecordedAnswers;
 #[expect(deprecated)]
@@ -40,6 +43,7 @@ pub use hilltop_replay::Tape;
 #[expect(deprecated)]
 pub use hilltop_runtimes::is_process;
 pub use hilltop_runtimes::{Runtimes, Settings, has_sandbox, manifest_name, serve_if_child};
+pub use interactive::{InteractiveMatch, Step};
 pub use local::LocalExecutor;
 pub use match_error::MatchError;
 // For the cluster's workers.

@@ -5,14 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use hilltop_engine::{
-    Bot, Declared, Diagnostic, Entry, Exchange, Frames, Game, HostError, Match, MatchSpec, Outcome,
-    Players, Progress, Remark, Rules,
+    Bot, Caller, Declared, Diagnostic, Entry, Exchange, Frames, Game, HostError, Match, MatchSpec,
+    Outcome, Players, Progress, Remark, Rules,
 };
 use hilltop_replay::{RecordedAnswers, Recorder, Replay};
 use hilltop_runtimes::{BotOptions, ForgivenKills, Runtimes, retrying};
 
 use crate::attempts::Attempts;
 use crate::broken_bot::BrokenBot;
+use crate::external_seats::ExternalSeats;
 use crate::stopwatch::Stopwatch;
 use crate::{Focus, MatchError, Misbehaviour, Registry, built_in_games};
 
@@ -45,6 +46,7 @@ pub struct MatchOptions<'a> {
     pub broken: Option<(usize, Misbehaviour)>,
     /// A unit whose own log and faults are wanted, in place of its seat's.
     pub focus: Option<Focus<'a>>,
+    pub(crate) external: Option<&'a ExternalSeats>,
 }
 
 /// A match that has ended.
@@ -188,8 +190,9 @@ impl Referee {
     ) -> Result<(Played, Option<Frames>), MatchError> {
         let game = self.registry.game_of(&spec.rules)?;
         spec.rules.ensure_playable(game)?;
-        let mut attempts = Attempts::new(spec.seats.len());
-        let attempt = || {
+        // A caller cannot be asked everything again, so its match has one try.
+        let mut attempts = Attempts::new(spec.seats.len(), options.external.is_none());
+        let mut attempt = || {
             let (mut recorder, mut turns) = (Recorder::for_game(game), 0);
             let mut report_new_turns = |mut turn: Turn| {
                 turns += 1;
@@ -202,7 +205,13 @@ impl Referee {
             let (bots, declared) = self.seat(game, spec, options, &attempts.forgiven)?;
             let bots = bots.into_iter().enumerate().map(|(seat, bot)| {
                 let (bot, entry) = (stopwatch.time(bot), &spec.seats[seat]);
-                if game.info().is_process(entry) || spec.rules.runs_on_jit(game.info(), entry) {
+                let is_taped = match options.external.and_then(|seats| seats.declared(seat)) {
+                    Some(_) => is_recorded,
+                    None => {
+                        game.info().is_process(entry) || spec.rules.runs_on_jit(game.info(), entry)
+                    }
+                };
+                if is_taped {
                     recorder.declare(seat, &declared[seat]);
                     recorder.record_process(seat, attempts.resume(seat, bot))
                 } else if options.tapes_everyone {
@@ -220,8 +229,10 @@ impl Referee {
                     attempts.forgiven_of_referee.clone(),
                 )
             });
-            let mut players =
-                Players::new(spec.seats.len(), bots.collect()).with_referee(referee.transpose()?);
+            let caller = options.external.map(|seats| Box::new(seats.clone()) as Box<dyn Caller>);
+            let mut players = Players::new(spec.seats.len(), bots.collect())
+                .with_referee(referee.transpose()?)
+                .with_caller(caller);
             if options.account {
                 players.log().keep_remarks();
             }
@@ -240,14 +251,16 @@ impl Referee {
                     }
                 },
                 played => Ok(played.map(|outcome| {
-                    (
-                        Played { outcome, tape, times: stopwatch.times() },
-                        players.log().take_frames(),
-                    )
+                    let frames = players.log().take_frames();
+                    if let Some((seats, frames)) = options.external.zip(frames.as_ref()) {
+                        seats.clone().show(frames);
+                    }
+                    (Played { outcome, tape, times: stopwatch.times() }, frames)
                 })),
             }
         };
-        catch_unwind(AssertUnwindSafe(|| retrying(attempt)?)).unwrap_or(Err(MatchError::Void))
+        let play = || if options.external.is_some() { attempt()? } else { retrying(attempt)? };
+        catch_unwind(AssertUnwindSafe(play)).unwrap_or(Err(MatchError::Void))
     }
 
     /// A bot for each seat, and what it has declared. `forgiven` is by seat too.
@@ -255,12 +268,19 @@ impl Referee {
         &self,
         game: &dyn Game,
         spec: &MatchSpec,
-        MatchOptions { playback, broken, focus, .. }: MatchOptions,
+        MatchOptions { playback, broken, focus, external, .. }: MatchOptions,
         forgiven: &[ForgivenKills],
     ) -> Result<(Bots, Vec<Declared>), HostError> {
         let (mut bots, mut declared) = (Vec::new(), vec![Declared::new(); spec.seats.len()]);
         let Some(hosting) = &game.info().hosting else { return Ok((bots, declared)) };
         for (seat, entry) in spec.seats.iter().enumerate() {
+            if let Some((seats, own)) =
+                external.and_then(|seats| Some((seats, seats.declared(seat)?)))
+            {
+                declared[seat] = own.clone();
+                bots.push(seats.bot(seat));
+                continue;
+            }
             if !hosting.declarations.is_empty() {
                 declared[seat] = match playback.and_then(|answers| answers.declared(seat)) {
                     Some(recorded) => recorded,

@@ -61,11 +61,13 @@ pub struct Runtimes {
 }
 
 impl Runtimes {
-    /// This raises the process's limit on open files as far as it may, as each bot holds two pipes.
+    /// By default this [raises the process's limit on open files](Settings::raises_file_limit).
     pub fn new(settings: Settings) -> Self {
-        // If this fails, a large contest reports the lack of them.
-        let most = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+        if settings.raises_file_limit {
+            // If this fails, a large contest reports the lack of them.
+            let most = getrlimit(Resource::Nofile).maximum;
+            let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+        }
         let pool = Arc::new(Pool::new(settings));
         let prepared = Cache::with_weighter(32, u32::MAX.into(), UnitWeighter);
         Self { pool, prepared: AssertUnwindSafe(prepared) }

@@ -22,6 +22,9 @@ pub struct Settings {
     pub isolates_webassembly: bool,
     /// What process bots may read, besides the system's programs and their own folder.
     pub readable: Vec<PathBuf>,
+    /// Whether this process's limit on open files is raised as far as it may be. Each bot holds two pipes,
+    /// so a large contest may need that.
+    pub raises_file_limit: bool,
     /// The newest Landlock ABI to use. Tests lower it, to sandbox as an older kernel would.
     #[doc(hidden)]
     pub landlock_abi: u8,
@@ -35,6 +38,7 @@ impl Default for Settings {
             sandbox: true,
             isolates_webassembly: false,
             readable: Vec::new(),
+            raises_file_limit: true,
             landlock_abi: u8::MAX,
         }
     }

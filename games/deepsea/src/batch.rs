@@ -5,7 +5,7 @@ use std::time::Duration;
 use hilltop_engine::{Batches, Fault, FaultKind, HostError, Players, Request};
 
 use crate::cell_map::CellMap;
-use crate::creature::{Creature, Decision, Kind};
+use crate::creature::{Creature, Decision, Kind, Shoal};
 use crate::sea::Sea;
 
 pub(crate) const HEADER_BYTES: usize = 16;
@@ -32,6 +32,16 @@ struct BotState {
     never_dashes: bool,
 }
 
+impl BotState {
+    fn takes_part(&self, phase: Phase, shoal: &Shoal) -> bool {
+        phase == Phase::Act || (shoal.kind == Kind::Shark && !self.never_dashes)
+    }
+
+    fn can_answer(&self, shoal: &Shoal) -> bool {
+        !shoal.creatures.is_empty() && self.overruns < MAX_OVERRUNS && !self.has_overrun_this_turn
+    }
+}
+
 pub(crate) struct BatchClient {
     states: Vec<BotState>,
     message: Vec<u8>,
@@ -40,6 +50,18 @@ pub(crate) struct BatchClient {
 impl BatchClient {
     pub(crate) fn new(seats: usize) -> Self {
         Self { states: vec![BotState::default(); seats], message: Vec::new() }
+    }
+
+    /// No decision in a phase changes what another seat sees in it, so all its batches are known at its start.
+    pub(crate) fn preview(&mut self, phase: Phase, sea: &Sea, players: &mut Players) {
+        for (seat, (state, shoal)) in self.states.iter().zip(&sea.shoals).enumerate() {
+            if players.wants_preview(seat)
+                && state.takes_part(phase, shoal)
+                && state.can_answer(shoal)
+            {
+                players.preview(seat, &request(&mut self.message, phase, seat, sea));
+            }
+        }
     }
 
     /// Sets the decision of each of the seat's animals. False if the entry was not asked.
@@ -51,16 +73,13 @@ impl BatchClient {
         players: &mut Players,
     ) -> Result<bool, HostError> {
         let (state, shoal) = (&mut self.states[seat], &mut sea.shoals[seat]);
-        if phase == Phase::Dash && (shoal.kind != Kind::Shark || state.never_dashes) {
+        if !state.takes_part(phase, shoal) {
             return Ok(false);
         }
-        let (count, mut answer) = (shoal.creatures.len(), Vec::new());
-        let is_asked = count > 0 && state.overruns < MAX_OVERRUNS && !state.has_overrun_this_turn;
+        let (is_asked, mut answer) = (state.can_answer(shoal), Vec::new());
         let mut has_failed = !is_asked;
         if is_asked {
-            write(&mut self.message, phase, seat, sea);
-            let timeout = TIMEOUT_PER_PHASE + TIMEOUT_PER_ANIMAL * count as u32;
-            let reply = players.ask(seat, &Request::new(Some(&self.message), count, timeout))?;
+            let reply = players.ask(seat, &request(&mut self.message, phase, seat, sea))?;
             (answer, has_failed) = (reply.bytes.unwrap_or_default(), reply.failure.is_some());
             state.has_overrun_this_turn =
                 reply.failure.is_some_and(|kind| kind != FaultKind::InvalidReply);
@@ -86,6 +105,12 @@ impl BatchClient {
         }
         Ok(is_asked)
     }
+}
+
+fn request<'a>(message: &'a mut Vec<u8>, phase: Phase, seat: usize, sea: &Sea) -> Request<'a> {
+    write(message, phase, seat, sea);
+    let count = sea.shoals[seat].creatures.len();
+    Request::new(Some(message), count, TIMEOUT_PER_PHASE + TIMEOUT_PER_ANIMAL * count as u32)
 }
 
 fn write(message: &mut Vec<u8>, phase: Phase, seat: usize, sea: &Sea) {

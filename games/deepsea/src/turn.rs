@@ -34,6 +34,7 @@ impl Sea {
 
     fn dash(&mut self, bots: &mut BatchClient, players: &mut Players) -> Result<(), HostError> {
         let mut claims = Vec::new();
+        bots.preview(Phase::Dash, self, players);
         for seat in 0..self.seats() {
             if bots.ask(Phase::Dash, seat, self, players)? {
                 let sharks = self.shoals[seat]
@@ -66,6 +67,7 @@ impl Sea {
         players: &mut Players,
         rng: &mut impl RandomSource,
     ) -> Result<(), HostError> {
+        bots.preview(Phase::Act, self, players);
         for seat in 0..self.seats() {
             bots.ask(Phase::Act, seat, self, players)?;
         }

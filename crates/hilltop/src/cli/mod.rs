@@ -6,6 +6,7 @@ mod commands;
 mod hill_client;
 mod interrupt;
 mod output;
+pub mod printed;
 mod search_output;
 
 use std::io::{self, BufWriter, Write};

@@ -42,6 +42,25 @@ pub struct MatchResults {
     pub replay: Option<Replay>,
 }
 
+impl MatchResults {
+    pub(super) fn new(
+        game: &dyn Game,
+        spec: &MatchSpec,
+        Played { outcome, times, .. }: Played,
+        replay: Option<Replay>,
+    ) -> Result<Self, Error> {
+        let mut report = Report::of_single_match(game, spec, outcome.clone())?;
+        for (entry, time) in spec.seats.iter().zip(times) {
+            let standings =
+                report.standings.iter_mut().filter(|standing| standing.name == entry.name());
+            standings.for_each(|standing| {
+                standing.time.get_or_insert_default().add(time.as_millis() as f64 / 1000.0)
+            });
+        }
+        Ok(Self { report, outcome, replay })
+    }
+}
+
 impl Arena {
     /// Plays one match, with the entries seated in the order given.
     pub fn play(&self, setup: &Setup, options: PlayOptions) -> Result<MatchResults, Error> {
@@ -59,17 +78,8 @@ impl Arena {
                 .map(|(played, replay)| (played, Some(replay))),
             false => referee.play(&spec, gathered, on_turn).map(|played| (played, None)),
         };
-        let (Played { outcome, times, .. }, replay) =
-            played.map_err(|cause| Error::in_match(&spec, cause))?;
-        let mut report = Report::of_single_match(game, &spec, outcome.clone())?;
-        for (entry, time) in spec.seats.iter().zip(times) {
-            let standings =
-                report.standings.iter_mut().filter(|standing| standing.name == entry.name());
-            standings.for_each(|standing| {
-                standing.time.get_or_insert_default().add(time.as_millis() as f64 / 1000.0)
-            });
-        }
-        Ok(MatchResults { report, outcome, replay })
+        let (played, replay) = played.map_err(|cause| Error::in_match(&spec, cause))?;
+        MatchResults::new(game, &spec, played, replay)
     }
 
     /// The match that `setup` describes, once its entries have passed their check.

@@ -7,7 +7,7 @@ use serde_json::Value;
 /// The crates that `name` may use. A crate that is not listed is a game.
 fn may_depend_on(name: &str, games: &[&str]) -> Vec<String> {
     let allowed = match name {
-        "auction" => return vec!["hilltop".into()],
+        "auction" | "python" => return vec!["hilltop".into()],
         "engine" | "credits" => vec![],
         "import" => vec!["credits", "engine"],
         "runner" => [&["engine", "replay", "runtimes"], games].concat(),
@@ -25,6 +25,7 @@ fn may_depend_on(name: &str, games: &[&str]) -> Vec<String> {
 
 const LAYERS: &[&str] = &[
     "auction",
+    "python",
     "credits",
     "engine",
     "runtimes",

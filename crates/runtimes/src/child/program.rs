@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use super::{MARKER, Role, SERVES_CHILDREN};
 
@@ -45,18 +45,29 @@ impl Program {
 /// Linux kills a sandboxed child when the *thread* that started it ends, so one thread that lasts
 /// as long as the process starts them all.
 pub(super) fn spawn_from_a_lasting_thread(command: Command) -> io::Result<std::process::Child> {
-    type Job = (Command, mpsc::Sender<io::Result<std::process::Child>>);
-    static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
-        let (sender, jobs) = mpsc::channel::<Job>();
-        // If the thread cannot start, the channel closes and each spawn reports that.
-        let _ = std::thread::Builder::new().spawn(|| {
-            for (mut command, result) in jobs {
-                let _ = result.send(command.spawn());
-            }
-        });
-        sender
-    });
+    /// With the process that it is in, as a copy made by `fork` has none of the original's threads.
+    static THREAD: Mutex<Option<(u32, mpsc::Sender<Spawn>)>> = Mutex::new(None);
     let (sender, result) = mpsc::channel();
-    let spawned = JOBS.send((command, sender)).ok().and_then(|()| result.recv().ok());
+    let is_sent = {
+        let (mut thread, process) =
+            (THREAD.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+        // Closing that channel would wake a thread that is not there.
+        std::mem::forget(thread.take_if(|(owner, _)| *owner != process));
+        thread.get_or_insert_with(|| (process, start_thread())).1.send((command, sender)).is_ok()
+    };
+    let spawned = is_sent.then(|| result.recv().ok()).flatten();
     spawned.unwrap_or_else(|| Err(io::Error::other("no thread could be started")))
+}
+
+type Spawn = (Command, mpsc::Sender<io::Result<std::process::Child>>);
+
+fn start_thread() -> mpsc::Sender<Spawn> {
+    let (sender, jobs) = mpsc::channel::<Spawn>();
+    // If the thread cannot start, the channel closes and each spawn reports that.
+    let _ = std::thread::Builder::new().spawn(|| {
+        for (mut command, result) in jobs {
+            let _ = result.send(command.spawn());
+        }
+    });
+    sender
 }

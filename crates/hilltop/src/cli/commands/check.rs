@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hilltop_contest::Submission;
 use hilltop_site::text::{Cell, Table};
-use serde_json::json;
 
 use crate::Arena;
 use crate::cli::Status;
 use crate::cli::arguments::{ENTRY_HELP, Format, FormatFlag, RulesFlags, SandboxFlags};
 use crate::cli::output::observer::note_passed_over;
 use crate::cli::output::{counted, json, terminal};
+use crate::cli::printed::check_json;
 
 /// Report the errors in entries, and try each bot on its game's messages
 #[derive(Debug, clap::Args)]
@@ -35,11 +35,7 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
     let passes = |submission: &Submission| submission.playable().is_some();
 
     if arguments.output.format == Format::Json {
-        let entries = checked
-            .submissions
-            .iter()
-            .map(|entry| json!({"name": entry.name, "file": entry.file, "ok": passes(entry), "diagnostics": entry.diagnostics}));
-        json::print_line(&json!({"entries": entries.collect::<Vec<_>>()}), out)?;
+        json::print_line(&check_json(&checked), out)?;
     } else {
         let mut table = Table::new(["Entry", "Result"]);
         for submission in &checked.submissions {

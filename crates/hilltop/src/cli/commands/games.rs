@@ -5,12 +5,12 @@ use hilltop_engine::Game;
 use hilltop_engine::text::printable;
 
 use hilltop_site::text::{Cell, Table};
-use serde_json::json;
 
 use crate::Arena;
 use crate::cli::Status;
 use crate::cli::arguments::{Format, FormatFlag};
 use crate::cli::output::json;
+use crate::cli::printed::{example_names, games_json};
 
 /// List the games, with their editions, options and example bots
 #[derive(Debug, clap::Args)]
@@ -27,20 +27,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
-    let referee = arena.referee();
-    let named = arguments
-        .games
-        .iter()
-        .map(|game| arena.playable_game(game, &referee))
-        .collect::<Result<Vec<_>, _>>()?;
-    let games =
-        if named.is_empty() { arena.registry().iter().collect() } else { named }.into_iter();
+    let games = arena.games(&arguments.games)?;
     match arguments.output.format {
-        Format::Json => {
-            json::print_line(&json!({"games": games.map(as_json).collect::<Vec<_>>()}), out)?
-        }
+        Format::Json => json::print_line(&games_json(&games), out)?,
         Format::Table => {
-            for (index, game) in games.enumerate() {
+            for (index, game) in games.into_iter().enumerate() {
                 let gap = if index == 0 { "" } else { "\n" };
                 let info = game.info();
                 writeln!(out, "{gap}{}: {}\n  {}", info.name, printable(info.title), info.summary)?;
@@ -64,10 +55,6 @@ pub(crate) fn run(arena: &Arena, arguments: &Arguments, out: &mut dyn Write) -> 
         }
     }
     Ok(Status::Done)
-}
-
-fn example_names(game: &dyn Game) -> Vec<String> {
-    game.example_entries().iter().map(|entry| entry.name().into()).collect()
 }
 
 fn facts(game: &dyn Game) -> Vec<[String; 3]> {
@@ -108,20 +95,4 @@ fn facts(game: &dyn Game) -> Vec<[String; 3]> {
         .chain(others)
         .map(|(kind, name, detail)| [kind.into(), name.into(), detail])
         .collect()
-}
-
-fn as_json(game: &dyn Game) -> serde_json::Value {
-    let (examples, game) = (example_names(game), game.info());
-    json!({
-        "name": game.name,
-        "title": game.title,
-        "summary": game.summary,
-        "editions": game.editions,
-        "options": game.options,
-        "default_rounds": game.default_games,
-    "default_games": game.default_games,
-        "extensions": game.extensions,
-        "languages": game.starters.iter().map(|starter| starter.language).collect::<Vec<_>>(),
-        "examples": examples,
-    })
 }

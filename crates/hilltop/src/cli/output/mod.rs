@@ -1,5 +1,6 @@
 //! How results look. Whatever a stranger wrote stays text in every format.
 
+pub(crate) mod comparison;
 pub(crate) mod curve;
 pub(crate) mod fault_hints;
 pub(crate) mod fields;
@@ -13,6 +14,7 @@ pub(crate) mod ranks;
 pub(crate) mod site;
 pub(crate) mod standings;
 pub(crate) mod terminal;
+pub(crate) mod tuning;
 
 pub(crate) use hilltop_engine::text::{counted, listed};
 
