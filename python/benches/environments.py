@@ -17,8 +17,9 @@ import numpy as np
 from hilltop_arena.deepsea import DeepSeaBatchEnv
 from magent2.environments import battle_v4
 
-# MAgent2's default map, and one with about as many agents as one entry has in the middle of a contest's match.
-MAP_SIZES = [45, 160]
+# The side of MAgent2's map, and the animals for each of two teams that give about as many agents once the crowd has
+# thinned. The first is MAgent2's default. The fast path's target is for the last, as a Deep Sea match soon has thousands.
+SIZES = [(45, 100), (80, 450), (115, 3000)]
 STEPS, REPEATS = 100, 7
 PETTINGZOO_TARGET, FAST_TARGET = 1, 20
 RESETS, MAX_GROWTH_MIB = 1000, 2
@@ -51,11 +52,8 @@ def through_batches(env: DeepSeaBatchEnv) -> tuple[float, float]:
     return agent_steps / seconds, agent_steps / STEPS
 
 
-def speed(map_size: int) -> bool:
+def speed(map_size: int, animals: int, fast_target: int | None) -> bool:
     battle = battle_v4.parallel_env(map_size=map_size)
-    battle.reset(seed=1)
-    # Two teams, as in the battle. Animals that wander at random die, and a dense crowd dies faster.
-    animals = round(len(battle.agents) / 2 * (1 + len(battle.agents) / 1000))
     sea = {"teams": ["whale", "shark"], "dash": False, "options": {"animals": animals}}
     parallel, batch = ha.parallel_env("deepsea", **sea), ha.batch_env("deepsea", **sea)
     runs = [
@@ -67,12 +65,12 @@ def speed(map_size: int) -> bool:
         [
             ("MAgent2 battle", None),
             ("Deep Sea, PettingZoo", PETTINGZOO_TARGET),
-            ("Deep Sea, fast path", FAST_TARGET),
+            ("Deep Sea, fast path", fast_target),
         ]
     ):
         rate, agents = (statistics.median(run[index][part] for run in runs) for part in (0, 1))
         ratio = statistics.median(run[index][0] / run[0][0] for run in runs)
-        verdict = "" if target is None else f"{ratio:6.1f} times, target {target}"
+        verdict = f"{ratio:6.1f} times" + (f", target {target}" if target else "")
         print(f"{name:22}{agents:6.0f} agents {rate:12,.0f} agent-steps a second {verdict}")
         is_met &= ratio >= (target or 0)
     return is_met
@@ -102,7 +100,7 @@ def memory(name: str, env: Any, step: Callable[[Any], object]) -> bool:
 
 def main() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    results = [speed(map_size) for map_size in MAP_SIZES]
+    results = [speed(*size, fast_target=FAST_TARGET if size == SIZES[-1] else None) for size in SIZES]
     aec, parallel = ha.env("workerwars"), ha.parallel_env("deepsea")
     duel, sea = ha.gym_env("workerwars", "example:Sentry"), ha.gym_env("deepsea", "example:Grazer")
     results += [

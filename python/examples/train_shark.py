@@ -1,9 +1,10 @@
-"""Trains a Deep Sea shark, writes it as an ordinary bot, and compares that with the starter.
+"""Trains a Deep Sea shark against the starter, writes it as an ordinary bot, and compares the two.
 
     python train_shark.py Trained.js
 
-The policy gives each of an animal's choices a score that is linear in what it sees, and takes the best. Its weights
-start at random, and are learnt by the cross-entropy method: play many policies, and draw the next from the best.
+In each phase an animal draws a course. The policy scores the three steps that way, staying and breeding, and takes the
+best. Its weights start at random, and are learnt by the cross-entropy method: play many policies, and draw the next
+from the best of them.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import hilltop_arena as ha
@@ -20,117 +22,136 @@ from numpy.typing import NDArray
 
 Weights = NDArray[np.float64]
 
-# A step has a weight for the cell that it leads to, for how far that is from the sharks' grounds, for its being
-# among the jellyfish, and for staying. Breeding has one for itself, for being able to, and for each kind of neighbour.
-INTO = slice(0, len(Cell))
-DISTANCE, AMONG_JELLYFISH, STAYS, BREEDS, CAN_BREED = range(len(Cell), len(Cell) + 5)
-BESIDE = slice(CAN_BREED + 1, CAN_BREED + 1 + len(Cell))
-WEIGHTS = BESIDE.stop
+# Each of the two phases has a row of weights for each situation: able to breed, otherwise in the sharks' grounds,
+# beside them, or further away.
+PHASES, SITUATIONS = 2, 4
+# The columns are added up for a choice. The last two are the whole score of staying and of breeding.
+INTO_WATER, INTO_ANYTHING_ELSE, INWARDS, OUTWARDS, STAYS, BREEDS = COLUMNS = range(6)
+SHAPE = (PHASES, SITUATIONS, len(COLUMNS))
 
-RISE = np.arange(27) // 9 - 1
-CANDIDATES, ELITE = 40, 8
+MIDDLE_LAYER = 10
+CANDIDATES, ELITE = 48, 8
+# An environment releases the GIL while it waits for its match, so each thread keeps a core busy.
+THREADS = 2
+# A crowded start, so that a short match has both room to breed and a shortage of it.
+TRAINING = {"animals": 250, "turns": 240}
+# Half the usual length, which takes a third of the time.
+JUDGING = {"turns": 500}
 
 BOT = """\
 // Trained by train_shark.py.
 export const species = "shark";
 
-const W = %s;
+const WEIGHTS = %s;
+
+// Most animals are where no step can win, and then they need not look.
+const [DASH, ACT] = WEIGHTS.map((rows) => rows.map(([water, other, inwards, outwards, stays, breeds]) => ({
+  water, other, inwards, outwards,
+  still: breeds > stays ? BREED : STAY,
+  stillScore: Math.max(stays, breeds),
+  mayStep: Math.max(water, other) + Math.max(inwards, outwards, 0) > Math.max(stays, breeds),
+})));
+
+function decide(rows, view) {
+  const height = view.z - 10, depth = height < 0 ? -height : height;
+  const row = rows[depth > 3 ? 3 : depth > 2 ? 2 : view.counter > 0 ? 1 : 0];
+  if (!row.mayStep) return row.still;
+  const course = Math.floor(Math.random() * 9), dx = (course %% 3) - 1, dy = Math.floor(course / 3) - 1;
+  let best = row.stillScore, choice = row.still;
+  for (let dz = -1; dz <= 1; dz++) {
+    const into = view.at(dx, dy, dz) === " " ? row.water : row.other;
+    const score = into + (dz === 0 ? 0 : dz * height < 0 ? row.inwards : row.outwards);
+    if (score > best) {
+      best = score;
+      choice = move(dx, dy, dz);
+    }
+  }
+  return choice;
+}
 
 export default class {
-  act(view) {
-    let best = -Infinity, choice = STAY;
-    let breed = W.breeds + (view.counter === 0 && Math.abs(view.z - 10) <= 2 ? W.canBreed : 0);
-    for (let dz = -1; dz <= 1; dz++) {
-      const depth = Math.abs(view.z + dz - 10);
-      const layer = W.distance * Math.max(0, depth - 2) + (depth <= 1 ? W.amongJellyfish : 0);
-      for (let dy = -1; dy <= 1; dy++) {
-        for (let dx = -1; dx <= 1; dx++) {
-          const cell = view.at(dx, dy, dz);
-          const score = layer + W.into[cell] + (dx || dy || dz ? 0 : W.stays) + Math.random();
-          if (score > best) [best, choice] = [score, move(dx, dy, dz)];
-          breed += W.beside[cell] / 27;
-        }
-      }
-    }
-    return breed > best ? BREED : choice;
-  }
+  dash(view) { return decide(DASH, view); }
+  act(view) { return decide(ACT, view); }
 }
 """
 
 
-def decide(weights: Weights, views: NDArray[np.int32], random: np.random.Generator) -> NDArray[np.intp]:
+def decide(weights: Weights, views: NDArray[np.int32], random: np.random.Generator) -> NDArray[np.int64]:
     """Decides for all the animals at once. `BOT` does the same for one."""
-    z, cells = views[:, Column.Z], views[:, Column.CELLS :]
-    depth = abs(np.arange(21)[:, None] + RISE - 10)
-    layers = weights[DISTANCE] * np.maximum(0, depth - 2) + weights[AMONG_JELLYFISH] * (depth <= 1)
-    layers[:, STAY] += weights[STAYS]
-    steps = layers[z] + weights[INTO].take(cells) + random.random(cells.shape)
-    can_breed = (views[:, Column.COUNTER] == 0) & (abs(z - 10) <= 2)
-    breed = weights[BREEDS] + weights[CAN_BREED] * can_breed + weights[BESIDE].take(cells).mean(axis=1)
-    return np.where(breed > steps.max(axis=1), BREED, steps.argmax(axis=1))
+    height, animals = views[:, Column.Z] - MIDDLE_LAYER, np.arange(len(views))
+    situation = np.where(abs(height) > 2, np.minimum(abs(height) - 1, 3), views[:, Column.COUNTER] > 0)
+    own = weights.T.take(situation, axis=1)
+    course = random.integers(9, size=len(views))
+    best, choice = np.maximum(own[STAYS], own[BREEDS]), np.where(own[BREEDS] > own[STAYS], BREED, STAY)
+    for dz in (-1, 0, 1):
+        # A step's number is also that of the cell which it leads to.
+        step = course + 9 * (dz + 1)
+        is_water = views[animals, Column.CELLS + step] == Cell.WATER
+        score = np.where(is_water, own[INTO_WATER], own[INTO_ANYTHING_ELSE])
+        if dz:
+            score += np.where(dz * height < 0, own[INWARDS], own[OUTWARDS])
+        best, choice = np.maximum(best, score), np.where(score > best, step, choice)
+    return choice
 
 
-def score(env: DeepSeaBatchEnv, weights: Weights, seed: int) -> float:
+def lead(env: DeepSeaBatchEnv, weights: Weights, seed: int) -> float:
+    """Plays a match, and gives how many more animals the policy ends with than its opponent."""
     random = np.random.default_rng(seed)
     batches = env.reset(seed)
     while batches:
-        batches = env.step({"shark": decide(weights, batches["shark"].views, random)})
+        batch = batches["shark"]
+        batches = env.step({"shark": decide(weights[batch.phase], batch.views, random)})
     assert env.results is not None
-    return env.results.scores["shark"]
+    ours, theirs = env.results.scores.values()
+    return ours - theirs
 
 
-def train(generations: int, seed: int) -> Weights:
-    env = ha.batch_env("deepsea", teams=["shark"], dash=False, options={"turns": 300})
+def train(opponent: ha.Entry, generations: int, seed: int) -> Weights:
+    envs = [
+        ha.batch_env("deepsea", teams=["shark"], opponents=opponent, options=TRAINING) for _ in range(THREADS)
+    ]
+
+    def play_all(env: DeepSeaBatchEnv, candidates: Weights, sea: int) -> list[float]:
+        return [lead(env, candidate, sea) for candidate in candidates]
+
     random = np.random.default_rng(seed)
-    mean, spread = np.zeros(WEIGHTS), np.full(WEIGHTS, 5.0)
+    mean, spread = np.zeros(SHAPE), np.ones(SHAPE)
     for generation in range(generations):
-        candidates = random.normal(mean, spread, (CANDIDATES, WEIGHTS))
+        candidates = random.normal(mean, spread, (CANDIDATES, *SHAPE))
         # They all meet the same sea, so that luck counts for less.
         sea = int(random.integers(2**32))
-        scores = np.array([score(env, candidate, sea) for candidate in candidates])
-        elite = candidates[scores.argsort()[-ELITE:]]
+        with ThreadPoolExecutor(THREADS) as pool:
+            shares = np.array_split(candidates, THREADS)
+            leads = np.concatenate(list(pool.map(play_all, envs, shares, [sea] * THREADS)))
+        elite = candidates[leads.argsort()[-ELITE:]]
         # The added spread keeps the search from settling too soon.
-        mean, spread = elite.mean(axis=0), elite.std(axis=0) + 1.5 * (1 - generation / generations)
-        print(f"generation {generation + 1}: mean {scores.mean():.0f}, best {scores.max():.0f}", flush=True)
-    env.close()
+        mean, spread = elite.mean(axis=0), elite.std(axis=0) + 0.3 * (1 - generation / generations)
+        print(
+            f"generation {generation + 1}: mean lead {leads.mean():.0f}, best {leads.max():.0f}", flush=True
+        )
     return mean
 
 
 def as_bot(weights: Weights) -> str:
-    letters, numbers = "? WSQNJM#", weights.round(3).tolist()
-    named = {
-        "into": dict(zip(letters, numbers[INTO], strict=True)),
-        "distance": numbers[DISTANCE],
-        "amongJellyfish": numbers[AMONG_JELLYFISH],
-        "stays": numbers[STAYS],
-        "breeds": numbers[BREEDS],
-        "canBreed": numbers[CAN_BREED],
-        "beside": dict(zip(letters, numbers[BESIDE], strict=True)),
-    }
-    return BOT % json.dumps(named, indent=2)
+    return BOT % json.dumps(weights.round(3).tolist())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Trains a Deep Sea shark, and compares it with the starter.")
     parser.add_argument("bot", type=Path, help="the new file to write, such as Trained.js")
-    parser.add_argument("--generations", type=int, default=15)
+    parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--turns", type=int, default=1000, help="in each match of the comparison")
     given = parser.parse_args()
     if given.bot.exists() or given.bot.suffix != ".js" or not given.bot.parent.is_dir():
         parser.error(f"{given.bot} must be a new .js file, in a folder that exists")
 
-    given.bot.write_text(as_bot(train(given.generations, given.seed)))
     with tempfile.TemporaryDirectory() as folder:
         new = [sys.executable, "-m", "hilltop_arena", "new", "deepsea", "Starter"]
         subprocess.run(new, cwd=folder, check=True, capture_output=True)
+        starter = Path(folder, "Starter.js")
+        given.bot.write_text(as_bot(train(starter, given.generations, given.seed)))
         comparison = ha.compare(
-            "deepsea",
-            Path(folder, "Starter.js"),
-            given.bot,
-            against=["example:Grazer"],
-            options={"turns": given.turns},
-            seed=given.seed,
+            "deepsea", starter, given.bot, against=starter, options=JUDGING, seed=given.seed
         )
     print(f"\n{comparison}")
     sys.exit(comparison.verdict != "better")

@@ -1,5 +1,5 @@
+import importlib
 import re
-import runpy
 from pathlib import Path
 
 import hilltop_arena as ha
@@ -20,11 +20,35 @@ def test_the_examples_of_a_page_run(page, hilltop, python):
         assert not expected or found == expected
 
 
-def test_the_training_example_learns_and_its_bot_plays_as_its_policy_does():
-    example = runpy.run_path(str(ROOT / "python/examples/train_shark.py"))
-    weights, options = example["train"](4, 1), {"turns": 200}
-    env = ha.batch_env("deepsea", teams=["shark"], dash=False, options=options)
-    policy = np.mean([example["score"](env, weights, seed) for seed in range(5)])
-    (bot,) = ha.run("deepsea", example["as_bot"](weights), rounds=5, seed=1, options=options).standings
-    assert policy > 150 and bot.faults == 0
-    assert bot.score == pytest.approx(policy, rel=0.25)
+@pytest.fixture
+def example(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "python/examples")
+    return importlib.import_module("train_shark")
+
+
+def test_the_training_example_learns(example, monkeypatch):
+    monkeypatch.setattr(example, "TRAINING", {"animals": 40, "turns": 15})
+    idle = 'export const species = "whale";
+export default class { act() { return STAY; } }'
+    env = ha.batch_env("deepsea", teams=["shark"], opponents=idle, options=example.TRAINING)
+    untrained, trained = np.random.default_rng(1).normal(size=(20, *example.SHAPE)), example.train(idle, 4, 1)
+    before = [example.lead(env, weights, seed) for seed, weights in enumerate(untrained)]
+    assert np.mean([example.lead(env, trained, seed) for seed in range(20)]) > np.mean(before)
+
+
+def test_the_bot_that_it_writes_plays_as_its_policy_does(example):
+    """The two draw their courses from different generators, so both are held to one course."""
+
+    class East:
+        def integers(self, _, size):
+            return np.full(size, 5)
+
+    options = {"turns": 130, "animals": 200}
+    env = ha.batch_env("deepsea", teams={"Bot": "shark"}, options=options)
+    for weights in np.random.default_rng(1).normal(size=(6, *example.SHAPE)).round(3):
+        batches = env.reset(seed=1)
+        while batch := batches.get("Bot"):
+            batches = env.step({"Bot": example.decide(weights[batch.phase], batch.views, East())})
+        bot = example.as_bot(weights) + "Math.random = () => 0.6;"
+        played = ha.play("deepsea", bot, seed=1, options=options, replay=False)
+        assert played.to_dict()["standings"] == env.results.to_dict()["standings"]

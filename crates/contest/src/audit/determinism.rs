@@ -17,7 +17,7 @@ enum Way {
     /// With its questions noted.
     Watched,
     Plain,
-    Filmed,
+    Recorded,
 }
 
 struct Playthrough {
@@ -37,7 +37,7 @@ fn play(referee: &Referee, spec: &MatchSpec, mut options: MatchOptions, way: Way
         ControlFlow::Continue(())
     };
     let played = match way {
-        Way::Filmed => referee.play_and_record(spec, options, on_turn).map(|(played, _)| played),
+        Way::Recorded => referee.play_and_record(spec, options, on_turn).map(|(played, _)| played),
         _ => referee.play(spec, options, on_turn),
     };
     Playthrough { played, positions: positions.finish(), questions: questions.finish() }
@@ -65,7 +65,7 @@ impl Auditor<'_> {
             // A program may read a real clock, which is not the game's doing, so it gives its first answers again.
             let mut options = MatchOptions::default();
             options.playback = Some(&played.tape);
-            for way in [Way::Watched, Way::Plain, Way::Filmed] {
+            for way in [Way::Watched, Way::Plain, Way::Recorded] {
                 go_on()?;
                 let again = play(other, &spec, options, way);
                 let cause = match &again.played {
@@ -82,7 +82,7 @@ impl Auditor<'_> {
                 };
                 if let Some(cause) = cause {
                     let (how, hint) = match way {
-                        Way::Filmed => ("filmed", "Showing a frame must change nothing."),
+                        Way::Recorded => ("recorded", "Showing a frame must change nothing."),
                         _ => (
                             "played again",
                             "All chance must come from the seed, and not from a clock or the system.",
@@ -104,7 +104,7 @@ impl Auditor<'_> {
             _ => (
                 true,
                 format!(
-                    "{repeated} matches went the same way when they were played again, filmed or not."
+                    "{repeated} matches went the same way when they were played again, recorded or not."
                 ),
             ),
         })

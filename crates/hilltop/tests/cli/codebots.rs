@@ -33,7 +33,7 @@ fn the_bred_replicator_beats_the_other_examples_in_both_editions() {
         let report =
             Folder::empty().json(&format!("run codebots --seed 1 --rounds 20 --edition {edition}"));
         assert_eq!(names(&report)[0], "Heir");
-        assert!(score(&report, "Heir") > 100.0);
+        assert!(score(&report, "Heir") > 300.0);
     }
 }
 

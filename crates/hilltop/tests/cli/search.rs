@@ -175,6 +175,31 @@ fn an_interrupted_search_goes_on_to_the_same_end_on_any_number_of_cores() {
     }
 }
 
+/// The fixtures are never regenerated.
+#[test]
+fn checkpoints_of_version_1_go_on() {
+    let folder = planted(false);
+    let evolve = "evolve codebots --from example:Turret --against example:Wanderer
+        --set turns=150 --set copies=4 --out Bred.bot";
+    for (line, name, saved) in [
+        (TUNE, "Tuned.js.search", include_str!("../fixtures/tune-1.search")),
+        (evolve, "Bred.bot.search", include_str!("../fixtures/evolve-1.search")),
+    ] {
+        folder.write(name, saved);
+        let (saved, found) = (
+            serde_json::from_str::<Value>(saved).unwrap(),
+            folder.json(&format!("{line} --matches 900")),
+        );
+        let [earlier, whole] =
+            [&saved["state"], &found].map(|search| search["curve"].as_array().unwrap());
+        assert!(
+            found["seed"] == saved["seed"]
+                && whole.len() > earlier.len()
+                && whole.starts_with(earlier)
+        );
+    }
+}
+
 #[test]
 fn evolve_beats_its_ancestors_with_their_code_alone() {
     let folder = Folder::with(&[("Rival.bot", RIVAL)]);

@@ -55,7 +55,7 @@ fn each_flaw_is_found() {
             (
                 format!("(match.show({{ toJSON: () => Math.random() }}), {sound})"),
                 "determinism",
-                "when it was filmed",
+                "when it was recorded",
             ),
         ] {
             let referee = format!(
