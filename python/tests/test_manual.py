@@ -28,8 +28,7 @@ def example(monkeypatch):
 
 def test_the_training_example_learns(example, monkeypatch):
     monkeypatch.setattr(example, "TRAINING", {"animals": 40, "turns": 15})
-    idle = 'export const species = "whale";
-export default class { act() { return STAY; } }'
+    idle = 'export const species = "whale";\nexport default class { act() { return STAY; } }'
     env = ha.batch_env("deepsea", teams=["shark"], opponents=idle, options=example.TRAINING)
     untrained, trained = np.random.default_rng(1).normal(size=(20, *example.SHAPE)), example.train(idle, 4, 1)
     before = [example.lead(env, weights, seed) for seed, weights in enumerate(untrained)]
