@@ -35,7 +35,8 @@ export class Chart {
     this.seats = seats;
     this.measure = measure;
     this.last = film.turns.length - 1;
-    this.floor = -roundUp(-film.scores.reduce((least, scores) => Math.min(least, ...scores), 0));
+    // Subtracting from 0 gives no -0, which the axis would show.
+    this.floor = 0 - roundUp(-film.scores.reduce((least, scores) => Math.min(least, ...scores), 0));
     this.ceiling = roundUp(film.scores.reduce((most, scores) => Math.max(most, ...scores), this.floor < 0 ? 0 : 1));
     holder.append(this.#canvas, this.#cursor);
     Object.assign(holder, { role: "img", ariaLabel: `${measure}, over time` });

@@ -39,8 +39,8 @@ function fragment(turns, frame) {
  * Keeps the address and the player in step. Gives a button that copies the link.
  * @param {Player} player
  * @param {number[]} turns
-  * @param {Legend} legend
-* @param {NonNullable<Renderer["select"]>} select For what a page that embeds this one has picked.
+ * @param {Legend} legend
+ * @param {NonNullable<Renderer["select"]>} select For what a page that embeds this one has picked.
  */
 export function followLinks(player, turns, legend, select) {
   const follow = () => {
@@ -58,6 +58,8 @@ export function followLinks(player, turns, legend, select) {
     if (data.picked?.unit !== undefined) select(data.picked);
   });
   follow();
+  // A frame's `srcdoc`, as in a notebook, has no address to link to.
+  if (location.protocol === "about:") return [];
 
   const record = () => history.replaceState(null, "", fragment(turns, player.frame) + (legend.pressed === null ? "" : `&entry=${legend.pressed}`));
   let timer = 0;
@@ -76,5 +78,5 @@ export function followLinks(player, turns, legend, select) {
     button.textContent = isCopied ? "Copied" : "It is in the address bar";
     setTimeout(() => (button.textContent = label), 2000);
   });
-  return button;
+  return [button];
 }

@@ -115,6 +115,6 @@ function assemble(facts, film, mount) {
     redraw();
   });
   const themeButton = Object.assign(element("button", {}, "Light or dark"), { onclick });
-  const linkButton = followLinks(player, film.turns, legend, (subject) => renderer.select?.(subject));
-  part("actions").append(linkButton, ...sourcesButton(facts.seats), listenForKeys(player), themeButton);
+  const linkButtons = followLinks(player, film.turns, legend, (subject) => renderer.select?.(subject));
+  part("actions").append(...linkButtons, ...sourcesButton(facts.seats), listenForKeys(player), themeButton);
 }

@@ -50,6 +50,19 @@ for (const { name: game, options } of JSON.parse(hilltop("games", "--format=json
   }
 }
 
+test("the page works in a notebook's sandboxed frame, which has no address", async (t) => {
+  const { file } = film("workerwars", "example:Duellist", "example:Avenger");
+  const page = await watchedPage(t, () => false);
+  await page.setContent('<iframe sandbox="allow-scripts" width="1000" height="720"></iframe>');
+  await page.locator("iframe").evaluate((frame, text) => (frame.srcdoc = text), readFileSync(join(folder, file), "utf8"));
+  const frame = page.frameLocator("iframe");
+  await frame.getByRole("button", { name: "Step forward" }).click();
+  // The address would change a moment after a pause.
+  await page.waitForTimeout(500);
+  assert.equal(await frame.getByRole("button", { name: "Link to this turn" }).count(), 0);
+  assert.equal(await frame.getByText("cannot be shown").count(), 0);
+});
+
 test("buttons, keys, the chart and links move through the match", async (t) => {
   const { file } = film("codebots", "example:all", "--set=turns=3000", "--set=copies=3");
   const page = await watch(t, file);
