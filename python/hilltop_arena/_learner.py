@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from ._matches import RENDER_MODES, MatchEnv
+from ._matches import RENDER_MODES, MatchEnv, whole_step
 from .errors import InputError
 
 LEARNER = "Learner"
@@ -30,9 +30,11 @@ class GymEnv(MatchEnv, gymnasium.Env[Observation, Action], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Gymnasium's `seed` must be a number, so give any other as `options={"seed": text}`."""
         super().reset(seed=seed)
+        given = (options or {}).get("seed", seed)
         self._is_playing = self._has_acted = False
-        self._start(int(self.np_random.integers(2**63)) if seed is None else seed)
+        self._start(int(self.np_random.integers(2**63)) if given is None else given)
         self._is_playing = True
         return self._observation(), {}
 
@@ -43,6 +45,7 @@ class GymEnv(MatchEnv, gymnasium.Env[Observation, Action], EzPickle):
             self._act(action)
             self._has_acted = True
 
+    @whole_step
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._is_playing:
             raise InputError("no match is being played; call reset() first")
@@ -54,10 +57,15 @@ class GymEnv(MatchEnv, gymnasium.Env[Observation, Action], EzPickle):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The observation's mask, in the form that sb3-contrib's MaskablePPO asks for."""
+        self._ensure_started()
         return np.asarray(self._observation()["action_mask"], bool).reshape(-1)
 
+    def _ensure_started(self) -> None:
+        if not self._matches.started:
+            raise InputError("no match is being played; call reset() first")
+
     @abstractmethod
-    def _start(self, seed: int) -> None: ...
+    def _start(self, seed: int | str) -> None: ...
 
     @abstractmethod
     def _act(self, action: Action) -> None: ...

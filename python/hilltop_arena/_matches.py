@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import json
+import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._request import Request, Settings
+from ._request import Request, Settings, seed_text
 from ._waiting import wait
 from .entries import Entries, as_list
-from .errors import InputError
+from .errors import HilltopWarning, InputError
 from .results import MatchReport
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
@@ -78,11 +80,13 @@ class Matches:
         self._lineup: list[int] = []
         self._agents = len(agents)
         self._random = np.random.default_rng()
+        self._has_warned = False
+        self.started = 0
         self.names = self._native.names
         self.rules: dict[str, Any] = json.loads(self._native.rules)
         self.results: MatchReport | None = None
 
-    def start(self, seed: int | None, seat: int | None = 0) -> None:
+    def start(self, seed: int | str | None, seat: int | None = 0) -> None:
         """The agents sit side by side from `seat`, which is drawn if it is None.
 
         If a match has no room for all the opponents, some are drawn.
@@ -90,17 +94,20 @@ class Matches:
         if seed is None:
             seed = int(self._random.integers(2**63))
         else:
-            self._random = np.random.default_rng(seed)
+            self._random = np.random.default_rng(list(seed_text(seed).encode()))
         lineup, room = list(range(self._agents, len(self.names))), self._native.seats - self._agents
         if len(lineup) > room:
             lineup = self._random.choice(lineup, room, replace=False).tolist()
         if seat is None:
             seat = int(self._random.integers(room + 1))
-        elif not 0 <= seat <= room:
-            raise InputError(f"`seat` must be from 0 to {room}, not {seat}")
         lineup[seat:seat] = range(self._agents)
         self._lineup, self._renderer, self.results = lineup, None, None
-        self._native.start(str(seed), lineup, self._is_recorded)
+        self.started += 1
+        self._native.start(seed_text(seed), lineup, self._is_recorded)
+
+    @property
+    def seats(self) -> int:
+        return self._native.seats
 
     @property
     def seated(self) -> list[str]:
@@ -116,9 +123,20 @@ class Matches:
         requests, output = self._native.wait()
         if output is not None:
             self.results = MatchReport(output)
+            self._warn_of_faults(self.results)
         if self._render_mode == "human":
             self.render()
         return [AgentRequest(self._lineup[seat], notices, question) for seat, notices, question in requests]
+
+    def _warn_of_faults(self, results: MatchReport) -> None:
+        """A broken opponent would otherwise spoil a whole training run unnoticed."""
+        faulty = [] if self._has_warned else [row.name for row in results.standings if row.faults]
+        if faulty:
+            self._has_warned = True
+            message = (
+                f"the opponent {faulty[0]!r} had faults; check() or the environment's `results` says why"
+            )
+            warnings.warn(message, HilltopWarning, stacklevel=1)
 
     def render(self) -> Picture:
         if self._render_mode is None:
@@ -142,6 +160,7 @@ class MatchEnv:
     """The methods that all the environments share."""
 
     _matches: Matches
+    _match_in_mid_step: int | None = None
 
     @property
     def results(self) -> MatchReport | None:
@@ -155,3 +174,30 @@ class MatchEnv:
     def close(self) -> None:
         """Ends the match and the opponents' processes."""
         self._matches.close()
+
+
+_Env = TypeVar("_Env", bound=MatchEnv)
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def whole_step(
+    step: Callable[Concatenate[_Env, _Arguments], _Result],
+) -> Callable[Concatenate[_Env, _Arguments], _Result]:
+    """A step that Ctrl-C cuts short may have been played or not, so the match cannot go on from it."""
+
+    @functools.wraps(step)
+    def guarded(env: _Env, /, *arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        if env._match_in_mid_step == env._matches.started:
+            raise InputError("the last step was interrupted; call reset()")
+        env._match_in_mid_step = env._matches.started
+        try:
+            result = step(env, *arguments, **keywords)
+        except (InputError, TypeError):
+            # An action is refused before any of it is played.
+            env._match_in_mid_step = None
+            raise
+        env._match_in_mid_step = None
+        return result
+
+    return guarded

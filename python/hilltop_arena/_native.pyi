@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, Generic, TypeVar, final
+from typing import Any, Generic, Self, TypeVar, final
 
 from ._request import Request
 from .entries import NativeEntry
@@ -34,6 +34,7 @@ class Job(Generic[_T]):
 
 @final
 class Replay:
+    def __new__(cls, bytes: bytes) -> Self: ...
     def to_bytes(self) -> bytes: ...
     def page(self, has_sources: bool) -> str: ...
 

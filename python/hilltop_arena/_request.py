@@ -35,7 +35,7 @@ class Request:
         jobs: int | None = None,
     ) -> None:
         for keyword in sorted(settings.keys() - Settings.__annotations__.keys()):
-            raise TypeError(f"unexpected keyword argument {keyword!r}; a game's own options go in `options`")
+            raise TypeError(f"unexpected keyword argument {keyword!r}")
         self.program = program()
         self.game = os.fsdecode(game)
         self.entries = [] if entries is None else [to_native(entry) for entry in as_list(entries)]
@@ -43,17 +43,23 @@ class Request:
             # As from a glob that found nothing, which must not pass for a contest of the examples.
             raise InputError("the list of entries is empty; leave it out to play the examples")
         self.edition = settings.get("edition")
+        if not isinstance(options := settings.get("options") or {}, Mapping):
+            raise TypeError("`options` is a dictionary, such as {'turns': 100}")
         self.options = [
             (name, str(value).lower() if isinstance(value, bool) else str(value))
-            for name, value in (settings.get("options") or {}).items()
+            for name, value in options.items()
         ]
-        self.seed = None if seed is None else str(seed)
+        self.seed = None if seed is None else seed_text(seed)
         self.match_seconds = settings.get("match_seconds")
         self.js = settings.get("js")
         self.jobs = 0 if jobs is None else count("jobs", jobs, 1024)
-        self.sandbox = settings.get("sandbox", True)
-        readable = settings.get("allow_read", ())
+        self.sandbox = settings.get("sandbox", True) not in (False, 0)
+        readable = settings.get("allow_read") or ()
         self.allow_read = [readable] if isinstance(readable, str | os.PathLike) else list(readable)
+
+
+def seed_text(seed: str | int) -> str:
+    return seed if isinstance(seed, str) else str(int(operator.index(seed)))
 
 
 def count(name: str, value: int, most: int) -> int:

@@ -72,12 +72,12 @@ def run(
     given = {
         "rounds": _rounds(rounds, games),
         "db": db,
-        "until_settled": until_settled,
+        "until_settled": bool(until_settled),
         "margin": _margin(margin),
-        "skip_invalid": skip_invalid,
-        "keep_last_good": keep_last_good,
+        "skip_invalid": bool(skip_invalid),
+        "keep_last_good": bool(keep_last_good),
         "title": title,
-        "times": times,
+        "times": bool(times),
     }
     return wait(_native.run(Request(game, entries, settings, seed, jobs), given), Report, progress)
 

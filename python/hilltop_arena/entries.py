@@ -8,11 +8,15 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Source:
-    """A bot that is in no file. `extension` says its language, and is by default the game's first."""
+    """A bot that is in no file. Its language is the game's first, unless `extension` or `name` gives another."""
 
     text: str | bytes
     name: str = "Bot"
     extension: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str | bytes) or not isinstance(self.name, str):
+            raise TypeError("a Source takes the bot's text, and a name; a path is an entry as it is")
 
 
 Entry: TypeAlias = str | os.PathLike[str] | Source
@@ -33,4 +37,6 @@ def to_native(entry: Entry) -> NativeEntry:
 
 
 def as_list(entries: Entries) -> list[Entry]:
+    if isinstance(entries, bytes):
+        raise TypeError("bytes are no entry; put them in a Source")
     return [entries] if isinstance(entries, str | os.PathLike | Source) else list(entries)

@@ -6,16 +6,16 @@ only when one is called.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ._extras import needs
 from .entries import Entries
 from .errors import InputError
 
 if TYPE_CHECKING:
-    from .deepsea import DeepSeaBatchEnv, DeepSeaParallelEnv
+    from .deepsea import DeepSeaBatchEnv, DeepSeaGymEnv, DeepSeaParallelEnv
     from .gym import GymEnv, ThreadedVectorEnv
-    from .workerwars import WorkerWarsEnv
+    from .workerwars import WorkerWarsEnv, WorkerWarsGymEnv
 
 
 def env(game: str, **keywords: Any) -> WorkerWarsEnv:
@@ -42,6 +42,14 @@ def batch_env(game: str, **keywords: Any) -> DeepSeaBatchEnv:
     return DeepSeaBatchEnv(**keywords)
 
 
+@overload
+def gym_env(
+    game: Literal["workerwars"], opponents: Entries | None = None, **keywords: Any
+) -> WorkerWarsGymEnv: ...
+@overload
+def gym_env(game: Literal["deepsea"], opponents: Entries | None = None, **keywords: Any) -> DeepSeaGymEnv: ...
+@overload
+def gym_env(game: str, opponents: Entries | None = None, **keywords: Any) -> GymEnv[Any]: ...
 def gym_env(game: str, opponents: Entries | None = None, **keywords: Any) -> GymEnv[Any]:
     """A Gymnasium environment, in which one learner plays `opponents`, or else the examples."""
     _ensure(game, "gym_env", "workerwars", "deepsea")

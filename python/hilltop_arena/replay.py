@@ -22,6 +22,14 @@ class Replay:
     def __init__(self, native: _native.Replay) -> None:
         self._native = native
 
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Replay":
+        """Opens what a replay file holds."""
+        return cls(_native.Replay(data))
+
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        return Replay.from_bytes, (self.to_bytes(),)
+
     def to_bytes(self) -> bytes:
         """The replay file, which `hilltop view` opens."""
         return self._native.to_bytes()

@@ -21,11 +21,26 @@ if TYPE_CHECKING:
     import pandas
 
 
+@dataclass(frozen=True)
+class _PickledOutput:
+    json: str
+    text: str
+    log: str
+    html: str
+
+    def page(self) -> str:
+        return self.html
+
+
 class _Results:
     _MAIN_TABLE: str
 
     def __init__(self, output: _native.Output) -> None:
-        self._output = output
+        self._output: _native.Output | _PickledOutput = output
+
+    def __getstate__(self) -> dict[str, Any]:
+        output = self._output
+        return {**vars(self), "_output": _PickledOutput(output.json, output.text, output.log, output.page())}
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
@@ -176,7 +191,15 @@ class MatchReport(Report):
     def __init__(self, output: _native.Output) -> None:
         super().__init__(output)
         replay = output.take_replay()
-        self.replay: Replay | None = None if replay is None else Replay(replay)
+        self._replay = None if replay is None else Replay(replay)
+
+    @property
+    def replay(self) -> Replay:
+        if self._replay is None:
+            raise InputError(
+                "this match was not recorded; give `replay=True` to play(), or `record=True` to an environment"
+            )
+        return self._replay
 
     @property
     def scores(self) -> dict[str, float]:
@@ -190,7 +213,7 @@ class MatchReport(Report):
         return [Remark(**remark) for remark in json.loads(self._output.log)]
 
     def _repr_html_(self) -> str:
-        return self.replay._repr_html_() if self.replay else super()._repr_html_()
+        return self._replay._repr_html_() if self._replay else super()._repr_html_()
 
 
 class Comparison(_Played):

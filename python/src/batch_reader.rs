@@ -44,7 +44,7 @@ impl BatchReader {
 
     /// A row of `int32` for each animal, and each one's serial number as an `int64`.
     fn read<'py>(&mut self, py: Python<'py>, batch: &[u8]) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
-        let (phase, cells, width, dead, records) =
+        let Batch { phase, cells, width, dead, records } =
             split(batch).ok_or_else(|| PyValueError::new_err("this is no batch"))?;
         for id in dead.as_chunks().0 {
             self.serials.get_mut(u32::from_le_bytes(*id) as usize).map(Option::take);
@@ -85,10 +85,25 @@ impl BatchReader {
     }
 }
 
-/// The phase, the cells in a view, the width of a record, the ids of the dead, and the records.
-fn split(batch: &[u8]) -> Option<(u32, usize, usize, &[u8], &[u8])> {
+struct Batch<'a> {
+    phase: u32,
+    /// How many are in a view.
+    cells: usize,
+    /// Of a record, in bytes.
+    width: usize,
+    dead: &'a [u8],
+    records: &'a [u8],
+}
+
+fn split(batch: &[u8]) -> Option<Batch<'_>> {
     let (header, rest) = batch.split_at_checked(HEADER_BYTES)?;
     let (cells, width) = ((2 * usize::from(header[1]) + 1).pow(3), usize::from(header[2]));
     let (dead, records) = rest.split_at_checked(4 * word(header, 12) as usize)?;
-    (width >= CELLS_AT + cells).then_some((header[0].into(), cells, width, dead, records))
+    (width >= CELLS_AT + cells).then_some(Batch {
+        phase: header[0].into(),
+        cells,
+        width,
+        dead,
+        records,
+    })
 }

@@ -1,11 +1,13 @@
 //! What a use case gives, in the forms that `results.py` offers.
 
+use std::fmt::Display;
+
 use hilltop::engine::{GameInfo, Remark};
-use hilltop::{Entry, Report, Sources, printed};
+use hilltop::{Arena, Entry, Report, Sources, printed};
 use pyo3::prelude::*;
 use serde::Serialize;
 
-use crate::errors::InternalError;
+use crate::errors::{InputError, InternalError};
 
 #[derive(Default)]
 #[pyclass(module = "hilltop_arena._native")]
@@ -76,6 +78,18 @@ pub(crate) struct Replay {
 
 #[pymethods]
 impl Replay {
+    #[new]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        let refusal = |cause: &dyn Display| InputError::new_err(cause.to_string());
+        let replay = hilltop::Replay::from_bytes(bytes).map_err(|cause| refusal(&cause))?;
+        let arena = Arena::new();
+        let game = match replay.game_files() {
+            Some(files) => arena.registry().load(files).map_err(|cause| refusal(&cause)),
+            None => arena.registry().find(replay.game()).map_err(|cause| refusal(&cause)),
+        };
+        Ok(Self { game: game?.info(), replay })
+    }
+
     fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
         py.detach(|| self.replay.to_bytes())
             .map_err(|error| InternalError::new_err(error.to_string()))

@@ -24,7 +24,7 @@ pub(crate) struct Request {
 #[derive(FromPyObject)]
 pub(crate) enum GivenEntry {
     Path(PathBuf),
-    /// Its name, its extension unless that is the game's first, and its bytes.
+    /// Its name, its extension unless that ends the name or is the game's first, and its bytes.
     Source(String, Option<String>, Vec<u8>),
 }
 
@@ -51,7 +51,7 @@ impl Request {
         setup = self.options.iter().fold(setup, |setup, (name, value)| setup.set(name, value));
         setup = self.match_seconds.into_iter().fold(setup, Setup::match_seconds);
         if let Some(js) = &self.js {
-            setup = setup.js(js.parse().map_err(|cause| Error::Refused(format!("{cause}")))?);
+            setup = setup.js(js.parse().map_err(Error::Refused)?);
         }
         Ok(self.seed.iter().fold(setup, Setup::seed))
     }
@@ -63,7 +63,11 @@ impl Request {
             GivenEntry::Source(name, extension, bytes) => (name, extension, bytes),
         };
         let game = arena.game(&self.game)?.info();
-        let extension = extension.as_deref().unwrap_or(game.extensions[0]);
+        let as_file = name.rsplit_once('.').filter(|(_, end)| game.extensions.contains(end));
+        let (name, extension) = match extension {
+            Some(extension) => (&**name, &**extension),
+            None => as_file.unwrap_or((name, game.extensions[0])),
+        };
         let flaw = if name.is_empty() || name.len() > 200 || name.contains(['/', '\0']) {
             format!("{name:?} cannot name an entry, as it could not name a file")
         } else if !game.extensions.contains(&extension) {

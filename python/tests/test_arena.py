@@ -62,6 +62,8 @@ def test_source_text_plays_as_its_file_does(hilltop):
     files = ha.play("workerwars", ["Bot.js", "Snake.py"], seed=3)
     sources = [Path("Bot.js").read_text(), ha.Source(Path("Snake.py").read_text(), "Snake", ".PY")]
     assert ha.play("workerwars", iter(sources), seed=3).to_dict() == files.to_dict()
+    sources[1] = ha.Source(Path("Snake.py").read_bytes(), "Snake.py")
+    assert ha.play("workerwars", sources, seed="3").to_dict() == files.to_dict()
     assert {remark.kind for remark in files.log} == {"event"}
     assert sum(files.scores.values()) == 1
 
@@ -90,7 +92,24 @@ def test_a_replay_is_the_command_lines(hilltop):
     Path("notes.html").write_text("<!doctype html>\nmine")
     with pytest.raises(ha.InputError, match="exists"):
         replay.save("notes.html")
-    assert ha.play("workerwars", DUEL, replay=False).replay is None
+    with pytest.raises(ha.InputError, match="not recorded"):
+        ha.play("workerwars", DUEL, replay=False).replay.to_bytes()
+    with pytest.raises(ha.InputError):
+        ha.Replay.from_bytes(replay.to_bytes()[:99])
+
+
+def test_results_can_be_pickled(hilltop):
+    hilltop("init mygame")
+    played = ha.play("mygame", "example:all")
+    tuned = ha.tune("workerwars", TUNABLE, against=DUEL, matches=300, options={"turns": 2})
+    for results in [ha.games(), ha.check("codebots"), tuned, played]:
+        copy = pickle.loads(pickle.dumps(results))
+        assert (copy.to_dict(), str(copy)) == (results.to_dict(), str(results))
+    assert (copy.log, copy.to_html(), copy._repr_html_()) == (
+        played.log,
+        played.to_html(),
+        played._repr_html_(),
+    )
 
 
 def test_names_stay_text_in_a_notebook():
@@ -155,6 +174,9 @@ def test_bad_input_says_why(keywords, cause):
         ha.run(**{"game": "codebots", **keywords})
 
 
-def test_a_misplaced_option_is_refused():
-    with pytest.raises(TypeError, match="'turns'.*`options`"):
-        ha.run("codebots", turns=5)
+@pytest.mark.parametrize(
+    "keywords", [{"turns": 5}, {"options": ["turns=5"]}, {"seed": 7.0}, {"entries": b"a"}]
+)
+def test_arguments_of_the_wrong_kind_are_refused(keywords):
+    with pytest.raises(TypeError):
+        ha.run("codebots", **keywords)

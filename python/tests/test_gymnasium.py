@@ -1,4 +1,7 @@
 import json
+import os
+import signal
+import threading
 from functools import partial
 from pathlib import Path
 
@@ -73,10 +76,14 @@ def test_seats_and_opponents_are_drawn_and_a_learner_may_never_be_asked():
 
 
 def test_an_opponent_that_hangs_loses_its_turns():
-    env = ha.gym_env("workerwars", ha.Source("onmessage = () => { for (;;); };"), options={"turns": 2})
+    env = ha.gym_env(
+        "workerwars", ha.Source("onmessage = () => { for (;;); };"), seat=0, options={"turns": 2}
+    )
     env.reset(seed=1)
-    while not env.step(move(0, 0, 0))[2]:
-        pass
+    for _ in range(3):
+        env.step(16)
+    with pytest.warns(ha.HilltopWarning, match="'Bot' had faults"):
+        env.step(16)
     assert {row.name: row.faults for row in env.results.standings} == {"Bot": 1, "Learner": 0}
 
 
@@ -90,3 +97,39 @@ def test_the_picture_follows_the_match(game):
         env.step(env.action_space.sample())
     assert first.dtype == np.uint8 and first.shape == env.render().shape and (first != env.render()).any()
     assert env.action_masks().size == observation["action_mask"].size
+
+
+def test_a_refused_vector_step_moves_no_match_and_a_time_limit_holds():
+    envs = gymnasium.make_vec("hilltop/WorkerWars-v0", 2, seat=0, max_episode_steps=2, **SETUPS["workerwars"])
+    envs.reset(seed=1)
+    with pytest.raises(ha.InputError, match="not in"):
+        envs.step([move(0, 0, 1), 999])
+    for _ in range(2):
+        truncated = envs.step([move(0, 0, 3)] * 2)[3]
+    assert truncated.all()
+    assert [env.unwrapped.messages["state"]["player"]["ap"] for env in envs.envs] == [2, 2]
+    assert not envs.step([0, 0])[3].any()
+
+
+def test_a_step_that_ctrl_c_cuts_short_needs_a_reset():
+    slow = ha.Source("import time\ndef onmessage(event):\n    time.sleep(1.5)\n", "Slow.py")
+    env = ha.gym_env("workerwars", slow, seat=0)
+    env.reset()
+    for _ in range(3):
+        env.step(16)
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        env.step(16)
+    with pytest.raises(ha.InputError, match="interrupted"):
+        env.step(16)
+    env.reset()
+    assert not env.step(16)[2]
+
+
+def test_a_seed_may_be_any_text():
+    env = ha.gym_env("workerwars", "example:Sentry", options={"turns": 1})
+    env.reset(options={"seed": "spring/3"})
+    while not env.step(16)[2]:
+        pass
+    assert env.results.seed == "spring/3"
+    assert "WorkerWarsGymEnv" in env.spec.to_json()

@@ -94,6 +94,7 @@ def test_the_mask_follows_the_rules():
     env = ha.env("workerwars")
     env.reset()
     mask = env.observe("player_0")["action_mask"]
+    assert shoot(*np.array([8, 8, 0], np.uint8)) == 272
     allowed = [move(1, 0, 0), move(0, 0, 3), shoot(6, 6, 0)]
     assert mask[allowed].all() and not mask[[move(-1, 0, 0), shoot(7, 1, 0), shoot(1, 1, 0)]].any()
     for _ in range(3):

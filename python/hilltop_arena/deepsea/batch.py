@@ -11,7 +11,7 @@ from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native
-from .._matches import MatchEnv, Matches
+from .._matches import MatchEnv, Matches, whole_step
 from .._request import Settings
 from ..entries import Entries, as_list
 from ..errors import InputError
@@ -54,14 +54,14 @@ class DeepSeaBatchEnv(MatchEnv, EzPickle):
     def __init__(
         self,
         teams: Teams = ALL_SPECIES,
-        opponents: Entries = (),
+        opponents: Entries | None = None,
         *,
         dash: bool = True,
         render_mode: str | None = None,
         record: bool = False,
         **settings: Unpack[Settings],
     ) -> None:
-        opponents = as_list(opponents)
+        opponents = [] if opponents is None else as_list(opponents)
         EzPickle.__init__(
             self, teams, opponents, dash=dash, render_mode=render_mode, record=record, **settings
         )
@@ -86,13 +86,14 @@ class DeepSeaBatchEnv(MatchEnv, EzPickle):
         self.edition: str = self._matches.rules["edition"]
         self.turns: int = self._matches.rules["options"]["turns"]
 
-    def reset(self, seed: int | None = None) -> dict[str, Batch]:
+    def reset(self, seed: int | str | None = None) -> dict[str, Batch]:
         """Begins a match, and gives the batch of each team that is asked."""
         self._batches = {}
         self._readers = {team: _native.BatchReader() for team in self.teams}
         self._matches.start(seed)
         return self.wait()
 
+    @whole_step
     def step(self, decisions: Mapping[str, ArrayLike]) -> dict[str, Batch]:
         """Takes an array for each batch, and gives the next batches. There are none once the match is over."""
         self.send(decisions)
@@ -101,7 +102,9 @@ class DeepSeaBatchEnv(MatchEnv, EzPickle):
     def send(self, decisions: Mapping[str, ArrayLike]) -> None:
         """The first half of `step`. The match then goes on in the background, while you do something else."""
         if not self._batches:
-            raise InputError("no match is being played; call reset() first")
+            raise InputError("nothing is being asked; call reset() to begin a match, or wait() after send()")
+        if not isinstance(decisions, Mapping):
+            raise TypeError(f"give a dictionary with an array for each of {list(self._batches)}")
         if decisions.keys() != self._batches.keys():
             raise InputError(f"this step needs decisions for {list(self._batches)}, not {list(decisions)}")
         batches = self._batches.items()

@@ -51,7 +51,7 @@ class DeepSeaGymEnv(GymEnv[ArrayLike]):
         )
         self.action_space = spaces.MultiDiscrete([DECISIONS] * rows)
 
-    def _start(self, seed: int) -> None:
+    def _start(self, seed: int | str) -> None:
         self._begin_phase(self._sea.reset(seed))
 
     def _begin_phase(self, batches: dict[str, Batch]) -> None:

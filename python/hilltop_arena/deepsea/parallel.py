@@ -11,7 +11,7 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from .._matches import RENDER_MODES, MatchEnv
+from .._matches import RENDER_MODES, MatchEnv, whole_step
 from .._request import Settings
 from ..entries import Entries, as_list
 from ..errors import InputError
@@ -59,14 +59,14 @@ class DeepSeaParallelEnv(MatchEnv, ParallelEnv[str, dict[str, Any], Any], EzPick
     def __init__(
         self,
         teams: Teams = ALL_SPECIES,
-        opponents: Entries = (),
+        opponents: Entries | None = None,
         *,
         dash: bool = True,
         render_mode: str | None = None,
         record: bool = False,
         **settings: Unpack[Settings],
     ) -> None:
-        opponents = as_list(opponents)
+        opponents = [] if opponents is None else as_list(opponents)
         keywords: dict[str, Any] = {"dash": dash, "render_mode": render_mode, "record": record, **settings}
         EzPickle.__init__(self, teams, opponents, **keywords)
         self._sea = sea = DeepSeaBatchEnv(teams, opponents, **keywords)
@@ -91,13 +91,14 @@ class DeepSeaParallelEnv(MatchEnv, ParallelEnv[str, dict[str, Any], Any], EzPick
         return self._action_spaces[agent.rpartition("_")[0]]
 
     def reset(
-        self, seed: int | None = None, options: dict[str, Any] | None = None
+        self, seed: int | str | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
         animals = self._matches.rules["options"]["animals"]
         self._teams = [_Team(name, species, animals) for name, species in self._sea.teams.items()]
         observations, _, _, _, infos = self._advance(self._sea.reset(seed))
         return observations, infos
 
+    @whole_step
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:

@@ -23,11 +23,13 @@ def move(dx: int, dy: int, direction: int) -> int:
     """The action that takes one step, or none, and then faces `direction`."""
     if (dx, dy) not in _STEPS or direction not in range(_FACINGS):
         raise InputError(f"there is no move by ({dx}, {dy}) that faces {direction}")
-    return _FACINGS * _STEPS.index((dx, dy)) + direction
+    return _FACINGS * _STEPS.index((dx, dy)) + int(direction)
 
 
 def shoot(x: int, y: int, direction: int) -> int:
     """The action that shoots at a cell, and then faces `direction`."""
+    # Small NumPy integers would overflow.
+    x, y, direction = map(operator.index, (x, y, direction))
     if not (1 <= x <= SIDE and 1 <= y <= SIDE) or direction not in range(_FACINGS):
         raise InputError(f"there is no shot at ({x}, {y}) that faces {direction}")
     return _FACINGS * (len(_STEPS) + (x - 1) + SIDE * (y - 1)) + direction

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 
-from .._matches import RENDER_MODES, MatchEnv, Matches
+from .._matches import RENDER_MODES, MatchEnv, Matches, whole_step
 from .._request import Settings
 from ..errors import InputError
 from .actions import ACTIONS
@@ -48,7 +48,7 @@ class WorkerWarsEnv(MatchEnv, AECEnv[str, dict[str, Any], Any], EzPickle):
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(self, seed: int | str | None = None, options: dict[str, Any] | None = None) -> None:
         self.agents = list(self.possible_agents)
         self._inboxes = {agent: Inbox(self._matches.rules["options"]["turns"]) for agent in self.agents}
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -61,6 +61,7 @@ class WorkerWarsEnv(MatchEnv, AECEnv[str, dict[str, Any], Any], EzPickle):
     def observe(self, agent: str) -> dict[str, Any]:
         return self._inboxes[agent].observation()
 
+    @whole_step
     def step(self, action: Any) -> None:
         if not self.agents:
             raise InputError("no match is being played; call reset() first")

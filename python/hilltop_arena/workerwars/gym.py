@@ -11,6 +11,7 @@ from .._learner import LEARNER, GymEnv, Observation
 from .._matches import Matches
 from .._request import Settings
 from ..entries import Entries, as_list
+from ..errors import InputError
 from .actions import ACTIONS
 from .observations import Inbox, observation_space
 from .renderer import BoardRenderer
@@ -45,6 +46,8 @@ class WorkerWarsGymEnv(GymEnv[Any]):
             render_mode=render_mode,
             renderer=BoardRenderer,
         )
+        if seat is not None and seat not in range(self._matches.seats):
+            raise InputError(f"`seat` must be from 0 to {self._matches.seats - 1}, not {seat}")
         self._seat = seat
         self.render_mode = render_mode
         self.observation_space = observation_space()
@@ -53,9 +56,10 @@ class WorkerWarsGymEnv(GymEnv[Any]):
     @property
     def messages(self) -> dict[str, Any]:
         """The latest `state` and `events`, as a bot would read them."""
+        self._ensure_started()
         return self._inbox.info()
 
-    def _start(self, seed: int) -> None:
+    def _start(self, seed: int | str) -> None:
         self._inbox = Inbox(self._matches.rules["options"]["turns"])
         self._matches.start(seed, self._seat)
         self._wait()
