@@ -87,7 +87,11 @@ def test_ctrl_c_stops_a_single_match():
     with pytest.raises(ha.Interrupted) as raised:
         endless = {"turns": 1_000_000, "copies": 1000}
         ha.play(
-            "codebots", "example:all", options=endless, progress=lambda _: signal.raise_signal(signal.SIGINT)
+            "codebots",
+            "example:all",
+            options=endless,
+            replay=False,
+            progress=lambda _: signal.raise_signal(signal.SIGINT),
         )
     assert raised.value.results is None
 

@@ -1,14 +1,12 @@
 //! Contests with JavaScript bots that try to hang or exhaust the host.
 #![cfg(target_os = "linux")]
 
-use std::io::Read;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use wait4::Wait4;
 
-use crate::support::{Folder, children_of, has_ended, score, standing, wait_for};
+use crate::support::{Folder, children_of, has_ended, run, score, standing, wait_for};
 
 /// Defines `answer()`, and `on(handler)` for callbacks.
 const PRELUDE: &str = r#"
@@ -24,18 +22,23 @@ const MAX_RESIDENT_BYTES: u64 = 200 << 20;
 /// All that Node may map, and its own code.
 const MAX_JIT_BYTES: u64 = 850 << 20;
 
+/// Linux starts a process's peak memory at its parent's, and other tests can make that large here. So a
+/// small parent runs the command, and then prints the peak of its children in KiB.
+const MEASURE: &str = "import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
+
 fn contest(source: &str, js: &str) -> Value {
     let folder = Folder::with(&[("hostile.js", &format!("{PRELUDE}{source}"))]);
-    let mut command = folder.command(&format!(
-        "run workerwars hostile.js example:Avenger --rounds 1 --seed 1 --format json --js {js}"
-    ));
-    let mut host = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut printed = String::new();
-    host.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
-    let ended = host.wait4().unwrap();
+    let line = "run workerwars hostile.js example:Avenger --rounds 1 --seed 1 --format json --js";
+    let mut command = Command::new("python3");
+    command.args(["-c", MEASURE, env!("CARGO_BIN_EXE_hilltop")]).args(line.split(' ')).arg(js);
+    command.current_dir(folder.path(""));
+    let printed = run(command).ok();
+    let (report, peak) = printed.trim_end().rsplit_once('\n').unwrap();
     let most = if js == "jit" { MAX_JIT_BYTES } else { MAX_RESIDENT_BYTES };
-    assert!(ended.status.success() && ended.rusage.maxrss < most, "{ended:?}");
-    serde_json::from_str(&printed).unwrap()
+    assert!(peak.parse::<u64>().unwrap() << 10 < most, "{peak} KiB");
+    serde_json::from_str(report).unwrap()
 }
 
 /// The hostile bot loses every match, and its faults are of one of `kinds`.
