@@ -57,12 +57,8 @@ class GymEnv(MatchEnv, gymnasium.Env[Observation, Action], EzPickle):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The observation's mask, in the form that sb3-contrib's MaskablePPO asks for."""
-        self._ensure_started()
+        self._matches.ensure_started()
         return np.asarray(self._observation()["action_mask"], bool).reshape(-1)
-
-    def _ensure_started(self) -> None:
-        if not self._matches.started:
-            raise InputError("no match is being played; call reset() first")
 
     @abstractmethod
     def _start(self, seed: int | str) -> None: ...

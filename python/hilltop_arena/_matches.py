@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._request import Request, Settings, seed_text
 from ._waiting import wait
-from .entries import Entries, as_list
+from .entries import Entry
 from .errors import HilltopWarning, InputError
 from .results import MatchReport
 
@@ -60,7 +60,7 @@ class Matches:
         self,
         game: str,
         agents: Sequence[tuple[str, dict[str, str]]],
-        opponents: Entries,
+        opponents: list[Entry],
         settings: Settings,
         *,
         record: bool,
@@ -71,7 +71,7 @@ class Matches:
             raise InputError(
                 f"unknown render_mode `{render_mode}`; the choices are {', '.join(RENDER_MODES)}"
             )
-        request = Request(game, as_list(opponents) or None, settings)
+        request = Request(game, opponents or None, settings)
         self._native = wait(_native.environment(request, agents), lambda ready: ready)
         self._is_recorded = record or render_mode is not None
         self._render_mode = render_mode
@@ -104,6 +104,10 @@ class Matches:
         self._lineup, self._renderer, self.results = lineup, None, None
         self.started += 1
         self._native.start(seed_text(seed), lineup, self._is_recorded)
+
+    def ensure_started(self) -> None:
+        if not self.started:
+            raise InputError("no match is being played; call reset() first")
 
     @property
     def seats(self) -> int:
@@ -141,8 +145,7 @@ class Matches:
     def render(self) -> Picture:
         if self._render_mode is None:
             raise InputError("to render, make the environment with a render_mode, such as 'rgb_array'")
-        if not self._lineup:
-            raise InputError("no match is being played; call reset() first")
+        self.ensure_started()
         scene, frames = self._native.take_frames()
         self._renderer = self._renderer or self._make_renderer(json.loads(scene), self.seated)
         for frame in frames:

@@ -56,7 +56,7 @@ class WorkerWarsGymEnv(GymEnv[Any]):
     @property
     def messages(self) -> dict[str, Any]:
         """The latest `state` and `events`, as a bot would read them."""
-        self._ensure_started()
+        self._matches.ensure_started()
         return self._inbox.info()
 
     def _start(self, seed: int | str) -> None:
