@@ -1,6 +1,6 @@
 //! A worker's part in one contest: whether it takes it, and the playing of its batches.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,7 @@ use hilltop_engine::{
     Diagnostic, Entry, HostError, JsEngine, MatchId, MatchSpec, Rules, RulesRecord, Seed,
 };
 use hilltop_runner::{MatchError, ProgressMeter, Referee, Registry, Runtimes, Settings};
+use quick_cache::unsync::Cache;
 use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
@@ -27,6 +28,7 @@ const LIMITED_FETCH_WAIT: Duration = Duration::from_millis(50);
 /// More different failures than this in a row point to the machine.
 const MAX_FAILURES: usize = 3;
 const MAX_REFUSALS: u32 = 5;
+const REMEMBERED_ENTRIES: usize = 2000;
 
 pub(crate) struct WorkerSession {
     pub(crate) streams: Streams,
@@ -34,8 +36,8 @@ pub(crate) struct WorkerSession {
     takes_processes: bool,
     referee: Referee,
     consumer: Mutex<Option<PullConsumer>>,
-    /// Those that have been fetched, and have passed their check on this machine.
-    entries: Mutex<HashMap<EntryRef, Entry>>,
+    /// Those that have been fetched, and have passed their check on this machine. A search sends new ones without end.
+    entries: Mutex<Cache<EntryRef, Entry>>,
     /// The same for script games, by their objects' names.
     games: Mutex<HashSet<String>>,
     declines: OnceLock<String>,
@@ -80,7 +82,7 @@ impl WorkerSession {
         settings: Settings,
         registry: Registry,
     ) -> Self {
-        let (consumer, entries, games, declines, blocked, failures, meter) = Default::default();
+        let (consumer, games, declines, blocked, failures, meter) = Default::default();
         let (takes_processes, referee) =
             (settings.processes, Referee::with_registry(Runtimes::new(settings), registry));
         Self {
@@ -89,7 +91,7 @@ impl WorkerSession {
             takes_processes,
             referee,
             consumer,
-            entries,
+            entries: Mutex::new(Cache::new(REMEMBERED_ENTRIES)),
             games,
             declines,
             blocked,
@@ -321,7 +323,10 @@ impl WorkerSession {
                 "`{}` cannot play on that machine: {error}",
                 label.name
             ))),
-            None => Ok(entries.entry(label.clone()).or_insert(entry).clone()),
+            None => {
+                entries.insert(label.clone(), entry.clone());
+                Ok(entry)
+            }
         }
     }
 
