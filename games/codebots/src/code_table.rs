@@ -3,6 +3,7 @@
 //! `Copy` moves code but never creates it, so a line is two small ids, and comparing by text is
 //! comparing ids.
 
+use std::cell::OnceCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
@@ -25,8 +26,9 @@ pub(crate) struct CodeTable {
     pub(crate) programs: Vec<(Code, u8)>,
     /// The bot's own marks that an `If` can see: all of them or, in `classic`, none.
     pub(crate) marks_visible_to_if: u64,
-    /// By whose, part and id: a number that is the same for equal types.
-    types: [[Vec<u32>; 2]; 2],
+    /// By whose, part and id: a number that is the same for equal types. Few matches ask for it.
+    types: OnceCell<[[Vec<u32>; 2]; 2]>,
+    edition: Edition,
 }
 
 impl CodeTable {
@@ -37,7 +39,8 @@ impl CodeTable {
             flag_owners: Vec::new(),
             programs: Vec::new(),
             marks_visible_to_if: if edition == Edition::Standard { u64::MAX } else { 0 },
-            types: Default::default(),
+            types: OnceCell::new(),
+            edition,
         };
         let (mut conditions, mut actions) = (FxHashMap::default(), FxHashMap::default());
         for (seat, program) in (0..).zip(programs) {
@@ -59,13 +62,13 @@ impl CodeTable {
             }
             code_table.programs.push((code, program.start));
         }
-        code_table.types = code_table.number_types(edition);
         code_table
     }
 
     /// What `Type`, `CondType`, `OType` or `OCondType` gives for the code `id`.
     pub(crate) fn type_of(&self, whose: Whose, part: Part, id: Id) -> u32 {
-        self.types[whose as usize][part as usize][usize::from(id)]
+        self.types.get_or_init(|| self.number_types())[whose as usize][part as usize]
+            [usize::from(id)]
     }
 
     pub(crate) fn text(&self, part: Part, id: Id) -> &str {
@@ -75,12 +78,12 @@ impl CodeTable {
         }
     }
 
-    fn number_types(&self, edition: Edition) -> [[Vec<u32>; 2]; 2] {
+    fn number_types(&self) -> [[Vec<u32>; 2]; 2] {
         let mut types = FxHashMap::default();
         [Whose::Own, Whose::Opponent].map(|whose| {
             [(Part::Action, self.actions.len()), (Part::Condition, self.conditions.len())].map(
                 |(part, count)| {
-                    let keys = (0..count as Id).map(|id| self.type_key(edition, whose, part, id));
+                    let keys = (0..count as Id).map(|id| self.type_key(whose, part, id));
                     keys.map(|key| intern(&mut types, key) as u32).collect()
                 },
             )
@@ -88,10 +91,10 @@ impl CodeTable {
     }
 
     /// A type as text, and with the flag's id where each flag is a type of its own.
-    fn type_key(&self, edition: Edition, whose: Whose, part: Part, id: Id) -> (&str, Option<Id>) {
+    fn type_key(&self, whose: Whose, part: Part, id: Id) -> (&str, Option<Id>) {
         let text = self.text(part, id);
         let name = text.split_once('(').map_or(text, |(name, _)| name);
-        match (edition, whose, part) {
+        match (self.edition, whose, part) {
             (Edition::Standard, ..) => (name, None),
             (Edition::Classic, ..) if text == "flag" => (text, Some(id)),
             (Edition::Classic, Whose::Own, Part::Action) => (name, None),

@@ -209,7 +209,7 @@ fn read_half<'a, 'source, T>(
     match syntax::parse(text) {
         Ok(term) => Some(Half { text: text.to_ascii_lowercase(), tree: check(checker, &term)? }),
         Err(error) => {
-            checker.report(Diagnostic::error(error.message), error.span);
+            checker.report(Diagnostic::error(error.message()), error.span);
             None
         }
     }

@@ -28,19 +28,41 @@ impl Term<'_> {
 
 #[derive(Debug)]
 pub(crate) struct SyntaxError {
-    pub(super) message: String,
+    cause: Cause,
     pub(super) span: Range<usize>,
 }
 
+/// It is not yet a message, as the parser makes and drops an error for each optional part that is absent.
+#[derive(Debug)]
+enum Cause {
+    Expected { what: &'static str, found: Option<char> },
+    Unopened,
+    Unclosed,
+    TooDeep,
+}
+
 impl SyntaxError {
-    fn expected(what: &str, input: &Input) -> Self {
-        let at = input.current_token_start();
-        let (found, length) = match input.chars().next() {
-            Some(next) if next.is_ascii_graphic() => (format!("`{next}`"), 1),
-            Some(next) => (format!("`{next}` (U+{:04X})", next as u32), next.len_utf8()),
-            None => ("nothing".into(), 0),
-        };
-        Self { message: format!("expected {what}, found {found}"), span: at..at + length }
+    fn expected(what: &'static str, input: &Input) -> Self {
+        let (at, found) = (input.current_token_start(), input.chars().next());
+        Self {
+            cause: Cause::Expected { what, found },
+            span: at..at + found.map_or(0, char::len_utf8),
+        }
+    }
+
+    pub(super) fn message(&self) -> String {
+        match self.cause {
+            Cause::Expected { what, found: None } => format!("expected {what}, found nothing"),
+            Cause::Expected { what, found: Some(next) } if next.is_ascii_graphic() => {
+                format!("expected {what}, found `{next}`")
+            }
+            Cause::Expected { what, found: Some(next) } => {
+                format!("expected {what}, found `{next}` (U+{:04X})", next as u32)
+            }
+            Cause::Unopened => "this `)` closes nothing".into(),
+            Cause::Unclosed => "this `(` is never closed".into(),
+            Cause::TooDeep => format!("brackets are nested more than {MAX_NESTING} deep"),
+        }
     }
 }
 
@@ -64,8 +86,7 @@ pub(crate) fn parse(text: &str) -> Result<Term<'_>, SyntaxError> {
     match input.chars().next() {
         None => Ok(term),
         Some(')') => {
-            let message = "this `)` closes nothing".into();
-            Err(SyntaxError { message, span: term.span.end..term.span.end + 1 })
+            Err(SyntaxError { cause: Cause::Unopened, span: term.span.end..term.span.end + 1 })
         }
         Some(_) => Err(SyntaxError::expected("`:` or the end of the line", &input)),
     }
@@ -86,9 +107,9 @@ fn operands<'a>(
     bracket: Range<usize>,
     depth: usize,
 ) -> ModalResult<Vec<Term<'a>>, SyntaxError> {
-    let refuse = |message| Err(ErrMode::Cut(SyntaxError { message, span: bracket }));
+    let refuse = |cause| Err(ErrMode::Cut(SyntaxError { cause, span: bracket }));
     if depth > MAX_NESTING {
-        return refuse(format!("brackets are nested more than {MAX_NESTING} deep"));
+        return refuse(Cause::TooDeep);
     }
     let operands = if input.is_empty() || input.starts_with(')') {
         Vec::new()
@@ -97,7 +118,7 @@ fn operands<'a>(
     };
     match opt(')').parse_next(input)? {
         Some(_) => Ok(operands),
-        None if input.is_empty() => refuse("this `(` is never closed".into()),
+        None if input.is_empty() => refuse(Cause::Unclosed),
         None => Err(ErrMode::Cut(SyntaxError::expected("`,` or `)`", input))),
     }
 }

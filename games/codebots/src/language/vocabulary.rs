@@ -98,11 +98,13 @@ pub(crate) struct Word {
 
 impl Word {
     pub(crate) fn find(name: &str) -> Option<&'static Self> {
-        WORDS.iter().find(|word| word.name().eq_ignore_ascii_case(name))
+        let initial = name.bytes().next()?.to_ascii_uppercase();
+        let mut words = WORDS.iter().filter(|word| word.usage.as_bytes()[0] == initial);
+        words.find(|word| word.name().eq_ignore_ascii_case(name))
     }
 
     pub(crate) fn name(&self) -> &'static str {
-        self.usage.split_once('(').map_or(self.usage, |(name, _)| name)
+        &self.usage[..self.usage.bytes().take_while(|&byte| byte != b'(').count()]
     }
 
     pub(super) fn operand_count(&self) -> RangeInclusive<usize> {
