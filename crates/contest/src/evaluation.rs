@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hilltop_engine::Entry;
+use hilltop_engine::{Entry, digest};
 use hilltop_runner::Executor;
 
 use crate::dispatcher::{Dispatcher, Step};
@@ -33,6 +33,8 @@ pub(crate) struct ScoredMatch {
     pub(crate) position: usize,
     pub(crate) merit: f64,
     pub(crate) faults: u64,
+    /// Of every seat's score.
+    digest: u64,
 }
 
 impl Evaluation {
@@ -44,6 +46,11 @@ impl Evaluation {
         self.scored.chunk_by(|a, b| a.round == b.round).map(mean).collect()
     }
 
+    /// Of every seat's score in every match. Entries that play alike on the same seeds have the same.
+    pub fn digest(&self) -> u64 {
+        digest_of(self.scored.iter().map(|scored| scored.digest))
+    }
+
     /// How many were played, with or without a result.
     pub fn matches(&self) -> u64 {
         (self.scored.len() + self.unscored.len()) as u64
@@ -53,6 +60,10 @@ impl Evaluation {
     pub fn unscored(&self) -> &[Unscored] {
         &self.unscored
     }
+}
+
+fn digest_of(numbers: impl Iterator<Item = u64>) -> u64 {
+    digest(&Vec::from_iter(numbers.flat_map(u64::to_le_bytes)))
 }
 
 /// Gives an evaluation for each task, or `None` if it was stopped. The matches begin in the tasks' order.
@@ -95,6 +106,7 @@ pub fn evaluate(
                     position: fixture.position,
                     merit: tasks[number].lineup.seating.merit(outcome.scores[fixture.seat].0),
                     faults: outcome.faults[fixture.seat].total(),
+                    digest: digest_of(outcome.scores.iter().map(|score| score.0.to_bits())),
                 }),
                 Err(void) => evaluation.unscored.push(unscored_match(&spec, round, void)),
             }

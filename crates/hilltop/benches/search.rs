@@ -4,7 +4,7 @@
 mod common;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use hilltop::engine::{
@@ -65,12 +65,16 @@ impl Match for TimedMatch {
 
 fn main() -> Result<()> {
     let (folder, mut met) = (tempfile::tempdir()?, true);
+    // Their matches are the quickest, which leaves the rest of the work its largest share.
+    let bots = Vec::from_iter(GAME.example_entries().into_iter().take(7));
+    let setup = Setup::new("codebots").entries(bots.clone()).seed(1);
     for jobs in [1, 2] {
         let arena = Arena::with_registry(Registry::new([&TimedGame as &dyn Game])?).with_jobs(jobs);
-        let options = EvolveOptions::new(Budget::Matches(8000))
+        let options = EvolveOptions::new(Budget::Time(Duration::from_secs(30)))
+            .ancestors(bots.clone())
             .checkpoint(folder.path().join(jobs.to_string()));
         let started = Instant::now();
-        let evolution = arena.evolve(&Setup::new("codebots").seed(1), options)?;
+        let evolution = arena.evolve(&setup, options)?;
         let seconds = started.elapsed().as_secs_f64();
         println!("  {jobs} jobs: {} bots in {seconds:.1} s", evolution.candidates);
         let share = NANOSECONDS.swap(0, Relaxed) as f64 / 1e9 / (seconds * jobs as f64);

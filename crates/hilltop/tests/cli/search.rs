@@ -220,6 +220,19 @@ fn evolve_beats_its_ancestors_with_their_code_alone() {
 }
 
 #[test]
+fn evolve_takes_out_dead_code_and_keeps_to_its_budget() {
+    // No child can beat a bot that keeps all its own and meets nobody, so only simplifying can change it.
+    let dead = "Equals(Mult(A, 2), 7): Copy(Line(Add(This, 5)), OLine(Add(B, 9)))\n".repeat(4);
+    let folder = Folder::with(&[("Mine.bot", &format!("Start: Flag\n{dead}"))]);
+    let found = folder.json(
+        "evolve codebots --from Mine.bot --against example:Pebble --set turns=1 --set copies=2
+        --seed 1 --matches 3000 --out Bred.bot",
+    );
+    assert_eq!(read(&folder, "Bred.bot").trim_end(), "Start: Flag  // 0");
+    assert!(found["matches"].as_u64().unwrap() <= 3000, "{found}");
+}
+
+#[test]
 fn a_cluster_breeds_the_same_bot() {
     let Some(nats) = Nats::plain() else { return };
     let (_worker, line) = (nats.worker("one", ""), EVOLVE.replace("4000", "600"));

@@ -1,9 +1,9 @@
 //! One generation. Its children are sifted in the shortest matches, while the last generation's are screened in longer
 //! ones and the leaders are confirmed in full ones. So all those matches are played together.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use hilltop_contest::{Error, Lineup, unused_name};
+use hilltop_contest::{Error, Evaluation, Lineup, unused_name};
 use hilltop_engine::Rng;
 
 use super::population::{Member, Record};
@@ -17,14 +17,22 @@ pub(super) const SHORT: usize = 1;
 pub(super) const FULL: usize = 2;
 const WITH_CHAMPION: usize = 3;
 
-const CHILDREN: usize = 96;
-/// So many of those join the population.
+/// A generation has so many parents, and each of those so many children.
+const PARENTS: usize = 16;
+const SIBLINGS: usize = 10;
+/// So many of the children join the population.
 const NEWCOMERS: usize = 24;
 /// So many of its members are screened again.
 const SCREENED: usize = 14;
 const MAX_CHAMPIONS: usize = 8;
 /// Each generation has so many rounds of each lineup to itself.
 const ROUNDS: u32 = 8;
+
+struct Child {
+    source: String,
+    /// What it is expected to do in screening.
+    expected: Record,
+}
 
 impl Search<'_, '_> {
     pub(super) fn member(&self, source: String, screened: Record) -> Member {
@@ -40,7 +48,7 @@ impl Search<'_, '_> {
     ) -> Result<bool, Error> {
         let rng =
             &mut Rng::new(self.judge.seed.derive(&format!("generation {}", state.generation)));
-        let (children, with_champion) =
+        let ((parents, children), with_champion) =
             (self.breed(state, ancestors, rng)?, self.with_champion(state, rng));
         let population = &state.population;
         let to_confirm = Vec::from_iter(population.leaders(1.0).into_iter().take(1));
@@ -56,13 +64,26 @@ impl Search<'_, '_> {
         }));
         let jobs = jobs
             .chain(state.newcomers.iter().map(|newcomer| (SHORT, &*newcomer.source, rounds(4, 2))));
+        let to_sift = parents.iter().map(source).chain(children.iter().map(|child| &*child.source));
         let jobs =
-            jobs.chain(children.iter().map(|child| (SHORTEST, &*child.source, rounds(0, 1))));
-        let Some(merits) = self.play(&Vec::from_iter(jobs), with_champion.as_ref())? else {
+            Vec::from_iter(jobs.chain(to_sift.map(|source| (SHORTEST, source, rounds(0, 1)))));
+        let Some(mut evaluations) = self.play(&jobs, with_champion.as_ref())? else {
             return Ok(false);
         };
+        let of_children = evaluations.split_off(jobs.len() - children.len());
+        let of_parents = evaluations.split_off(evaluations.len() - parents.len());
+        let lengths = of_parents.iter().zip(&parents);
+        let lengths =
+            lengths.map(|(evaluation, place)| (evaluation.digest(), source(place).len())).collect();
+        state.candidates += children.len() as u64;
+        let children = children.into_iter().zip(of_children);
+        let children = children
+            .map(|(child, evaluation)| (child, evaluation.digest(), mean(&evaluation.merits())));
+        let ranked = ranked(children.collect(), lengths).into_iter();
+        let newcomers = newcomers(ranked.map(|child| self.member(child.source, child.expected)));
 
-        let (mut merits, population) = (merits.into_iter(), &mut state.population);
+        let (mut merits, population) =
+            (evaluations.iter().map(Evaluation::merits), &mut state.population);
         for (place, merits) in to_confirm.into_iter().zip(&mut merits) {
             population.add_confirmation(place, &merits);
         }
@@ -80,44 +101,41 @@ impl Search<'_, '_> {
                 "no match of the first bots has a result, as the referee fails in each".into(),
             ));
         }
-        state.candidates += children.len() as u64;
-        state.newcomers = sifted(children, merits);
+        state.newcomers = newcomers;
         self.note_champion(state);
         (state.generation, state.spent) = (state.generation.saturating_add(1), self.spent);
         Ok(true)
     }
 
-    /// New bots that have no errors.
+    /// The places of the parents, and those of their children that have no errors.
     fn breed(
         &self,
         state: &State,
         ancestors: &[String],
         rng: &mut Rng,
-    ) -> Result<Vec<Member>, Error> {
-        let (population, mut children) = (&state.population, Vec::new());
+    ) -> Result<(BTreeSet<usize>, Vec<Child>), Error> {
+        let (population, mut parents, mut children) =
+            (&state.population, BTreeSet::new(), Vec::new());
         let known = population.members.iter().chain(&state.newcomers);
         let mut known: HashSet<_> = known.map(|member| member.source.clone()).collect();
-        for _ in 0..2 * CHILDREN {
-            let Some(parent) = population.parent(rng).filter(|_| children.len() < CHILDREN) else {
-                break;
-            };
-            // An ancestor may have a part worth taking long after its line has died out.
-            let mate = match rng.below(3) {
-                0 => &ancestors[rng.below(ancestors.len() as u64) as usize],
-                _ => &population.parent(rng).unwrap_or(parent).source,
-            };
-            let source = self.breeder.mutate(
-                &self.entry(&parent.source),
-                &self.entry(mate),
-                &self.judge.rules,
-                rng,
-            );
-            let source = source.filter(|source| known.insert(source.clone()));
+        for place in Vec::from_iter((0..PARENTS).filter_map(|_| population.parent(rng))) {
+            parents.insert(place);
+            let parent = &population.members[place];
+            let sources = (0..2 * SIBLINGS).filter_map(|_| {
+                // An ancestor may have a part worth taking long after its line has died out.
+                let mate = match rng.below(3) {
+                    0 => &ancestors[rng.below(ancestors.len() as u64) as usize],
+                    _ => &population.members[population.parent(rng)?].source,
+                };
+                let [parent, mate] = [&parent.source, mate].map(|source| self.entry(source));
+                self.breeder.mutate(&parent, &mate, &self.judge.rules, rng)
+            });
+            let new = sources.filter(|source| known.insert(source.clone())).take(SIBLINGS);
             children.extend(
-                source.map(|source| self.member(source, population.expected_of_child(parent))),
+                new.map(|source| Child { source, expected: population.expected_of_child(parent) }),
             );
         }
-        self.playable(children, |child| &child.source)
+        Ok((parents, self.playable(children, |child| &child.source)?))
     }
 
     pub(super) fn playable<T>(
@@ -147,7 +165,9 @@ impl Search<'_, '_> {
         let Some(champion) = state.population.champion() else { return };
         if !state.champions.contains(&champion.source) {
             state.champions.push(champion.source.clone());
-            state.champions.drain(..state.champions.len().saturating_sub(MAX_CHAMPIONS));
+            if state.champions.len() > MAX_CHAMPIONS {
+                state.champions.remove(1);
+            }
         }
         if let Some(merit) = state.population.full_merit(champion) {
             let score = self.lineups[FULL].seating().merit(merit);
@@ -156,24 +176,48 @@ impl Search<'_, '_> {
     }
 }
 
-/// The best children, of which a few are only the best of their niches.
-fn sifted(children: Vec<Member>, merits: impl Iterator<Item = Vec<f64>>) -> Vec<Member> {
-    let mut ranked = Vec::from_iter(
-        children
-            .into_iter()
-            .zip(merits)
-            .filter_map(|(child, merits)| Some((mean(&merits)?, child))),
-    );
+/// The children, best first. Each comes with the digest and the merit of its match. Many changes do nothing, so of the
+/// bots whose matches ended alike only the shortest counts. `lengths` has those of the parents, by their digests.
+fn ranked(
+    mut children: Vec<(Child, u64, Option<f64>)>,
+    mut lengths: HashMap<u64, usize>,
+) -> Vec<Child> {
+    children.sort_by_key(|(child, ..)| child.source.len());
+    children.retain(|(child, digest, _)| {
+        lengths.insert(*digest, 0).is_none_or(|length| child.source.len() < length)
+    });
+    let mut ranked =
+        Vec::from_iter(children.into_iter().filter_map(|(child, _, merit)| Some((merit?, child))));
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.into_iter().map(|(_, child)| child).collect()
+}
+
+/// The first of the `ranked`, and a few that are only the best of their niches.
+fn newcomers(ranked: impl Iterator<Item = Member>) -> Vec<Member> {
     let mut niches = BTreeSet::new();
-    let is_kept = |(rank, (_, child)): &(usize, (f64, Member))| {
+    let is_kept = |(rank, child): &(usize, Member)| {
         niches.insert(child.niche) | (*rank < NEWCOMERS - NEWCOMERS / 8)
     };
-    ranked
-        .into_iter()
-        .enumerate()
-        .filter(is_kept)
-        .take(NEWCOMERS)
-        .map(|(_, (_, child))| child)
-        .collect()
+    ranked.enumerate().filter(is_kept).take(NEWCOMERS).map(|(_, child)| child).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_the_children_that_play_alike_only_the_shortest_is_kept_and_only_if_it_is_shorter_than_its_parent()
+     {
+        let child = |source: &str, digest, merit| {
+            (Child { source: source.into(), expected: Record::default() }, digest, Some(merit))
+        };
+        let children = vec![
+            child("like its parent, but longer", 1, 9.0),
+            child("new, but longer", 2, 5.0),
+            child("new", 2, 5.0),
+            child("simpler", 3, 7.0),
+        ];
+        let kept = ranked(children, HashMap::from([(1, 10), (3, 10)]));
+        assert_eq!(Vec::from_iter(kept.iter().map(|child| &child.source)), ["simpler", "new"]);
+    }
 }

@@ -3,6 +3,7 @@
 mod finish;
 mod generation;
 mod population;
+mod simplify;
 
 use std::time::{Duration, Instant};
 
@@ -52,7 +53,7 @@ struct State {
     population: Population,
     /// The children that have come through the shortest matches.
     newcomers: Vec<Member>,
-    /// The sources of the latest champions, oldest first.
+    /// The sources of the first champion, which is the best of the ancestors, and of the latest ones, oldest first.
     champions: Vec<String>,
     curve: Vec<CurvePoint>,
 }
@@ -161,13 +162,12 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Plays each source in its lineup, which is one of [`Self::lineups`] or else `other`. Gives each one's
-    /// merits, or `None` if it was stopped.
+    /// Plays each source in its lineup, which is one of [`Self::lineups`] or else `other`. `None` if it was stopped.
     fn play(
         &mut self,
         jobs: &[(usize, &str, std::ops::Range<u32>)],
         other: Option<&Lineup>,
-    ) -> Result<Option<Vec<Vec<f64>>>, Error> {
+    ) -> Result<Option<Vec<Evaluation>>, Error> {
         let tasks = Vec::from_iter(jobs.iter().map(|(lineup, source, rounds)| Task {
             lineup: self.lineups.get(*lineup).or(other).unwrap_or(&self.lineups[generation::SHORT]),
             entry: Entry::new(NAME, self.extension, *source),
@@ -178,6 +178,6 @@ impl Search<'_, '_> {
         self.spent.matches += evaluations.iter().map(Evaluation::matches).sum::<u64>();
         self.spent.seconds +=
             std::mem::replace(&mut self.measured, Instant::now()).elapsed().as_secs_f64();
-        Ok(Some(evaluations.iter().map(Evaluation::merits).collect()))
+        Ok(Some(evaluations))
     }
 }

@@ -17,7 +17,7 @@ const EXPECTED_LOSS: f64 = 0.15;
 /// Older rounds fade, since the past champions that a bot meets change.
 const MAX_ROUNDS: f64 = 300.0;
 /// A source of so many bytes costs its bot one standard deviation, so code that does nothing dies out.
-const BYTES_PER_DEVIATION: f64 = 10_000.0;
+const BYTES_PER_DEVIATION: f64 = 3_000.0;
 const MAX_CONTENDERS: usize = 60;
 const MAX_IN_NICHE: usize = 2;
 /// So many of the best in screening play full matches.
@@ -144,11 +144,14 @@ impl Population {
         elites.values().nth(rng.below(elites.len().max(1) as u64) as usize).copied()
     }
 
-    /// Most are near the top, and some are the best of any niche.
-    pub(super) fn parent(&self, rng: &mut Rng) -> Option<&Member> {
-        let near_the_top =
-            (-(1.0 - rng.fraction()).ln() * 3.0) as usize % self.members.len().max(1);
-        self.members.get(if rng.below(5) == 0 { self.elite(rng)? } else { near_the_top })
+    /// Its place. Most are near the top, and some are the best of any niche.
+    pub(super) fn parent(&self, rng: &mut Rng) -> Option<usize> {
+        let near_the_top = (-(1.0 - rng.fraction()).ln() * 3.0) as usize;
+        if rng.below(5) == 0 {
+            self.elite(rng)
+        } else {
+            near_the_top.checked_rem(self.members.len())
+        }
     }
 
     /// Puts the members in order, and drops those that neither contend nor lead their niches.

@@ -133,6 +133,20 @@ impl Genome {
         self.move_line(line, last);
     }
 
+    /// If the line has an `If`, the actions that it chooses between, as they would be written in its place.
+    pub(super) fn branches(&self, line: usize) -> Vec<Node> {
+        let Node::Call(Meaning::If, operands) = &self.0[line].action else { return Vec::new() };
+        let action = |branch: &Node| {
+            let Sum { constant, terms } = Sum::of(branch.operands().first()?);
+            let is_fixed = terms.iter().all(|term| *term == Node::THIS);
+            let target = is_fixed.then(|| (usize::from(constant) + terms.len() * line) % LINES)?;
+            let mut chosen = self.0[target].clone();
+            chosen.relocate(target, line, |line| line);
+            Some(chosen.action)
+        };
+        operands[1..].iter().filter_map(action).collect()
+    }
+
     pub(super) fn tidy(&mut self) {
         self.0
             .iter_mut()

@@ -77,10 +77,19 @@ impl Grammar<'_> {
         Node::Literal(self.below(bound) as i32)
     }
 
+    /// A small number to add, modulo 24.
+    pub(super) fn step(&mut self) -> i32 {
+        self.pick(&[1, 1, 2, 3, 21, 22, 23, 23])
+    }
+
+    pub(super) fn variable(&mut self) -> Node {
+        variable(self.pick(&[A, A, B, D, E, E, C]))
+    }
+
     fn number(&mut self) -> Node {
         match self.below(12) {
             0..=3 => self.literal(),
-            4..=6 => variable(self.pick(&[A, A, B, D, E, E, C])),
+            4..=6 => self.variable(),
             7 => Node::call(Meaning::OVar, [self.draw(Sort::Name)]),
             8 => Node::sum([Node::THIS, Node::Literal(self.below(LINES) as i32)]),
             9 => Node::sum([self.draw(Sort::Number), self.draw(Sort::Number)]),

@@ -5,22 +5,31 @@ mod grammar;
 mod mutation;
 mod node;
 
+use std::cell::RefCell;
+
 use hilltop_engine::{Breeder, Entry, Rng, Rules};
 
 use self::genome::{Genome, Line};
 use self::node::Node;
 use crate::GAME;
+use crate::cache::Cache;
 use crate::edition::Edition;
 use crate::language::tree::{Part, Whose};
 use crate::language::vocabulary::Meaning;
 
-/// The most copies and turns of the two kinds of short match.
-const SCREENINGS: [[u32; 2]; 2] = [[5, 1000], [10, 1500]];
+/// The most copies and turns of the two kinds of short match. They end while the bots are still spreading, since a
+/// match that one entry has taken whole says less about how fast it spreads.
+const SCREENINGS: [[u32; 2]; 2] = [[5, 500], [10, 800]];
 
 pub(crate) struct Mutator;
 
+/// A few parents have most of the children.
 fn read(entry: &Entry, rules: &Rules) -> Option<Genome> {
-    Genome::read(entry.bytes(), Edition::named(rules.edition()).ok()?)
+    type Genomes = Cache<([u8; 32], Edition), Option<Genome>>;
+    thread_local!(static READ: RefCell<Genomes> = Cache::new(100_000).into());
+    let edition = Edition::named(rules.edition()).ok()?;
+    let (key, make) = ((*entry.content_hash(), edition), || Genome::read(entry.bytes(), edition));
+    READ.with_borrow_mut(|read| read.get_or_make(key, entry.size(), make))
 }
 
 impl Breeder for Mutator {
@@ -72,6 +81,9 @@ impl Breeder for Mutator {
                 add(&|genome| genome.remove(number));
                 add(&|genome| genome.0[number] = Line::FLAG);
                 add(&|genome| genome.0[number].condition = None);
+            }
+            for action in genome.branches(number) {
+                add(&|genome| genome.0[number].action = action.clone());
             }
             for (place, (node, sort)) in line.nodes().into_iter().enumerate() {
                 for new in mutation::simpler(node, sort) {

@@ -31,7 +31,7 @@ pub(super) fn mutate(mut genome: Genome, mate: &Genome, rng: &mut Rng) -> Option
 fn change(genome: &mut Genome, mate: &Genome, grammar: &mut Grammar) {
     let length = genome.length();
     let (line, gap) = (grammar.below(length), grammar.below(length + 1));
-    match grammar.below(20) {
+    match grammar.below(28) {
         0..=2 if genome.make_room(gap) => genome.0[gap] = grammar.line(),
         3 if !genome.0[line].is_start() => genome.remove(line),
         4 | 5 => genome.move_line(line, gap.min(length - 1)),
@@ -44,8 +44,24 @@ fn change(genome: &mut Genome, mate: &Genome, grammar: &mut Grammar) {
             *condition =
                 (condition.is_none() || !grammar.one_in(3)).then(|| grammar.draw(Sort::Condition));
         }
+        10 if !genome.0[line].is_start() => genome.0[line].condition = None,
+        11..=13 => shift_variable(&mut genome.0[line], grammar),
         _ => change_node(genome, line, grammar),
     }
+}
+
+/// Has the whole line read a variable as a little more or less, so that it runs ahead of the other lines or behind them.
+fn shift_variable(line: &mut Line, grammar: &mut Grammar) {
+    let is_read = |(node, sort): &(&Node, Sort)| {
+        *sort == Sort::Number && matches!(node, Node::Call(Meaning::Variable(_), _))
+    };
+    let variables = Vec::from_iter(line.nodes().into_iter().filter(is_read));
+    if variables.is_empty() {
+        return;
+    }
+    let variable = grammar.pick(&variables).0.clone();
+    let shifted = Node::sum([variable.clone(), Node::Literal(grammar.step())]);
+    line.replace(|node, sort| (sort == Sort::Number && *node == variable).then(|| shifted.clone()));
 }
 
 /// The copy may work on conditions where the line works on actions, or the other way round.
@@ -108,11 +124,12 @@ fn variant(node: &Node, sort: Sort, grammar: &mut Grammar) -> Node {
     let smaller = simpler(node, sort);
     match (node, sort, grammar.below(8)) {
         (&Node::Literal(literal), _, 0..=3) => {
-            Node::Literal(reduce(i64::from(literal) + grammar.pick(&[-2, -1, -1, 1, 1, 2])).into())
+            Node::Literal(reduce(i64::from(literal) + i64::from(grammar.step())).into())
         }
         (Node::Literal(_), _, 4 | 5) => grammar.literal(),
         (_, _, 0 | 1) if !smaller.is_empty() => grammar.pick(&smaller),
-        (_, Sort::Number, 2 | 3 | 6) => Node::sum([node.clone(), grammar.draw(Sort::Number)]),
+        (_, Sort::Number, 2 | 6) => Node::sum([node.clone(), grammar.draw(Sort::Number)]),
+        (_, Sort::Number, 3..=5) => grammar.variable(),
         (_, Sort::Condition, 2) => Node::call(Meaning::Not, [node.clone()]),
         (_, Sort::Condition, 3..=5) => {
             let mut operands = [node.clone(), grammar.draw(Sort::Condition)];

@@ -101,3 +101,27 @@ fn a_result_names_the_line_that_its_edition_runs() {
         assert_eq!(plain.unwrap(), format!("Start: If(BotAt(D), {branch}, Line(2))  // 0\n"));
     }
 }
+
+#[test]
+fn a_variable_is_often_shifted_in_a_whole_line_at_once() {
+    let bot = |source| Entry::new("Mine", "bot", source);
+    let parent = bot("Start: Move\nNot(Equals(OLine(A), Line(A))): Copy(Line(A), OLine(A))");
+    let shifted = "Start: Move  // 0
+Not(Equals(OLine(Add(A, 1)), Line(Add(A, 1)))): Copy(Line(Add(A, 1)), OLine(Add(A, 1)))  // 1
+";
+    let rng = &mut Seed::new("1").engine_stream();
+    let children = (0..2000).filter_map(|_| Mutator.mutate(&parent, &parent, &rules(), rng));
+    assert!(children.filter(|child| child == shifted).count() >= 8);
+}
+
+#[test]
+fn an_if_can_be_simplified_to_the_action_of_either_branch() {
+    let source =
+        "Start: Move\nIf(Equals(22, 0), Line(Add(This, 1)), Line(0))\nCopy(Line(This), OLine(3))";
+    let simpler = Mutator.simplifications(&Entry::new("Mine", "bot", source), &rules());
+    for action in ["Move", "Copy(Line(Add(This, 1)), OLine(3))"] {
+        let wanted =
+            format!("Start: Move  // 0\n{action}  // 1\nCopy(Line(This), OLine(3))  // 2\n");
+        assert!(simpler.contains(&wanted), "{simpler:#?}");
+    }
+}
