@@ -1,12 +1,13 @@
 //! One generation. Its children are sifted in the shortest matches, while the last generation's are screened in longer
 //! ones and the leaders are confirmed in full ones. So all those matches are played together.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use hilltop_contest::{Error, Evaluation, Lineup, unused_name};
 use hilltop_engine::Rng;
 
 use super::population::{Member, Record};
+use super::sift::{self, Child, Sifted};
 use super::{NAME, Search, State};
 use crate::judge::extend_curve;
 use crate::{CurvePoint, mean};
@@ -20,19 +21,11 @@ const WITH_CHAMPION: usize = 3;
 /// A generation has so many parents, and each of those so many children.
 const PARENTS: usize = 16;
 const SIBLINGS: usize = 10;
-/// So many of the children join the population.
-const NEWCOMERS: usize = 24;
-/// So many of its members are screened again.
+/// So many members of the population are screened again.
 const SCREENED: usize = 14;
 const MAX_CHAMPIONS: usize = 8;
 /// Each generation has so many rounds of each lineup to itself.
 const ROUNDS: u32 = 8;
-
-struct Child {
-    source: String,
-    /// What it is expected to do in screening.
-    expected: Record,
-}
 
 impl Search<'_, '_> {
     pub(super) fn member(&self, source: String, screened: Record) -> Member {
@@ -72,15 +65,16 @@ impl Search<'_, '_> {
         };
         let of_children = evaluations.split_off(jobs.len() - children.len());
         let of_parents = evaluations.split_off(evaluations.len() - parents.len());
-        let lengths = of_parents.iter().zip(&parents);
-        let lengths =
-            lengths.map(|(evaluation, place)| (evaluation.digest(), source(place).len())).collect();
+        let parents = parents.iter().map(|&place| &*population.members[place].source);
+        let parents = parents.zip(of_parents.iter().map(Evaluation::digest));
+        let children =
+            Vec::from_iter(children.into_iter().zip(of_children).map(|(child, evaluation)| {
+                Sifted { child, digest: evaluation.digest(), merit: mean(&evaluation.merits()) }
+            }));
         state.candidates += children.len() as u64;
-        let children = children.into_iter().zip(of_children);
-        let children = children
-            .map(|(child, evaluation)| (child, evaluation.digest(), mean(&evaluation.merits())));
-        let ranked = ranked(children.collect(), lengths).into_iter();
-        let newcomers = newcomers(ranked.map(|child| self.member(child.source, child.expected)));
+        let ranked = sift::ranked(children, parents).into_iter();
+        let newcomers =
+            sift::newcomers(ranked.map(|child| self.member(child.source, child.expected)));
 
         let (mut merits, population) =
             (evaluations.iter().map(Evaluation::merits), &mut state.population);
@@ -173,51 +167,5 @@ impl Search<'_, '_> {
             let score = self.lineups[FULL].seating().merit(merit);
             extend_curve(&mut state.curve, CurvePoint { matches: self.spent.matches, score });
         }
-    }
-}
-
-/// The children, best first. Each comes with the digest and the merit of its match. Many changes do nothing, so of the
-/// bots whose matches ended alike only the shortest counts. `lengths` has those of the parents, by their digests.
-fn ranked(
-    mut children: Vec<(Child, u64, Option<f64>)>,
-    mut lengths: HashMap<u64, usize>,
-) -> Vec<Child> {
-    children.sort_by_key(|(child, ..)| child.source.len());
-    children.retain(|(child, digest, _)| {
-        lengths.insert(*digest, 0).is_none_or(|length| child.source.len() < length)
-    });
-    let mut ranked =
-        Vec::from_iter(children.into_iter().filter_map(|(child, _, merit)| Some((merit?, child))));
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().map(|(_, child)| child).collect()
-}
-
-/// The first of the `ranked`, and a few that are only the best of their niches.
-fn newcomers(ranked: impl Iterator<Item = Member>) -> Vec<Member> {
-    let mut niches = BTreeSet::new();
-    let is_kept = |(rank, child): &(usize, Member)| {
-        niches.insert(child.niche) | (*rank < NEWCOMERS - NEWCOMERS / 8)
-    };
-    ranked.enumerate().filter(is_kept).take(NEWCOMERS).map(|(_, child)| child).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn of_the_children_that_play_alike_only_the_shortest_is_kept_and_only_if_it_is_shorter_than_its_parent()
-     {
-        let child = |source: &str, digest, merit| {
-            (Child { source: source.into(), expected: Record::default() }, digest, Some(merit))
-        };
-        let children = vec![
-            child("like its parent, but longer", 1, 9.0),
-            child("new, but longer", 2, 5.0),
-            child("new", 2, 5.0),
-            child("simpler", 3, 7.0),
-        ];
-        let kept = ranked(children, HashMap::from([(1, 10), (3, 10)]));
-        assert_eq!(Vec::from_iter(kept.iter().map(|child| &child.source)), ["simpler", "new"]);
     }
 }

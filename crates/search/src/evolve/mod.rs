@@ -3,6 +3,7 @@
 mod finish;
 mod generation;
 mod population;
+mod sift;
 mod simplify;
 
 use std::time::{Duration, Instant};
