@@ -70,7 +70,7 @@ fn heir_dethrones_borg_with_none_of_the_published_lines() {
         .flat_map(|file| lines(file.unwrap().path()));
     let (published, heir) =
         (Vec::from_iter(published), lines("../../games/codebots/bots/Heir.bot".into()));
-    assert_eq!(Vec::from_iter(heir.iter().filter(|line| published.contains(line))), ["flag"; 9]);
+    assert_eq!(Vec::from_iter(heir.iter().filter(|line| published.contains(line))), ["flag"; 10]);
 }
 
 #[test]
