@@ -35,6 +35,8 @@ pub(crate) struct ScoredMatch {
     pub(crate) faults: u64,
     /// Of every seat's score.
     digest: u64,
+    /// The mean of all the seats, its own included.
+    mean_merit: f64,
 }
 
 impl Evaluation {
@@ -44,6 +46,11 @@ impl Evaluation {
             round.iter().map(|scored| scored.merit).sum::<f64>() / round.len() as f64
         };
         self.scored.chunk_by(|a, b| a.round == b.round).map(mean).collect()
+    }
+
+    /// Whether it did worse, over all its matches, than their seats did on average.
+    pub fn is_below_average(&self) -> bool {
+        self.scored.iter().map(|scored| scored.merit - scored.mean_merit).sum::<f64>() < 0.0
     }
 
     /// Of every seat's score in every match. Entries that play alike on the same seeds have the same.
@@ -107,6 +114,10 @@ pub fn evaluate(
                     merit: tasks[number].lineup.seating.merit(outcome.scores[fixture.seat].0),
                     faults: outcome.faults[fixture.seat].total(),
                     digest: digest_of(outcome.scores.iter().map(|score| score.0.to_bits())),
+                    mean_merit: tasks[number].lineup.seating.merit(
+                        outcome.scores.iter().map(|score| score.0).sum::<f64>()
+                            / outcome.scores.len() as f64,
+                    ),
                 }),
                 Err(void) => evaluation.unscored.push(unscored_match(&spec, round, void)),
             }

@@ -233,6 +233,29 @@ fn evolve_takes_out_dead_code_and_keeps_to_its_budget() {
 }
 
 #[test]
+fn evolve_begins_again_only_if_its_best_is_below_average() {
+    let folder = Folder::with(&[("Mine.bot", "Start: Flag")]);
+    let line =
+        "evolve codebots --from Mine.bot --against example:Pebble --set turns=1 --set copies=1
+        --seed 1 --out Bred.bot --matches";
+    folder.run(&format!("{line} 300")).ok();
+    let mut saved = serde_json::from_str::<Value>(&read(&folder, "Bred.bot.search")).unwrap();
+    saved["state"]["generation"] = 100.into();
+    saved["result"] = Value::Null;
+    // A bot with no flags scores nothing.
+    let flagless = format!("Start: Move\n{}", "Move\n".repeat(23));
+    for (champion, abandoned) in [("Start: Flag", 0), (&flagless, 1)] {
+        let members = saved["state"]["population"]["members"].as_array_mut().unwrap();
+        members.iter_mut().for_each(|member| member["source"] = champion.into());
+        folder.write("Bred.bot.search", &saved.to_string());
+        fs::remove_file(folder.path("Bred.bot")).unwrap();
+        folder.run(&format!("{line} 2000")).ok();
+        let ended = serde_json::from_str::<Value>(&read(&folder, "Bred.bot.search")).unwrap();
+        assert_eq!(ended["state"]["abandoned"], Value::from(vec![champion; abandoned]));
+    }
+}
+
+#[test]
 fn a_cluster_breeds_the_same_bot() {
     let Some(nats) = Nats::plain() else { return };
     let (_worker, line) = (nats.worker("one", ""), EVOLVE.replace("4000", "600"));

@@ -39,11 +39,12 @@ impl Search<'_, '_> {
             },
         );
         let mut runners = Vec::from_iter(finalists);
-        // Short matches may have led the search away from an ancestor that is better in full ones.
-        let ancestor = state.champions.first();
-        let ancestor =
-            ancestor.filter(|&ancestor| runners.iter().all(|(source, _)| source != ancestor));
-        runners.extend(ancestor.map(|source| (source.clone(), Vec::new())));
+        // The search may have left behind a bot that is better in full matches.
+        for source in state.champions.iter().take(1).chain(&state.abandoned) {
+            if runners.iter().all(|(other, _)| other != source) {
+                runners.push((source.clone(), Vec::new()));
+            }
+        }
         for (rounds, until) in STAGES {
             if runners.len() < 2 || self.share() >= until {
                 continue;

@@ -3,6 +3,7 @@
 mod finish;
 mod generation;
 mod population;
+mod restart;
 mod sift;
 mod simplify;
 
@@ -13,7 +14,7 @@ use hilltop_engine::text::decode;
 use hilltop_engine::{Breeder, Entry};
 use serde::{Deserialize, Serialize};
 
-use self::population::{Member, Population, Record};
+use self::population::{Member, Population};
 use crate::{Checkpoint, CurvePoint, Fingerprint, Judge};
 
 /// What every candidate is called in its matches.
@@ -56,6 +57,9 @@ struct State {
     newcomers: Vec<Member>,
     /// The sources of the first champion, which is the best of the ancestors, and of the latest ones, oldest first.
     champions: Vec<String>,
+    /// The sources of the champions that it had when it began again.
+    #[serde(default)]
+    abandoned: Vec<String>,
     curve: Vec<CurvePoint>,
 }
 
@@ -119,12 +123,12 @@ pub fn evolve(
         measured: Instant::now(),
     };
     if state.generation == 0 {
-        state.newcomers =
-            sources.iter().map(|source| search.member(source.clone(), Record::default())).collect();
+        search.begin(&mut state, &sources);
     }
     let (mut saved, mut is_stopped) = (Instant::now(), false);
     while !is_stopped && (state.generation == 0 || search.share() < BREEDING_SHARE) {
-        is_stopped = !search.play_generation(&mut state, &sources)?;
+        is_stopped = !(search.restart_if_astray(&mut state, &sources)?
+            && search.play_generation(&mut state, &sources)?);
         search.judge.monitor.curve(&state.curve);
         if saved.elapsed() >= SAVE_INTERVAL {
             checkpoint.save(&state, None)?;
@@ -133,8 +137,8 @@ pub fn evolve(
     }
     checkpoint.save(&state, None)?;
 
-    let mut best =
-        state.population.champion().map_or(&sources[0], |champion| &champion.source).clone();
+    let champion = state.population.champion().map(|champion| &champion.source);
+    let mut best = champion.or(state.abandoned.last()).unwrap_or(&sources[0]).clone();
     let complete = !is_stopped && search.finish(&state, &mut best)?;
     let entry =
         search.entry(&breeder.reformat(&search.entry(&best), &search.judge.rules).unwrap_or(best));
