@@ -247,7 +247,7 @@ fn evolve_begins_again_only_if_its_best_is_below_average() {
     for (champion, abandoned) in [("Start: Flag", 0), (&flagless, 1)] {
         let members = saved["state"]["population"]["members"].as_array_mut().unwrap();
         members.iter_mut().for_each(|member| member["source"] = champion.into());
-        folder.write("Bred.bot.search", &saved.to_string());
+        folder.write("Bred.bot.search", saved.to_string());
         fs::remove_file(folder.path("Bred.bot")).unwrap();
         folder.run(&format!("{line} 2000")).ok();
         let ended = serde_json::from_str::<Value>(&read(&folder, "Bred.bot.search")).unwrap();
