@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::LINES;
 use crate::code::{Code, Id};
@@ -33,20 +33,24 @@ pub(crate) struct CodeTable {
 
 impl CodeTable {
     pub(crate) fn new(programs: &[Program], edition: Edition) -> Self {
+        let most = programs.len() * LINES;
         let mut code_table = Self {
-            conditions: Vec::new(),
-            actions: Vec::new(),
-            flag_owners: Vec::new(),
-            programs: Vec::new(),
+            conditions: Vec::with_capacity(most),
+            actions: Vec::with_capacity(most),
+            flag_owners: Vec::with_capacity(most),
+            programs: Vec::with_capacity(programs.len()),
             marks_visible_to_if: if edition == Edition::Standard { u64::MAX } else { 0 },
             types: OnceCell::new(),
             edition,
         };
-        let (mut conditions, mut actions) = (FxHashMap::default(), FxHashMap::default());
+        let mut conditions = FxHashMap::with_capacity_and_hasher(most, FxBuildHasher);
+        let mut actions = FxHashMap::with_capacity_and_hasher(most, FxBuildHasher);
         for (seat, program) in (0..).zip(programs) {
             let mut code = Code::BLANK;
             for (number, line) in (0..LINES as u8).zip(&program.lines) {
-                let id = intern(&mut conditions, &line.condition.text);
+                // Most lines have none, and `memcmp` is slow on an empty string's dangling pointer.
+                let text = Some(&line.condition.text).filter(|text| !text.is_empty());
+                let id = intern(&mut conditions, text);
                 if id == code_table.conditions.len() {
                     code_table.conditions.push(line.condition.clone());
                 }

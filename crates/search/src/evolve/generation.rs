@@ -1,13 +1,15 @@
-//! One generation. Its children are sifted in the shortest matches, while the last generation's are screened in longer
-//! ones and the leaders are confirmed in full ones. So all those matches are played together.
+//! One generation. The last generation's children are screened while this one's are bred. Those are then sifted in the
+//! shortest matches, while some older bots are screened again and a leader is confirmed in a full match.
 
-use std::collections::{BTreeSet, HashSet};
+use std::thread;
 
 use hilltop_contest::{Error, Evaluation, Lineup, unused_name};
-use hilltop_engine::Rng;
+use hilltop_engine::{HostError, Rng};
+use hilltop_runner::Referee;
 
+use super::breed::Breeding;
 use super::population::{Member, Record};
-use super::sift::{self, Child, Sifted};
+use super::sift::{self, Sifted};
 use super::{NAME, Search, State};
 use crate::judge::extend_curve;
 use crate::{CurvePoint, mean};
@@ -18,9 +20,6 @@ pub(super) const SHORT: usize = 1;
 pub(super) const FULL: usize = 2;
 const WITH_CHAMPION: usize = 3;
 
-/// A generation has so many parents, and each of those so many children.
-const PARENTS: usize = 16;
-const SIBLINGS: usize = 10;
 /// So many members of the population are screened again.
 const SCREENED: usize = 14;
 const MAX_CHAMPIONS: usize = 8;
@@ -41,22 +40,33 @@ impl Search<'_, '_> {
     ) -> Result<bool, Error> {
         let rng =
             &mut Rng::new(self.judge.seed.derive(&format!("generation {}", state.generation)));
-        let ((parents, children), with_champion) =
-            (self.breed(state, ancestors, rng)?, self.with_champion(state, rng));
+        let first = state.generation.wrapping_mul(ROUNDS) % (1 << 30);
+        let rounds = |from: u32, count: u32| first + from..first + from + count;
+
+        let (breeder, extension, rules) = (self.breeder, self.extension, self.judge.rules.clone());
+        let breeding = Breeding { breeder, extension, rules, state, ancestors };
+        let jobs = state.newcomers.iter().map(|newcomer| (SHORT, &*newcomer.source, rounds(4, 2)));
+        let (of_newcomers, bred) = thread::scope(|scope| {
+            let builder = thread::Builder::new().stack_size(Referee::STACK_BYTES);
+            let thread = builder.spawn_scoped(scope, || breeding.breed(rng));
+            let played = self.play(&Vec::from_iter(jobs), None);
+            (played, thread.ok().and_then(|thread| thread.join().ok()))
+        });
+        let Some(of_newcomers) = of_newcomers? else { return Ok(false) };
+        let (parents, children) =
+            bred.ok_or_else(|| HostError::new("the thread that breeds bots has failed"))?;
+        let children = self.playable(children, |child| &child.source)?;
+        let with_champion = self.with_champion(state, rng);
         let population = &state.population;
         let to_confirm = Vec::from_iter(population.leaders(1.0).into_iter().take(1));
         let to_screen = population.to_screen(SCREENED, rng);
         let source = |&place: &usize| &*population.members[place].source;
 
         // The longest come first, so that no core is left with one while the others wait.
-        let first = state.generation.wrapping_mul(ROUNDS) % (1 << 30);
-        let rounds = |from: u32, count: u32| first + from..first + from + count;
         let jobs = to_confirm.iter().map(|place| (FULL, source(place), rounds(0, 1)));
         let jobs = jobs.chain(to_screen.iter().map(source).flat_map(|source| {
             [(SHORT, source, rounds(0, 3)), (WITH_CHAMPION, source, rounds(3, 1))]
         }));
-        let jobs = jobs
-            .chain(state.newcomers.iter().map(|newcomer| (SHORT, &*newcomer.source, rounds(4, 2))));
         let to_sift = parents.iter().map(source).chain(children.iter().map(|child| &*child.source));
         let jobs =
             Vec::from_iter(jobs.chain(to_sift.map(|source| (SHORTEST, source, rounds(0, 1)))));
@@ -84,10 +94,9 @@ impl Search<'_, '_> {
         for place in to_screen {
             population.add_screening(place, &Vec::from_iter(merits.by_ref().take(2).flatten()));
         }
-        for (newcomer, merits) in std::mem::take(&mut state.newcomers).into_iter().zip(&mut merits)
-        {
+        for (newcomer, evaluation) in state.newcomers.drain(..).zip(of_newcomers) {
             population.members.push(newcomer);
-            population.add_screening(population.members.len() - 1, &merits);
+            population.add_screening(population.members.len() - 1, &evaluation.merits());
         }
         population.cull();
         if population.members.is_empty() {
@@ -99,37 +108,6 @@ impl Search<'_, '_> {
         self.note_champion(state);
         (state.generation, state.spent) = (state.generation.saturating_add(1), self.spent);
         Ok(true)
-    }
-
-    /// The places of the parents, and those of their children that have no errors.
-    fn breed(
-        &self,
-        state: &State,
-        ancestors: &[String],
-        rng: &mut Rng,
-    ) -> Result<(BTreeSet<usize>, Vec<Child>), Error> {
-        let (population, mut parents, mut children) =
-            (&state.population, BTreeSet::new(), Vec::new());
-        let known = population.members.iter().chain(&state.newcomers);
-        let mut known: HashSet<_> = known.map(|member| member.source.clone()).collect();
-        for place in Vec::from_iter((0..PARENTS).filter_map(|_| population.parent(rng))) {
-            parents.insert(place);
-            let parent = &population.members[place];
-            let sources = (0..2 * SIBLINGS).filter_map(|_| {
-                // An ancestor may have a part worth taking long after its line has died out.
-                let mate = match rng.below(3) {
-                    0 => &ancestors[rng.below(ancestors.len() as u64) as usize],
-                    _ => &population.members[population.parent(rng)?].source,
-                };
-                let [parent, mate] = [&parent.source, mate].map(|source| self.entry(source));
-                self.breeder.mutate(&parent, &mate, &self.judge.rules, rng)
-            });
-            let new = sources.filter(|source| known.insert(source.clone())).take(SIBLINGS);
-            children.extend(
-                new.map(|source| Child { source, expected: population.expected_of_child(parent) }),
-            );
-        }
-        Ok((parents, self.playable(children, |child| &child.source)?))
     }
 
     pub(super) fn playable<T>(

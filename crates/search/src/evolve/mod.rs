@@ -1,5 +1,6 @@
 //! Breeds a bot from others, with the mutations that its game supplies.
 
+mod breed;
 mod finish;
 mod generation;
 mod population;

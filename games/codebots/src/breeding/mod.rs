@@ -6,6 +6,7 @@ mod mutation;
 mod node;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use hilltop_engine::{Breeder, Entry, Rng, Rules};
 
@@ -24,22 +25,26 @@ const SCREENINGS: [[u32; 2]; 2] = [[5, 500], [10, 800]];
 pub(crate) struct Mutator;
 
 /// A few parents have most of the children.
-fn read(entry: &Entry, rules: &Rules) -> Option<Genome> {
-    type Genomes = Cache<([u8; 32], Edition), Option<Genome>>;
+fn read(entry: &Entry, rules: &Rules) -> Option<Rc<Genome>> {
+    type Genomes = Cache<([u8; 32], Edition), Option<Rc<Genome>>>;
     thread_local!(static READ: RefCell<Genomes> = Cache::new(100_000).into());
     let edition = Edition::named(rules.edition()).ok()?;
-    let (key, make) = ((*entry.content_hash(), edition), || Genome::read(entry.bytes(), edition));
-    READ.with_borrow_mut(|read| read.get_or_make(key, entry.size(), make))
+    let make = || Genome::read(entry.bytes(), edition).map(Rc::new);
+    READ.with_borrow_mut(|read| {
+        read.get_or_make((*entry.content_hash(), edition), entry.size(), make)
+    })
 }
 
 impl Breeder for Mutator {
     fn mutate(&self, parent: &Entry, mate: &Entry, rules: &Rules, rng: &mut Rng) -> Option<String> {
-        Some(mutation::mutate(read(parent, rules)?, &read(mate, rules)?, rng)?.to_string())
+        let (parent, mate) = (read(parent, rules)?, read(mate, rules)?);
+        Some(mutation::mutate(Rc::unwrap_or_clone(parent), &mate, rng)?.to_string())
     }
 
     /// By the kinds of place that it writes to, and by how many conditions it has.
     fn niche(&self, entry: &Entry, rules: &Rules) -> u32 {
-        let Some(Genome(lines)) = read(entry, rules) else { return 0 };
+        let Some(genome) = read(entry, rules) else { return 0 };
+        let lines = &genome.0;
         let writes = |is_wanted: fn(Meaning) -> bool| {
             lines.iter().any(|line| match (&line.action, line.action.operands()) {
                 (Node::Call(Meaning::Copy, _), [_, Node::Call(place, _)]) => is_wanted(*place),
@@ -71,7 +76,7 @@ impl Breeder for Mutator {
         let Some(genome) = read(entry, rules) else { return Vec::new() };
         let mut sources = Vec::new();
         let mut add = |change: &dyn Fn(&mut Genome)| {
-            let mut simpler = genome.clone();
+            let mut simpler = Genome::clone(&genome);
             change(&mut simpler);
             simpler.tidy();
             sources.push(simpler.to_string());
@@ -100,7 +105,7 @@ impl Breeder for Mutator {
 
     /// In `classic` an `If` runs the bot's own line even where it names the opponent's, so it had better say so.
     fn reformat(&self, entry: &Entry, rules: &Rules) -> Option<String> {
-        let mut genome = read(entry, rules)?;
+        let mut genome = Rc::unwrap_or_clone(read(entry, rules)?);
         for line in genome.0.iter_mut().filter(|_| rules.edition() == Edition::Classic.name()) {
             let Node::Call(Meaning::If, operands) = &mut line.action else { continue };
             for branch in &mut operands[1..] {
